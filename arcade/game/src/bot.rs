@@ -1,0 +1,75 @@
+use crate::{Game, Rng, Screen};
+
+/// A computer player. It gets its own seat's view and news, and answers with a line, as a person
+/// would.
+///
+/// A bot must be `Clone`: the arcade keeps copies to return to on an undo.
+pub trait Bot<G: Game>: CloneBot<G> + Send {
+    /// Learns from what its seat is told. After a load it is told the whole match again.
+    fn observe(&mut self, _news: &G::News) {}
+
+    /// The line to play. If it is refused, the arcade plays a random legal one in its place.
+    fn choose(&self, view: &G::View, rng: &mut Rng) -> String;
+}
+
+/// Implemented for every [`Bot`] that is `Clone`.
+pub trait CloneBot<G> {
+    fn clone_bot(&self) -> Box<dyn Bot<G>>
+    where
+        G: Game;
+}
+
+impl<G: Game, B: Bot<G> + Clone + 'static> CloneBot<G> for B {
+    fn clone_bot(&self) -> Box<dyn Bot<G>> {
+        Box::new(self.clone())
+    }
+}
+
+/// A bot under the name by which `--vs` picks it.
+pub struct Opponent<G: Game> {
+    pub(crate) name: &'static str,
+    pub(crate) description: &'static str,
+    pub(crate) is_default: bool,
+    pub(crate) bot: Option<Box<dyn Bot<G>>>,
+}
+
+impl<G: Game> Opponent<G> {
+    /// Names a bot. The name is stored in saves, so it must never change.
+    pub fn new(name: &'static str, description: &'static str, bot: impl Bot<G> + 'static) -> Self {
+        Self { name, description, is_default: false, bot: Some(Box::new(bot)) }
+    }
+
+    /// `random`, which picks evenly among the legal moves that the game's [`Screen`] offers.
+    pub fn random() -> Self {
+        Self { name: "random", description: "plays at random", is_default: false, bot: None }
+    }
+
+    /// Makes this the opponent when none is asked for. Otherwise that is the first in the list.
+    pub fn by_default(self) -> Self {
+        Self { is_default: true, ..self }
+    }
+}
+
+/// A good move, with its reason.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hint {
+    /// The line to type.
+    pub line: String,
+    /// Why it is good, as a sentence.
+    pub reason: String,
+    /// A screen that is shown in place of the usual one, until the next line.
+    pub screen: Option<Screen>,
+}
+
+impl Hint {
+    /// Recommends `line`.
+    pub fn new(line: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { line: line.into(), reason: reason.into(), screen: None }
+    }
+
+    /// Illustrates the hint, for instance with a shaded board.
+    pub fn showing(self, screen: Screen) -> Self {
+        Self { screen: Some(screen), ..self }
+    }
+}

@@ -1,0 +1,226 @@
+use clap::{Args, FromArgMatches};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::play::{Purpose, stream};
+use super::position::{self, Cause, Position};
+use super::record::{FORMAT, Json, damaged, from_json, to_json};
+use super::timeline::Timeline;
+use super::{Match, Record};
+use crate::text::{listed, quoted};
+use crate::{Game, Info, Player, Refusal, SavePart, Seat, Table};
+
+/// A game, ready to stand in an arcade beside games of other types.
+#[derive(Clone, Copy)]
+pub struct Cabinet {
+    info: Info,
+    add_flags: fn(clap::Command) -> clap::Command,
+    prepare: fn(&clap::ArgMatches, &Table) -> Result<Json, Refusal>,
+    open: Open,
+    opponents: fn() -> Vec<OpponentInfo>,
+    upgrade: fn(u32, SavePart, &mut Value) -> Result<(), Refusal>,
+}
+
+type Open = fn(&RawValue, &[Player]) -> Result<Box<dyn Position>, Refusal>;
+
+/// One of a game's bots.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct OpponentInfo {
+    /// The value for `--vs`.
+    pub name: &'static str,
+    /// How it plays.
+    pub description: &'static str,
+    /// Whether it plays when none is asked for.
+    pub is_default: bool,
+}
+
+/// What a new match is started with, besides its [`Table`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Terms {
+    /// Tells this match from every other. It must not come from the seed.
+    pub id: String,
+    /// The source of all chance in the match.
+    pub seed: u64,
+    /// The game's own flags, each as `--key` or `--key=value`.
+    pub flags: Vec<String>,
+    /// Whether the match pays no points.
+    pub practice: bool,
+    /// Whether two people share one screen.
+    pub shared: bool,
+}
+
+impl Terms {
+    /// The terms of a rated match in which each player has a screen.
+    pub fn new(id: String, seed: u64, flags: Vec<String>) -> Self {
+        Self { id, seed, flags, practice: false, shared: false }
+    }
+}
+
+impl Cabinet {
+    /// The cabinet of game `G`.
+    pub fn of<G: Game>() -> Self {
+        Self {
+            info: G::INFO,
+            add_flags: G::Options::augment_args,
+            prepare: |matches, table| {
+                let options = G::Options::from_arg_matches(matches).map_err(usage_refusal)?;
+                to_json(&G::prepare(options, table)?)
+            },
+            open: position::open::<G>,
+            opponents: opponents::<G>,
+            upgrade: G::upgrade,
+        }
+    }
+
+    /// The cabinet among `cabinets` whose game has this id.
+    pub fn find(cabinets: &[Self], id: &str) -> Result<Self, Refusal> {
+        cabinets.iter().find(|cabinet| cabinet.info.id == id).copied().ok_or_else(|| {
+            let known = listed(cabinets.iter().map(|cabinet| cabinet.info.id), "and");
+            format!("This arcade has no game {}. It has {known}.", quoted(id)).into()
+        })
+    }
+
+    /// The game's fixed facts.
+    pub fn info(&self) -> Info {
+        self.info
+    }
+
+    /// The game's bots. A game for one has none.
+    pub fn opponents(&self) -> Vec<OpponentInfo> {
+        (self.opponents)()
+    }
+
+    /// The bot of this name, or the default one. `None` for a game without bots.
+    pub fn computer(&self, name: Option<&str>) -> Result<Option<Player>, Refusal> {
+        let opponents = self.opponents();
+        let wanted = |bot: &&OpponentInfo| name.map_or(bot.is_default, |name| bot.name == name);
+        match (opponents.iter().find(wanted), name) {
+            (None, Some(name)) => {
+                Err(format!("{} has no bot called {}.", self.info.title, quoted(name)).into())
+            }
+            (bot, _) => Ok(bot.map(|bot| Player::computer(bot.name))),
+        }
+    }
+
+    /// A command that is named after the game and has its flags.
+    pub fn command(&self) -> clap::Command {
+        let command = (self.add_flags)(clap::Command::new(self.info.id));
+        command.about(self.info.description).long_about(None)
+    }
+
+    /// Checks `flags`, and gives the setup that they resolve to, as JSON.
+    pub fn check(&self, flags: &[String], table: &Table) -> Result<String, Refusal> {
+        let setup = self.prepare(flags, table)?;
+        (self.open)(&setup, &table.players)?;
+        Ok(setup.get().to_owned())
+    }
+
+    /// Starts a match.
+    pub fn start(&self, table: &Table, terms: Terms) -> Result<Match, Refusal> {
+        self.check_seats(&table.players)?;
+        let setup = self.prepare(&terms.flags, table)?;
+        let blank = (self.open)(&setup, &table.players)?;
+        let rng = |purpose| stream(terms.seed, purpose, Seat::First, 0);
+        let (mut decision, mut chance) = (rng(Purpose::Decision), rng(Purpose::Chance));
+        let record = Record {
+            format: FORMAT,
+            game: self.info.id.to_owned(),
+            game_format: self.info.format,
+            id: terms.id,
+            players: table.players.clone(),
+            seed: terms.seed,
+            flags: terms.flags,
+            practice: terms.practice || !self.info.rated || blank.is_practice(),
+            practice_asked: terms.practice,
+            progress: String::new(),
+            over: false,
+            endless: false,
+            position: 0,
+            setup,
+            opening: blank.propose(Cause::Opening, &mut decision, &mut chance)?,
+            moves: Vec::new(),
+        };
+        let timeline = Timeline::open(record, blank, terms.shared)?;
+        let mut started = Match::new(*self, timeline);
+        started.carry_on();
+        Ok(started)
+    }
+
+    /// Continues a saved match. Two people in it are taken to share one screen.
+    pub fn load(&self, record: Record) -> Result<Match, Refusal> {
+        let mut loaded = self.restore(record)?;
+        // Only an edited save, or a replay's middle, stops before a bot's reply.
+        loaded.carry_on();
+        loaded.take_news();
+        Ok(loaded)
+    }
+
+    pub(super) fn restore(&self, mut record: Record) -> Result<Match, Refusal> {
+        if record.game != self.info.id {
+            return Err(format!("It is not a match of {}.", self.info.title).into());
+        }
+        self.check_seats(&record.players).map_err(damaged)?;
+        self.upgrade(&mut record)?;
+        let blank = (self.open)(&record.setup, &record.players).map_err(damaged)?;
+        record.practice |= !self.info.rated || blank.is_practice();
+        let shared = record.players.iter().filter(|player| !player.is_bot()).count() > 1;
+        Ok(Match::new(*self, Timeline::open(record, blank, shared)?))
+    }
+
+    fn prepare(&self, flags: &[String], table: &Table) -> Result<Json, Refusal> {
+        let command = self.command().no_binary_name(true).disable_help_flag(true);
+        let matches = command.args_override_self(true).try_get_matches_from(flags);
+        (self.prepare)(&matches.map_err(usage_refusal)?, table)
+    }
+
+    fn check_seats(&self, players: &[Player]) -> Result<(), Refusal> {
+        let Info { title, seats, .. } = self.info;
+        match players.len() {
+            seated if seated == seats => Ok(()),
+            seated => Err(format!("{title} is a game for {seats}, not for {seated}.").into()),
+        }
+    }
+
+    fn upgrade(&self, record: &mut Record) -> Result<(), Refusal> {
+        let Info { title, format, .. } = self.info;
+        if record.game_format > format {
+            return Err(format!(
+                "It has {title} format {}, and this arcade reads up to {format}. Update the arcade.",
+                record.game_format
+            )
+            .into());
+        }
+        for old_format in record.game_format..format {
+            let moves = record.moves.iter_mut().flat_map(|step| &mut step.events);
+            let events = record.opening.iter_mut().chain(moves).map(|it| (SavePart::Event, it));
+            for (part, json) in events.chain([(SavePart::Setup, &mut record.setup)]) {
+                let mut value: Value = from_json(json)?;
+                (self.upgrade)(old_format, part, &mut value)?;
+                *json = to_json(&value)?;
+            }
+        }
+        record.game_format = format;
+        Ok(())
+    }
+}
+
+fn opponents<G: Game>() -> Vec<OpponentInfo> {
+    let opponents = if G::INFO.seats > 1 { G::opponents() } else { Vec::new() };
+    let default = opponents.iter().position(|bot| bot.is_default).unwrap_or(0);
+    let described = opponents.iter().enumerate().map(|(index, bot)| OpponentInfo {
+        name: bot.name,
+        description: bot.description,
+        is_default: index == default,
+    });
+    described.collect()
+}
+
+/// Keeps the cause from clap's message, and drops its advice about `--help`.
+fn usage_refusal(error: clap::Error) -> Refusal {
+    let message = error.to_string();
+    let cause = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+    crate::text::printable(&cause).into()
+}

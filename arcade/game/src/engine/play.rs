@@ -1,0 +1,299 @@
+//! Making and taking back moves.
+
+use super::frames::outcome_text;
+use super::position::{Cause, Position};
+use super::record::{Json, Move};
+use super::timeline::Timeline;
+use super::{Cabinet, Concession, News, Notice, Record, Terms};
+use crate::{Carried, Hint, Player, Refusal, Rng, Seat, Status};
+
+/// Bots that play on for this long without a person's move will never stop.
+const MOST_BOT_MOVES: usize = 200_000;
+
+/// Each use of chance has a stream of its own, keyed by the move's number. So a save needs no
+/// generator state, and the order in which simultaneous moves arrive doesn't matter.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Chance = 1,
+    Decision = 2,
+    Bot = 3,
+    Hint = 4,
+    NextMatch = 5,
+}
+
+pub(super) fn stream(seed: u64, purpose: Purpose, seat: Seat, moves: usize) -> Rng {
+    Rng::keyed([seed, purpose as u64, seat.index() as u64, moves as u64])
+}
+
+/// A match in progress. Bots move as soon as no person is awaited.
+pub struct Match {
+    pub(super) cabinet: Cabinet,
+    pub(super) timeline: Timeline,
+    /// The latest slip of a bot. Play goes on, and the conformance test reports it.
+    bot_fault: Option<String>,
+}
+
+impl Match {
+    pub(super) fn new(cabinet: Cabinet, timeline: Timeline) -> Self {
+        Self { cabinet, timeline, bot_fault: None }
+    }
+
+    /// Plays a person's line, and the bots' replies.
+    pub fn play(&mut self, seat: Seat, line: &str) -> Result<(), Refusal> {
+        self.ensure_awaited(seat)?;
+        self.make_move(seat, line)?;
+        self.carry_on();
+        Ok(())
+    }
+
+    /// Ends the match against `seat`, whoever's turn it is.
+    pub fn concede(&mut self, seat: Seat, how: Concession) -> Result<(), Refusal> {
+        self.ensure_on()?;
+        self.make_concession(seat, how)?;
+        self.carry_on();
+        Ok(())
+    }
+
+    /// Takes back the latest move of a person, with the bots' replies.
+    pub fn undo(&mut self) -> Result<(), Refusal> {
+        let target = self.latest_move_of_a_person().ok_or("There is nothing to undo.")?;
+        let undone = &self.timeline.record.moves[target..self.timeline.at()];
+        let is_free = |step: &Move| step.events.iter().all(|e| self.position().free_to_undo(e));
+        // The end of a match shows everything.
+        let revealed = self.is_over() || !undone.iter().all(is_free);
+        self.timeline.seek(target)?;
+        self.timeline.announce(|_| Notice::new("undo", "Took back a move."));
+        if revealed {
+            self.make_practice("That move had revealed something");
+        }
+        Ok(())
+    }
+
+    /// Plays the move that was taken back last, with the same replies.
+    pub fn redo(&mut self) -> Result<(), Refusal> {
+        if !self.can_redo() {
+            return Err("There is nothing to redo.".into());
+        }
+        self.timeline.announce(|_| Notice::new("redo", "Played the move again."));
+        self.timeline.advance(true)?;
+        while self.redoable().is_some_and(|step| self.is_bot(step.seat)) {
+            self.timeline.advance(true)?;
+        }
+        self.carry_on();
+        Ok(())
+    }
+
+    /// A good move for `seat`. The match becomes practice.
+    pub fn hint(&mut self, seat: Seat) -> Result<Hint, Refusal> {
+        let info = self.cabinet.info();
+        if !info.hints {
+            return Err(format!("{} has no hints.", info.title).into());
+        }
+        self.ensure_awaited(seat)?;
+        let hint = self.peek_at_hint(seat).ok_or("There is no hint for this position.")?;
+        self.make_practice("You took a hint");
+        Ok(hint)
+    }
+
+    pub(crate) fn peek_at_hint(&self, seat: Seat) -> Option<Hint> {
+        let viewer = self.timeline.viewer(Some(seat));
+        self.position().hint(&viewer, &mut self.rng(Purpose::Hint, seat))
+    }
+
+    /// Stops the match from paying points, for good. The players are told, with `reason`.
+    pub fn make_practice(&mut self, reason: &str) {
+        if !std::mem::replace(&mut self.timeline.record.practice, true) {
+            let text = format!("{reason}, so this match is now practice and pays no points.");
+            self.timeline.announce(|_| Notice::new("practice", &text));
+        }
+    }
+
+    /// What everyone has been told since the last call.
+    pub fn take_news(&mut self) -> News {
+        self.timeline.take_news()
+    }
+
+    /// The match as it is saved.
+    pub fn record(&self) -> Record {
+        let mut record = self.timeline.record.clone();
+        record.progress = self.progress();
+        record.over = self.is_over();
+        record.endless = self.is_endless();
+        record
+    }
+
+    /// The terms of the match after this one: the same flags, and a seed that follows from this.
+    pub fn next_terms(&self, id: String) -> Terms {
+        let record = &self.timeline.record;
+        let seed = stream(record.seed, Purpose::NextMatch, Seat::First, 0).seed();
+        let terms = Terms::new(id, seed, record.flags.clone());
+        Terms { practice: record.practice_asked, shared: self.timeline.shared, ..terms }
+    }
+
+    /// What each seat takes into its next match.
+    pub fn carry(&self) -> [Option<Carried>; 2] {
+        Seat::BOTH.map(|seat| self.position().carry(seat))
+    }
+
+    /// The points that `seat` has earned so far, whether or not the match pays them.
+    pub fn points(&self, seat: Seat) -> u64 {
+        let verdict = self.status().outcome().map(|outcome| outcome.verdict(seat));
+        self.position().points(seat, verdict)
+    }
+
+    /// The game.
+    pub fn cabinet(&self) -> Cabinet {
+        self.cabinet
+    }
+
+    /// The match's id.
+    pub fn id(&self) -> &str {
+        &self.timeline.record.id
+    }
+
+    /// The players, by seat.
+    pub fn players(&self) -> &[Player] {
+        &self.timeline.record.players
+    }
+
+    /// The seats that are awaited, or the outcome.
+    pub fn status(&self) -> Status {
+        self.timeline.status()
+    }
+
+    /// Whether the match has ended.
+    pub fn is_over(&self) -> bool {
+        self.status().outcome().is_some()
+    }
+
+    /// Whether the match pays no points.
+    pub fn is_practice(&self) -> bool {
+        self.timeline.record.practice
+    }
+
+    /// Whether play goes on until the player leaves.
+    pub fn is_endless(&self) -> bool {
+        self.position().is_endless()
+    }
+
+    /// Whether there is a move to take back.
+    pub fn can_undo(&self) -> bool {
+        self.latest_move_of_a_person().is_some()
+    }
+
+    /// Whether a move has been taken back, and no other made since.
+    pub fn can_redo(&self) -> bool {
+        self.redoable().is_some()
+    }
+
+    /// The rules of this match.
+    pub fn rules(&self) -> String {
+        self.position().rules()
+    }
+
+    /// How many times the usual clock this phase deserves.
+    pub fn clock_factor(&self) -> u32 {
+        self.position().clock_factor().max(1)
+    }
+
+    /// The first person that the match waits for.
+    pub fn awaited_person(&self) -> Option<Seat> {
+        self.awaited().find(|&seat| !self.is_bot(seat))
+    }
+
+    /// Lets the bots move, and announces the end if it has come.
+    pub(super) fn carry_on(&mut self) {
+        let mut moves = 0;
+        while self.awaited_person().is_none() {
+            let Some(seat) = self.awaited().next() else { break };
+            moves += 1;
+            let stuck = moves > MOST_BOT_MOVES || !self.move_bot(seat);
+            if stuck && self.make_concession(seat, Concession::Forfeited).is_err() {
+                break;
+            }
+        }
+        if let Some(outcome) = self.status().outcome() {
+            self.timeline.announce(|viewer| Notice::new("over", outcome_text(outcome, viewer)));
+        }
+    }
+
+    /// Returns whether the bot found a move.
+    fn move_bot(&mut self, seat: Seat) -> bool {
+        let mut rng = self.rng(Purpose::Bot, seat);
+        if let Some(line) = self.position().bot_line(seat, self.players(), &mut rng) {
+            let Err(refusal) = self.make_move(seat, &line) else { return true };
+            self.bot_fault = Some(format!("its line {line:?} was refused: {refusal}"));
+        }
+        let mut lines = self.position().screen(&self.timeline.viewer(Some(seat))).lines();
+        rng.shuffle(&mut lines);
+        let moved = lines.iter().any(|line| self.make_move(seat, line).is_ok());
+        if !moved {
+            let fault = "its screen offers none. Offer them in `draw`, or write a `Bot`.";
+            self.bot_fault.get_or_insert_with(|| fault.to_owned());
+        }
+        moved
+    }
+
+    pub(crate) fn bot_fault(&self) -> Option<&str> {
+        self.bot_fault.as_deref()
+    }
+
+    fn make_move(&mut self, seat: Seat, line: &str) -> Result<(), Refusal> {
+        let line = line.trim().to_lowercase();
+        let events = self.propose(seat, Cause::Line(seat, &line))?;
+        self.timeline.push(Move { seat, line, concession: None, events })
+    }
+
+    fn make_concession(&mut self, seat: Seat, how: Concession) -> Result<(), Refusal> {
+        // A fault in a game's closing events must not keep the match from ending.
+        let events = self.propose(seat, Cause::Concession(seat)).unwrap_or_default();
+        self.timeline.push(Move { seat, line: String::new(), concession: Some(how), events })
+    }
+
+    fn propose(&self, seat: Seat, cause: Cause) -> Result<Vec<Json>, Refusal> {
+        let seed = self.timeline.record.seed;
+        let mut chance = stream(seed, Purpose::Chance, Seat::First, self.timeline.at() + 1);
+        self.position().propose(cause, &mut self.rng(Purpose::Decision, seat), &mut chance)
+    }
+
+    fn rng(&self, purpose: Purpose, seat: Seat) -> Rng {
+        stream(self.timeline.record.seed, purpose, seat, self.timeline.moves_of(seat))
+    }
+
+    fn ensure_on(&self) -> Result<(), Refusal> {
+        match self.is_over() {
+            true => Err("The match is over.".into()),
+            false => Ok(()),
+        }
+    }
+
+    fn ensure_awaited(&self, seat: Seat) -> Result<(), Refusal> {
+        self.ensure_on()?;
+        match self.status().awaits(seat) {
+            true => Ok(()),
+            false => Err("It is not your turn.".into()),
+        }
+    }
+
+    pub(super) fn position(&self) -> &dyn Position {
+        self.timeline.position()
+    }
+
+    pub(super) fn awaited(&self) -> impl Iterator<Item = Seat> + use<> {
+        let status = self.status();
+        Seat::BOTH.into_iter().take(self.players().len()).filter(move |&seat| status.awaits(seat))
+    }
+
+    fn is_bot(&self, seat: Seat) -> bool {
+        self.players().get(seat.index()).is_some_and(Player::is_bot)
+    }
+
+    fn redoable(&self) -> Option<&Move> {
+        self.timeline.record.moves.get(self.timeline.at())
+    }
+
+    fn latest_move_of_a_person(&self) -> Option<usize> {
+        let made = &self.timeline.record.moves[..self.timeline.at()];
+        made.iter().rposition(|step| !self.is_bot(step.seat))
+    }
+}

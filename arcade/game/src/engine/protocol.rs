@@ -1,0 +1,228 @@
+//! What comes out for each line that goes in.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{Info, Refusal, Screen, Seat, Verdict};
+
+/// All that a front end needs: the facts, and how to show them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The facts. `--json` prints these.
+    pub update: Update,
+    /// The picture.
+    pub scene: Scene,
+}
+
+impl Frame {
+    /// A frame with no match in it, for before one starts.
+    pub fn lobby(info: &Info, screen: Screen) -> Self {
+        let (game, title) = (info.id.to_owned(), info.title.to_owned());
+        let scene = Scene { game, title, screen, bare: info.bare, ..Scene::default() };
+        Self { update: Update::default(), scene }
+    }
+
+    /// Marks the frame as the answer to a line, which was accepted or refused.
+    pub fn answering(mut self, refusal: Option<Refusal>) -> Self {
+        self.update.reply = true;
+        self.update.error = refusal.map(|refusal| refusal.to_string());
+        self
+    }
+
+    /// The first event of this kind from the arcade itself.
+    pub fn notice(&self, kind: &str) -> Option<&Notice> {
+        self.update.events.iter().find(|notice| notice.arcade && notice.kind == kind)
+    }
+}
+
+/// One player's knowledge of a match.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Update {
+    /// Whether this answers a line.
+    pub reply: bool,
+    /// What the player has been told since the last update.
+    pub events: Vec<Notice>,
+    /// Why the line was refused.
+    pub error: Option<String>,
+    /// The player's seat. `None` while waiting for a match, or watching.
+    pub seat: Option<Seat>,
+    /// Whether the game waits for this player.
+    pub your_turn: bool,
+    /// Whether the match has ended.
+    pub over: bool,
+    /// The seat that won.
+    pub winner: Option<Seat>,
+    /// How the match ended for this player.
+    pub outcome: Option<Verdict>,
+    /// The player's current rating.
+    pub rating: i64,
+    /// Whether the match pays no points.
+    pub practice: bool,
+    /// The game's [`View`](crate::Game::View).
+    pub view: Value,
+}
+
+/// One thing that a player is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Notice {
+    /// What sort of thing happened.
+    pub kind: String,
+    /// The line that plain mode prints.
+    pub text: String,
+    /// Whether it comes from the arcade, and not from the game.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub arcade: bool,
+    /// The fields that depend on the kind.
+    #[serde(flatten)]
+    pub details: Map<String, Value>,
+}
+
+impl Notice {
+    /// A notice from the arcade.
+    pub fn new(kind: &str, text: impl Into<String>) -> Self {
+        Self { kind: kind.to_owned(), text: text.into(), arcade: true, details: Map::new() }
+    }
+
+    /// Adds a field.
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.details.insert(key.to_owned(), value.into());
+        self
+    }
+
+    /// The answer to `!exit`, after which nothing more comes.
+    pub fn bye() -> Self {
+        Self::new("bye", "Bye!")
+    }
+
+    /// The answer to `!rating`.
+    pub fn rating(rating: i64) -> Self {
+        Self::new("rating", format!("Your rating: {rating}")).with("rating", rating)
+    }
+
+    /// Says what a finished match has paid.
+    pub fn points(points: u64, rating: i64) -> Self {
+        let earned = crate::text::counted(points, "point");
+        Self::new("points", format!("That earns {earned}. Your rating: {rating}"))
+            .with("points", points)
+    }
+
+    /// Says that something went wrong, and that play goes on.
+    pub fn warning(text: impl ToString) -> Self {
+        Self::new("warning", text.to_string())
+    }
+
+    /// The answer to `!show`.
+    pub fn show(screen: &Screen) -> Self {
+        let parts = [screen.status.clone(), screen.to_string(), screen.prompt.clone()];
+        let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        Self::new("show", parts.join("\n"))
+    }
+
+    /// The answer to `!help`: the rules, then the commands.
+    pub fn help(rules: &str, actions: &[Action]) -> Self {
+        let always = [
+            ("!show", "print the position"),
+            ("!rating", "print your rating"),
+            ("!exit", "leave"),
+        ];
+        let commands = actions.iter().map(|action| action.usage()).chain(always);
+        let commands: String = commands.map(|(line, it)| format!("\n  {line:14}{it}")).collect();
+        Self::new("help", format!("{rules}\n\nCommands:{commands}"))
+    }
+
+    pub(super) fn from_game(news: &impl Serialize, text: String) -> Result<Self, Refusal> {
+        if let Ok(Value::Object(mut details)) = serde_json::to_value(news)
+            && let Some(Value::String(kind)) = details.remove("kind")
+            && !details.contains_key("text")
+            && !details.contains_key("arcade")
+        {
+            return Ok(Self { kind, text, arcade: false, details });
+        }
+        Err("A game's News must serialize to an object with a `kind`, and with no field called \
+             `text` or `arcade`. Try #[serde(tag = \"kind\")]."
+            .into())
+    }
+}
+
+/// What a front end draws.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The game's id.
+    pub game: String,
+    /// The game's title.
+    pub title: String,
+    /// The players, by seat.
+    pub players: Vec<Badge>,
+    /// The position.
+    pub screen: Screen,
+    /// The latest sentences from the game, oldest first.
+    pub log: Vec<String>,
+    /// The commands that would work now.
+    pub actions: Vec<Action>,
+    /// Whether plain mode prints the sentences alone.
+    pub bare: bool,
+    /// Whether the game pays points at all.
+    pub rated: bool,
+    /// A screen without secrets, to show while the keyboard changes hands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cover: Option<Screen>,
+    /// Where a replay stands.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<ReplayPosition>,
+}
+
+/// A player, as the header shows them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Badge {
+    /// The player's name.
+    pub name: String,
+    /// The bot that plays this seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<String>,
+    /// A person's rating.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rating: Option<i64>,
+}
+
+/// How far a replay has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReplayPosition {
+    /// The step that is shown. 0 is the start.
+    pub step: usize,
+    /// The last step.
+    pub steps: usize,
+}
+
+/// A command that a front end offers as a key or a button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is the command of the same name")]
+pub enum Action {
+    Undo,
+    Redo,
+    Hint,
+    Save,
+    Resign,
+    Again,
+    Replay,
+}
+
+impl Action {
+    fn usage(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Undo => ("!undo", "take back a move; if it revealed something, as practice"),
+            Self::Redo => ("!redo", "play it again"),
+            Self::Hint => ("!hint", "ask for a good move; the match becomes practice"),
+            Self::Save => ("!save [NAME]", "save the match, with its history"),
+            Self::Resign => ("!resign", "give up"),
+            Self::Again => ("!again", "after the end, start the next match"),
+            Self::Replay => ("!replay", "step through the match so far"),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The save format.
+
+use serde::de::DeserializeOwned;
+use serde::ser::Error as _;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::Notice;
+use crate::{Player, Refusal, Seat, Viewer};
+
+/// The version of the envelope. Each game versions its own setup and events.
+pub(super) const FORMAT: u32 = 1;
+
+/// A game's setup or event, as the JSON that a save holds.
+pub(super) type Json = Box<RawValue>;
+
+/// A whole match, as it is saved.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub(super) format: u32,
+    pub(super) game: String,
+    pub(super) game_format: u32,
+    pub(super) id: String,
+    pub(super) players: Vec<Player>,
+    pub(super) seed: u64,
+    /// The game's flags, for `!again`.
+    pub(super) flags: Vec<String>,
+    pub(super) practice: bool,
+    /// Whether practice was asked for, so that the next match is practice too.
+    pub(super) practice_asked: bool,
+    /// With `over` and `endless`, lets a list of saves do without playing each through.
+    pub(super) progress: String,
+    pub(super) over: bool,
+    pub(super) endless: bool,
+    /// How many of the moves are in force. The rest can be redone.
+    pub(super) position: usize,
+    pub(super) setup: Json,
+    /// What happened by chance before the first move.
+    pub(super) opening: Vec<Json>,
+    #[serde(serialize_with = "one_a_line")]
+    pub(super) moves: Vec<Move>,
+}
+
+/// One accepted line, and all that it caused.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Move {
+    pub seat: Seat,
+    /// For readers of the file. It is never parsed again.
+    pub line: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub concession: Option<Concession>,
+    pub events: Vec<Json>,
+}
+
+/// How a player gave a match away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Concession {
+    /// By choice.
+    Resigned,
+    /// By running out of time, or by leaving.
+    Forfeited,
+}
+
+impl Concession {
+    pub(super) fn notice(self, loser: Seat, viewer: &Viewer) -> Notice {
+        let kind = match self {
+            Self::Resigned => "resigned",
+            Self::Forfeited => "forfeited",
+        };
+        Notice::new(kind, format!("{} {kind}.", viewer.name(loser))).with("seat", loser.index())
+    }
+}
+
+/// The head of a [`Record`].
+#[derive(Clone, Debug, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The game's id.
+    pub game: String,
+    /// The match's id.
+    pub id: String,
+    /// The players, by seat.
+    pub players: Vec<Player>,
+    /// How far the match has come, in a few words.
+    pub progress: String,
+    /// Whether it has ended.
+    pub over: bool,
+    /// Whether it never ends.
+    pub endless: bool,
+}
+
+impl Summary {
+    /// Reads the head of a save.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        parse(text)
+    }
+}
+
+impl Record {
+    /// Reads a save. [`Cabinet::load`](super::Cabinet::load) checks the moves in it.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        parse(text)
+    }
+
+    /// The save as JSON, with one move a line.
+    pub fn to_json(&self) -> Result<String, Refusal> {
+        Ok(serde_json::to_string_pretty(self).map_err(|error| error.to_string())? + "\n")
+    }
+
+    /// The game's id.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// The players, by seat.
+    pub fn players(&self) -> &[Player] {
+        &self.players
+    }
+}
+
+/// The version is read first, since a newer save may have any other shape.
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    match serde_json::from_str::<Version>(text).map_err(damaged)?.format {
+        FORMAT => serde_json::from_str(text).map_err(damaged),
+        0 => Err(damaged("there is no format 0")),
+        newer => Err(format!(
+            "It has save format {newer}, and this arcade reads up to {FORMAT}. Update the arcade."
+        )
+        .into()),
+    }
+}
+
+pub(super) fn damaged(cause: impl std::fmt::Display) -> Refusal {
+    format!("It is damaged or cut short: {}.", cause.to_string().trim_end_matches('.')).into()
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> Result<Json, Refusal> {
+    to_raw_value(value).map_err(|error| format!("This can't be written as JSON: {error}").into())
+}
+
+pub(super) fn from_json<T: DeserializeOwned>(json: &RawValue) -> Result<T, Refusal> {
+    serde_json::from_str(json.get()).map_err(|error| error.to_string().into())
+}
+
+/// A pretty printer leaves raw JSON as it is, so each move stays on one line.
+fn one_a_line<S: Serializer>(moves: &[Move], serializer: S) -> Result<S::Ok, S::Error> {
+    let lines: Result<Vec<Json>, _> = moves.iter().map(to_raw_value).collect();
+    lines.map_err(S::Error::custom)?.serialize(serializer)
+}

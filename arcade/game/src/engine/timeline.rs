@@ -1,0 +1,225 @@
+//! The event log, and the position at any point of it.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use super::Notice;
+use super::position::Position;
+use super::record::{Json, Move, Record, damaged};
+use crate::{Outcome, Refusal, Seat, Status, Viewer};
+
+/// Going back replays the moves since a snapshot, so this bounds the cost of an undo.
+const SNAPSHOT_EVERY: usize = 1024;
+const SNAPSHOTS_KEPT: usize = 8;
+/// Only the moves just before the target are put into words, to refill the logs.
+const NARRATED_MOVES: usize = 48;
+const LOG_LINES: usize = 12;
+
+/// The two seats, then the spectators.
+const AUDIENCES: [Option<Seat>; 3] = [Some(Seat::First), Some(Seat::Second), None];
+
+fn audience_index(seat: Option<Seat>) -> usize {
+    seat.map_or(2, Seat::index)
+}
+
+/// What each seat, and the spectators, have been told.
+#[derive(Clone, Debug, Default)]
+pub struct News([Vec<Notice>; 3]);
+
+impl News {
+    /// Takes the notices for one seat, or for the spectators.
+    pub fn take(&mut self, seat: Option<Seat>) -> Vec<Notice> {
+        mem::take(&mut self.0[audience_index(seat)])
+    }
+}
+
+struct State {
+    position: Box<dyn Position>,
+    moves_by_seat: [usize; 2],
+    conceded: Option<Seat>,
+}
+
+impl State {
+    fn moves(&self) -> usize {
+        self.moves_by_seat.iter().sum()
+    }
+
+    fn duplicate(&self) -> Self {
+        Self { position: self.position.duplicate(), ..*self }
+    }
+}
+
+pub(super) struct Timeline {
+    pub record: Record,
+    /// Two people read the same screen.
+    pub shared: bool,
+    /// The match is known to end, though the current position may be earlier.
+    pub hindsight: bool,
+    state: State,
+    /// The position before the opening events.
+    blank: Box<dyn Position>,
+    snapshots: VecDeque<State>,
+    news: News,
+    logs: [VecDeque<String>; 3],
+}
+
+impl Timeline {
+    /// Checks every move, those that can be redone too, then goes to the record's position.
+    pub fn open(record: Record, blank: Box<dyn Position>, shared: bool) -> Result<Self, Refusal> {
+        let (target, end) = (record.position, record.moves.len());
+        if target > end {
+            return Err(damaged(format_args!("it stands at move {target} of {end}")));
+        }
+        let mut timeline = Self {
+            record,
+            shared,
+            hindsight: false,
+            state: State { position: blank.duplicate(), moves_by_seat: [0; 2], conceded: None },
+            blank,
+            snapshots: VecDeque::new(),
+            news: News::default(),
+            logs: Default::default(),
+        };
+        timeline.rebuild(end)?;
+        if target < end {
+            timeline.rebuild(target)?;
+        }
+        Ok(timeline)
+    }
+
+    pub fn position(&self) -> &dyn Position {
+        self.state.position.as_ref()
+    }
+
+    /// How many moves are in force.
+    pub fn at(&self) -> usize {
+        self.state.moves()
+    }
+
+    pub fn moves_of(&self, seat: Seat) -> usize {
+        self.state.moves_by_seat[seat]
+    }
+
+    pub fn status(&self) -> Status {
+        match self.state.conceded {
+            None => self.state.position.status(),
+            Some(_) if self.record.players.len() == 1 => Status::Over(Outcome::Lost),
+            Some(loser) => Status::Over(Outcome::Won(loser.other())),
+        }
+    }
+
+    pub fn viewer(&self, seat: Option<Seat>) -> Viewer<'_> {
+        let hindsight = self.hindsight || self.status().outcome().is_some();
+        Viewer { seat, players: &self.record.players, shared: self.shared, hindsight }
+    }
+
+    pub fn log(&self, seat: Option<Seat>) -> Vec<String> {
+        self.logs[audience_index(seat)].iter().cloned().collect()
+    }
+
+    pub fn take_news(&mut self) -> News {
+        mem::take(&mut self.news)
+    }
+
+    /// Tells everyone something that is no event of the game.
+    pub fn announce(&mut self, notice: impl Fn(&Viewer) -> Notice) {
+        for seat in AUDIENCES {
+            let notice = notice(&self.viewer(seat));
+            self.news.0[audience_index(seat)].push(notice);
+        }
+    }
+
+    /// Makes a new move, which drops whatever could be redone.
+    pub fn push(&mut self, step: Move) -> Result<(), Refusal> {
+        let at = self.at();
+        self.record.moves.truncate(at);
+        self.record.moves.push(step);
+        self.advance(true).or_else(|refusal| {
+            // The events were tried on a copy, so only a game that breaks its contract gets here.
+            self.record.moves.pop();
+            self.seek(at).and(Err(refusal))
+        })
+    }
+
+    /// Goes to the position after `target` moves, without news.
+    pub fn seek(&mut self, target: usize) -> Result<(), Refusal> {
+        let earlier_news = self.take_news();
+        let rebuilt = self.rebuild(target);
+        self.news = earlier_news;
+        rebuilt
+    }
+
+    fn rebuild(&mut self, target: usize) -> Result<(), Refusal> {
+        let narrate_from = target.saturating_sub(NARRATED_MOVES);
+        self.logs = Default::default();
+        self.snapshots.retain(|snapshot| snapshot.moves() <= narrate_from);
+        if let Some(snapshot) = self.snapshots.back() {
+            self.state = snapshot.duplicate();
+        } else {
+            let position = self.blank.duplicate();
+            self.state = State { position, moves_by_seat: [0; 2], conceded: None };
+            let opening = self.record.opening.clone();
+            self.apply(&opening, narrate_from == 0).map_err(damaged)?;
+        }
+        while self.at() < target {
+            let number = self.at() + 1;
+            self.advance(self.at() >= narrate_from)
+                .map_err(|refusal| damaged(format_args!("move {number}: {refusal}")))?;
+        }
+        self.record.position = target;
+        Ok(())
+    }
+
+    /// Applies the log's next move.
+    pub fn advance(&mut self, narrate: bool) -> Result<(), Refusal> {
+        let step = self.record.moves.get(self.at()).ok_or("There is no later move.")?.clone();
+        let allowed = match step.concession {
+            Some(_) => self.status().outcome().is_none(),
+            None => self.status().awaits(step.seat),
+        };
+        if !allowed || step.seat.index() >= self.record.players.len() {
+            return Err("It is out of turn.".into());
+        }
+        if let Some(concession) = step.concession {
+            self.state.conceded = Some(step.seat);
+            for seat in AUDIENCES.into_iter().filter(|_| narrate) {
+                let notice = concession.notice(step.seat, &self.viewer(seat));
+                self.deliver(seat, vec![notice]);
+            }
+        }
+        self.apply(&step.events, narrate)?;
+        self.state.moves_by_seat[step.seat] += 1;
+        self.record.position = self.at();
+        if self.at().is_multiple_of(SNAPSHOT_EVERY) {
+            if self.snapshots.len() == SNAPSHOTS_KEPT {
+                self.snapshots.pop_front();
+            }
+            self.snapshots.push_back(self.state.duplicate());
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, events: &[Json], narrate: bool) -> Result<(), Refusal> {
+        for event in events {
+            let (players, shared) = (self.record.players.as_slice(), self.shared);
+            let viewers = AUDIENCES.map(|seat| Viewer { seat, players, shared, hindsight: false });
+            let listening = if narrate { viewers.as_slice() } else { &[] };
+            let told = self.state.position.apply(event, players, listening)?;
+            for (seat, notices) in AUDIENCES.into_iter().zip(told) {
+                self.deliver(seat, notices);
+            }
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self, seat: Option<Seat>, notices: Vec<Notice>) {
+        let log = &mut self.logs[audience_index(seat)];
+        for notice in notices.iter().filter(|notice| !notice.arcade) {
+            if log.len() == LOG_LINES {
+                log.pop_front();
+            }
+            log.push_back(notice.text.clone());
+        }
+        self.news.0[audience_index(seat)].extend(notices);
+    }
+}

@@ -1,0 +1,76 @@
+/// The fixed facts about a game.
+///
+/// ```
+/// # use arcade_game::Info;
+/// const INFO: Info = Info::new("patience", "Patience", "Sort the deck.").solo();
+/// assert_eq!(INFO.seats, 1);
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Info {
+    /// The name on the command line and in saves. It must never change.
+    pub id: &'static str,
+    /// The name in menus.
+    pub title: &'static str,
+    /// One line for the menu.
+    pub description: &'static str,
+    /// 1 or 2.
+    pub seats: usize,
+    /// The version of the game's part of a save. See [`Game::upgrade`](crate::Game::upgrade).
+    pub format: u32,
+    /// Whether the game pays points. One that doesn't asks for no name.
+    pub rated: bool,
+    /// Whether the game implements [`Game::hint`](crate::Game::hint).
+    pub hints: bool,
+    /// Whether plain mode prints the sentences alone, with no screen.
+    pub bare: bool,
+    /// Flags that the menu and the page offer beside the defaults, as `(label, flags)`.
+    pub suggestions: &'static [(&'static str, &'static str)],
+}
+
+impl Info {
+    /// A rated game for two.
+    pub const fn new(id: &'static str, title: &'static str, description: &'static str) -> Self {
+        Self {
+            id,
+            title,
+            description,
+            seats: 2,
+            format: 1,
+            rated: true,
+            hints: false,
+            bare: false,
+            suggestions: &[],
+        }
+    }
+
+    /// Makes it a game for one.
+    pub const fn solo(self) -> Self {
+        Self { seats: 1, ..self }
+    }
+
+    /// Makes it a game that pays no points.
+    pub const fn unrated(self) -> Self {
+        Self { rated: false, ..self }
+    }
+
+    /// Offers `!hint`.
+    pub const fn with_hints(self) -> Self {
+        Self { hints: true, ..self }
+    }
+
+    /// Keeps screens and the arcade's own remarks out of the piped transcript.
+    pub const fn with_bare_transcript(self) -> Self {
+        Self { bare: true, ..self }
+    }
+
+    /// Sets the save format's version, which starts at 1.
+    pub const fn with_format(self, format: u32) -> Self {
+        Self { format, ..self }
+    }
+
+    /// Suggests flags, as in `&[("Large board", "--size 20x20")]`.
+    pub const fn suggesting(self, suggestions: &'static [(&'static str, &'static str)]) -> Self {
+        Self { suggestions, ..self }
+    }
+}

@@ -1,0 +1,88 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Refusal;
+use crate::text::quoted;
+
+/// A square of a grid, written `b7`: column letters from the left, then the row from the top.
+///
+/// ```
+/// # use arcade_game::Square;
+/// assert_eq!("aa10".parse(), Ok(Square::new(26, 9)));
+/// assert_eq!(Square::new(1, 6).to_string(), "b7");
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Square {
+    /// The column, from 0.
+    pub x: usize,
+    /// The row, from 0.
+    pub y: usize,
+}
+
+impl Square {
+    /// The square in column `x` and row `y`, both counted from 0.
+    pub const fn new(x: usize, y: usize) -> Self {
+        Self { x, y }
+    }
+
+    /// The letters of column `x`: `a` to `z`, then `aa`, `ab` and so on.
+    pub fn column_name(x: usize) -> String {
+        let mut name = if x < 26 { String::new() } else { Self::column_name(x / 26 - 1) };
+        name.push(char::from(b'a' + (x % 26) as u8));
+        name
+    }
+
+    /// The square's index in a board that is stored row by row. Refuses one that is off it.
+    pub fn index_in(self, columns: usize, rows: usize) -> Result<usize, Refusal> {
+        if self.x < columns && self.y < rows {
+            return Ok(self.y * columns + self.x);
+        }
+        let corner = Self::new(columns.saturating_sub(1), rows.saturating_sub(1));
+        Err(format!("{self} is off the board, which runs from a1 to {corner}.").into())
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", Self::column_name(self.x), self.y + 1)
+    }
+}
+
+impl FromStr for Square {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let digits = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let letters = text[..text.len() - digits.len()].to_ascii_lowercase();
+        let digits = digits.trim_start();
+        let column = letters.bytes().try_fold(0_u16, |column, letter| {
+            column.checked_mul(26)?.checked_add(u16::from(letter - b'a') + 1)
+        });
+        match (column, digits.parse::<u16>()) {
+            (Some(x @ 1..), Ok(y @ 1..)) if !digits.starts_with('+') => {
+                Ok(Self::new(usize::from(x - 1), usize::from(y - 1)))
+            }
+            _ => Err(Refusal::invalid(format_args!(
+                "{} is not a square. Type a column and a row, such as b2.",
+                quoted(text)
+            ))),
+        }
+    }
+}
+
+impl From<Square> for String {
+    fn from(square: Square) -> Self {
+        square.to_string()
+    }
+}
+
+impl TryFrom<String> for Square {
+    type Error = Refusal;
+
+    fn try_from(text: String) -> Result<Self, Refusal> {
+        text.parse()
+    }
+}

@@ -1,0 +1,111 @@
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Refusal, Seat};
+
+/// What [`Game::prepare`](crate::Game::prepare) may know of the world: who sits where, what they
+/// bring from their last match, and the files that they name.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Table {
+    /// The players, by seat.
+    pub players: Vec<Player>,
+    /// Where the match is played.
+    pub venue: Venue,
+    pub(crate) carried: [Option<Carried>; 2],
+    read: Option<ReadText>,
+}
+
+type ReadText = fn(&Path) -> Result<String, Refusal>;
+
+impl Table {
+    /// A table to which nothing is carried, and at which no file can be read.
+    pub fn new(players: Vec<Player>, venue: Venue) -> Self {
+        Self { players, venue, carried: [None, None], read: None }
+    }
+
+    /// Lets games read text files through `read`.
+    pub fn reading_with(self, read: fn(&Path) -> Result<String, Refusal>) -> Self {
+        Self { read: Some(read), ..self }
+    }
+
+    /// Sets what each seat brings from its last match.
+    pub fn carrying(self, carried: [Option<Carried>; 2]) -> Self {
+        Self { carried, ..self }
+    }
+
+    /// The name of the bot in `seat`, as `--vs` takes it. `None` for a person.
+    pub fn bot(&self, seat: Seat) -> Option<&str> {
+        self.players.get(seat.index())?.bot.as_deref()
+    }
+
+    /// Whether two people play each other.
+    pub fn is_between_people(&self) -> bool {
+        self.players.len() == 2 && !self.players.iter().any(Player::is_bot)
+    }
+
+    /// What [`Game::carry`](crate::Game::carry) returned for this player's last match.
+    pub fn carried<T: DeserializeOwned>(&self, seat: Seat) -> Option<T> {
+        T::deserialize(&self.carried[seat].as_ref()?.0).ok()
+    }
+
+    /// The text of a file, whatever its encoding. A server refuses.
+    pub fn read(&self, path: &Path) -> Result<String, Refusal> {
+        let read = self.read.ok_or("Files can't be read in a match on a server.")?;
+        read(path)
+    }
+}
+
+/// What a player takes from one match into the next, such as a hand of cards.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Carried(Value);
+
+impl Carried {
+    /// Wraps a value for [`Game::carry`](crate::Game::carry). `None` if JSON can't hold it.
+    pub fn new(value: &impl Serialize) -> Option<Self> {
+        serde_json::to_value(value).ok().map(Self)
+    }
+}
+
+/// Where a match is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Venue {
+    /// On the player's own machine.
+    Local,
+    /// On a server.
+    Server,
+    /// In a tournament on a server.
+    Tournament,
+}
+
+/// Whoever sits in a seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Player {
+    /// The name that others see.
+    pub name: String,
+    /// Which of the game's bots plays this seat. `None` for a person.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<String>,
+}
+
+impl Player {
+    /// A person.
+    pub fn person(name: impl Into<String>) -> Self {
+        Self { name: name.into(), bot: None }
+    }
+
+    /// One of the game's bots, under the name "Computer".
+    pub fn computer(bot: impl Into<String>) -> Self {
+        Self { name: "Computer".to_owned(), bot: Some(bot.into()) }
+    }
+
+    /// Whether a bot plays this seat.
+    pub fn is_bot(&self) -> bool {
+        self.bot.is_some()
+    }
+}

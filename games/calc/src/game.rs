@@ -1,0 +1,112 @@
+use arcade_game::screen::{Banner, Choice, Choices, Screen, Tone};
+use arcade_game::{Game, Info, NoOptions, Refusal, Rng, Seat, Status, Table, Viewer};
+use serde::{Deserialize, Serialize};
+
+use crate::{Decimal, Number, evaluate};
+
+/// The operations that take a second number, as `(line, label)`.
+const BINARY: [(&str, &str); 5] =
+    [("+", "add"), ("-", "subtract"), ("*", "multiply"), ("/", "divide"), ("^", "power")];
+/// The keys are capitals, so that small letters still type an expression.
+const UNARY: [(&str, char); 5] =
+    [("negate", 'N'), ("sqrt", 'R'), ("square", 'S'), ("abs", 'A'), ("clear", 'C')];
+const LONGEST_ECHO: usize = 40;
+
+/// The calculator, for the arcade.
+#[derive(Clone, Debug)]
+pub struct Calc {
+    value: Number,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Calculation {
+    line: String,
+    result: Number,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum News {
+    Value(Decimal),
+}
+
+impl Game for Calc {
+    const INFO: Info =
+        Info::new("calc", "Calculator", "Exact arithmetic, with undo.").solo().unrated();
+
+    type Options = NoOptions;
+    type Setup = ();
+    type Event = Calculation;
+    type News = News;
+    type View = Decimal;
+
+    fn prepare(_: NoOptions, _: &Table) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn new((): &()) -> Result<Self, Refusal> {
+        Ok(Self { value: Number::ZERO })
+    }
+
+    fn decide(&self, _: Seat, line: &str, _: &mut Rng) -> Result<Vec<Calculation>, Refusal> {
+        let result = evaluate(line, &self.value)?;
+        Ok(vec![Calculation { line: shortened(line, LONGEST_ECHO), result }])
+    }
+
+    fn apply(&mut self, calculation: &Calculation) -> Result<(), Refusal> {
+        self.value = calculation.result.clone();
+        Ok(())
+    }
+
+    fn status(&self) -> Status {
+        Status::Turn(Seat::First)
+    }
+
+    fn tell(&self, calculation: &Calculation, _: &Viewer) -> Vec<(News, String)> {
+        let decimal = self.value.decimal();
+        let sign = if decimal.exact { "= " } else { "" };
+        let text = format!("{} {sign}{decimal}", calculation.line.trim_matches(['=', ' ']));
+        vec![(News::Value(decimal), text)]
+    }
+
+    fn view(&self, _: &Viewer) -> Decimal {
+        self.value.decimal()
+    }
+
+    fn draw(value: &Decimal, _: &Viewer) -> Screen {
+        let binary = BINARY.map(|(sign, name)| {
+            let key = sign.chars().next().unwrap_or_default();
+            Choice::new(format!("{sign} ")).label(name).key(key).partial()
+        });
+        let unary = UNARY.map(|(line, key)| Choice::new(line).key(key));
+        Screen::new("Type a number or an expression, or pick an operation.")
+            .status(format!("Value {}", shortened(&value.to_string(), 24)))
+            .with(Banner::new(Tone::Strong.on(value.to_string())))
+            .with(Choices::new(binary))
+            .with(Choices::new(unary))
+    }
+
+    fn rules(&self) -> String {
+        "Type an expression, such as (1+2)^3 or sqrt(2)/2, and it becomes the current value. `ans` \
+         stands for that value.\nA line that starts with + - * / or ^ goes on from the current \
+         value, so a negative number is typed as = -3. negate, sqrt, square and abs alone on a \
+         line apply to the value, and clear sets it to 0.\nArithmetic is exact wherever the result \
+         is a fraction. A value that is shown rounded is marked with ≈."
+            .to_owned()
+    }
+
+    fn free_to_undo(_: &Calculation) -> bool {
+        true
+    }
+
+    fn is_endless(&self) -> bool {
+        true
+    }
+}
+
+fn shortened(text: &str, longest: usize) -> String {
+    match text.char_indices().nth(longest) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,326 @@
+use std::collections::BTreeSet;
+
+use arcade_game::text::{counted, quoted};
+use arcade_game::{
+    Game, Hint, Info, Outcome, Refusal, Rng, Screen, Seat, Status, Table, Verdict, Viewer,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::dictionary::spelled;
+use crate::options::{Options, Rules, Setup};
+use crate::words::places;
+use crate::{Cheat, Words, draw};
+
+/// Hangman, for the arcade.
+#[derive(Clone, Debug)]
+pub struct Hangman {
+    rules: Rules,
+    words: Words,
+    /// The word that the host would reveal now. It is chosen anew when an answer rules it out.
+    in_mind: Option<String>,
+    /// Whether the host is bound to that word.
+    fixed: bool,
+    pattern: Vec<Option<char>>,
+    trail: Vec<Step>,
+    revealed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Event {
+    /// The host thinks of a word, and may yet drop it.
+    Think(String),
+    /// The host binds itself to a word.
+    Fix(String),
+    /// A letter, and the places where it shows.
+    Letter(char, Vec<usize>),
+    /// A whole word, and whether it was right.
+    Word(String, bool),
+    Reveal,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum News {
+    Dictionary {
+        words: usize,
+        skipped: usize,
+    },
+    Guess {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        letter: Option<char>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        word: Option<String>,
+        pattern: String,
+        misses: usize,
+    },
+    Reveal {
+        word: String,
+    },
+}
+
+/// A guess, and what it did to the words.
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub guess: String,
+    pub hit: bool,
+    pub left: usize,
+    /// A few of the words that the answer ruled out.
+    pub gave_up: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct View {
+    pub pattern: String,
+    pub misses: usize,
+    pub guesses: usize,
+    pub cheat: Cheat,
+    pub alphabet: String,
+    /// The wrong letters and words, in order.
+    pub wrong: Vec<String>,
+    /// With `--show-count`.
+    pub words_left: Option<usize>,
+    /// With `--show-word`, and at the end.
+    pub word: Option<String>,
+    pub revealed: bool,
+    /// How the host dodged. It is empty until the match is over.
+    pub trail: Vec<Step>,
+}
+
+impl View {
+    pub fn has_tried(&self, letter: char) -> bool {
+        self.pattern.contains(letter) || self.wrong.contains(&letter.to_string())
+    }
+}
+
+impl Game for Hangman {
+    const INFO: Info = Info::new("hangman", "Evil hangman", "Guess a word from a host who dodges.")
+        .solo()
+        .with_hints()
+        .suggesting(&[("Against an honest host", "--cheat none")]);
+
+    type Options = Options;
+    type Setup = Setup;
+    type Event = Event;
+    type News = News;
+    type View = View;
+
+    fn prepare(options: Options, table: &Table) -> Result<Setup, Refusal> {
+        options.resolve(table)
+    }
+
+    fn new(setup: &Setup) -> Result<Self, Refusal> {
+        let words = Words::new(setup.words.split(' '))?;
+        Ok(Self {
+            rules: setup.rules.checked()?,
+            pattern: vec![None; words.length()],
+            words,
+            in_mind: None,
+            fixed: false,
+            trail: Vec::new(),
+            revealed: false,
+        })
+    }
+
+    fn decide(&self, _: Seat, line: &str, rng: &mut Rng) -> Result<Vec<Event>, Refusal> {
+        let guess = spelled(line).ok_or_else(|| {
+            Refusal::invalid(format_args!("{} is not a letter or a word.", quoted(line)))
+        })?;
+        let mut letters = guess.chars();
+        match (letters.next(), letters.count() + 1) {
+            (Some(letter), 1) => self.answer_letter(letter, rng),
+            (_, length) if length == self.words.length() => {
+                let is_bound = self.fixed || self.words.count() == 1;
+                let right = is_bound && self.in_mind.as_deref() == Some(&*guess);
+                Ok(vec![Event::Word(guess.into_owned(), right)])
+            }
+            (_, length) => {
+                let (guess, wanted) = (quoted(&guess), self.words.length());
+                Err(format!("{guess} has {length} letters, and the word has {wanted}.").into())
+            }
+        }
+    }
+
+    fn chance(&self, rng: &mut Rng) -> Option<Event> {
+        match self.in_mind {
+            None if self.rules.cheat == Cheat::None => Some(Event::Fix(self.any_word(rng)?)),
+            None => Some(Event::Think(self.any_word(rng)?)),
+            Some(_) => (self.outcome().is_some() && !self.revealed).then_some(Event::Reveal),
+        }
+    }
+
+    fn concede(&self, _: Seat) -> Vec<Event> {
+        vec![Event::Reveal]
+    }
+
+    fn apply(&mut self, event: &Event) -> Result<(), Refusal> {
+        match event {
+            Event::Think(word) | Event::Fix(word) if !self.fixed && self.words.contains(word) => {
+                self.in_mind = Some(word.clone());
+                self.fixed = matches!(event, Event::Fix(_));
+            }
+            Event::Letter(letter, places) => {
+                let kept = self.words.with_letter_at(*letter, places);
+                self.narrow(letter.to_string(), !places.is_empty(), kept)?;
+                places.iter().for_each(|&place| self.pattern[place] = Some(*letter));
+            }
+            Event::Word(word, false) => self.narrow(word.clone(), false, self.words.without(word))?,
+            Event::Word(word, true) => {
+                let id = self.words.find(word);
+                self.narrow(word.clone(), true, self.words.filtered(|other| Some(other) == id))?;
+                self.pattern = word.chars().map(Some).collect();
+            }
+            Event::Reveal if self.in_mind.is_some() => self.revealed = true,
+            _ => return Err("The host can't have that word in mind.".into()),
+        }
+        Ok(())
+    }
+
+    fn status(&self) -> Status {
+        self.outcome().map_or(Status::Turn(Seat::First), Status::Over)
+    }
+
+    fn tell(&self, event: &Event, _: &Viewer) -> Vec<(News, String)> {
+        let (pattern, misses) = (self.pattern(), self.misses());
+        let guess = |letter, word| News::Guess { letter, word, pattern, misses };
+        let news = match event {
+            Event::Letter(letter, _) => guess(Some(*letter), None),
+            Event::Word(word, _) => guess(None, Some(word.clone())),
+            Event::Reveal => News::Reveal { word: self.in_mind.clone().unwrap_or_default() },
+            _ if self.trail.is_empty() && self.rules.own_dictionary && self.is_opening(event) => {
+                News::Dictionary { words: self.words.count(), skipped: self.rules.skipped }
+            }
+            Event::Think(_) | Event::Fix(_) => return Vec::new(),
+        };
+        let text = draw::sentence(&news, self.trail.last(), self.rules);
+        vec![(news, text)]
+    }
+
+    fn view(&self, viewer: &Viewer) -> View {
+        let wrong = self.trail.iter().filter(|step| !step.hit).map(|step| step.guess.clone());
+        let shows_word = self.rules.show_word || self.revealed;
+        View {
+            pattern: self.pattern(),
+            misses: self.misses(),
+            guesses: self.rules.guesses,
+            cheat: self.rules.cheat,
+            alphabet: self.alphabet(),
+            wrong: wrong.collect(),
+            words_left: self.rules.show_count.then(|| self.words.count()),
+            word: self.in_mind.clone().filter(|_| shows_word),
+            revealed: self.revealed,
+            trail: if viewer.hindsight() { self.trail.clone() } else { Vec::new() },
+        }
+    }
+
+    fn draw(view: &View, _: &Viewer) -> Screen {
+        draw::screen(view)
+    }
+
+    fn points(&self, _: Seat, verdict: Option<Verdict>) -> u64 {
+        if verdict == Some(Verdict::Won) { self.rules.prize() } else { 0 }
+    }
+
+    fn hint(setup: &Setup, view: &View, _: &Viewer, _: &mut Rng) -> Option<Hint> {
+        let agrees = |word: &&str| {
+            let fits = |(letter, shown)| letter == shown || shown == '_' && !view.has_tried(letter);
+            word.chars().zip(view.pattern.chars()).all(fits) && !view.wrong.iter().any(|it| it == word)
+        };
+        let words = Words::new(setup.words.split(' ').filter(agrees)).ok()?;
+        let (letter, count) = words.commonest_letter(|letter| view.has_tried(letter))?;
+        let reason = match words.count() {
+            1 => format!("{letter} is in the only word left."),
+            left => format!("{letter} is in {count} of the {left} words left."),
+        };
+        Some(Hint::new(letter, reason))
+    }
+
+    fn rules(&self) -> String {
+        let host = match self.rules.cheat {
+            Cheat::None => "This host is honest: it has picked one word.",
+            _ => "This host cheats. It changes its word to dodge your guesses, but it never lies: \
+                  the word that it shows at the end agrees with every answer.",
+        };
+        format!(
+            "Guess a letter, or the whole word. You lose at {}. A wrong word is a miss, and a \
+             repeated guess costs nothing.\n{host}\nA win pays {}.",
+            counted(self.rules.guesses, "miss"),
+            self.rules.prize()
+        )
+    }
+
+    fn is_practice(&self) -> bool {
+        self.rules.show_word
+    }
+}
+
+impl Hangman {
+    fn answer_letter(&self, letter: char, rng: &mut Rng) -> Result<Vec<Event>, Refusal> {
+        // Typing on the wrong keyboard layout shouldn't cost a guess.
+        if !letter.is_ascii() && !self.rules.own_dictionary {
+            return Err(format!("The words are spelled with a to z, and {letter} is not.").into());
+        }
+        if let Some(word) = self.in_mind.as_ref().filter(|_| self.fixed) {
+            return Ok(vec![Event::Letter(letter, places(word, letter))]);
+        }
+        let shown = self.rules.cheat.keep(&self.words, letter).places_of(letter);
+        if self.rules.cheat == Cheat::Hinky && !shown.is_empty() {
+            let word = self.any_word(rng).ok_or("No word is left.")?;
+            let shown = places(&word, letter);
+            return Ok(vec![Event::Fix(word), Event::Letter(letter, shown)]);
+        }
+        Ok(vec![Event::Letter(letter, shown)])
+    }
+
+    fn narrow(&mut self, guess: String, hit: bool, kept: Option<Words>) -> Result<(), Refusal> {
+        if self.trail.iter().any(|step| step.guess == guess) {
+            return Err(format!("You have tried {} already.", quoted(&guess)).into());
+        }
+        let kept = kept.filter(|_| self.outcome().is_none()).ok_or("No word fits that answer.")?;
+        if self.in_mind.as_ref().is_some_and(|word| !kept.contains(word)) {
+            if self.fixed {
+                return Err("That answer contradicts the host's word.".into());
+            }
+            self.in_mind = None;
+        }
+        let dropped = self.words.ids.iter().filter(|id| kept.ids.binary_search(id).is_err());
+        let apart = (self.words.count() - kept.count()).div_ceil(3).max(1);
+        let gave_up = dropped.skip(apart / 2).step_by(apart).map(|&id| kept.spell(id)).collect();
+        self.trail.push(Step { guess, hit, left: kept.count(), gave_up });
+        self.words = kept;
+        Ok(())
+    }
+
+    /// A `Fix` before the first answer is the hinky host's, unless the host is honest.
+    fn is_opening(&self, event: &Event) -> bool {
+        matches!(event, Event::Think(_)) || self.rules.cheat == Cheat::None
+    }
+
+    fn any_word(&self, rng: &mut Rng) -> Option<String> {
+        rng.pick(&self.words.ids).map(|&id| self.words.spell(id))
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        match self.pattern.contains(&None) {
+            false => Some(Outcome::Won(Seat::First)),
+            true => (self.misses() >= self.rules.guesses).then_some(Outcome::Lost),
+        }
+    }
+
+    fn misses(&self) -> usize {
+        self.trail.iter().filter(|step| !step.hit).count()
+    }
+
+    fn pattern(&self) -> String {
+        self.pattern.iter().map(|letter| letter.unwrap_or('_')).collect()
+    }
+
+    /// The list's letters, with all of a to z if it has any of them.
+    fn alphabet(&self) -> String {
+        let mut letters: BTreeSet<char> = self.words.lexicon.alphabet.iter().copied().collect();
+        if letters.iter().any(char::is_ascii) {
+            letters.extend('a'..='z');
+        }
+        letters.into_iter().collect()
+    }
+}

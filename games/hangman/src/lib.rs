@@ -1,0 +1,28 @@
+//! Hangman against a host that dodges, but never lies.
+//!
+//! [`Dictionary`] reads a word list, [`Words`] is the words that are still possible, and a
+//! [`Cheat`] picks the host's answer. [`Hangman`] is the game for the arcade.
+//!
+//! ```
+//! use arcade_hangman::{Cheat, Dictionary};
+//!
+//! let words = Dictionary::parse("salt, slat, moon").of_length(4)?;
+//! let kept = Cheat::Greedy.keep(&words, 's');
+//! assert_eq!(kept.iter().collect::<Vec<_>>(), ["salt", "slat"]);
+//! let kept = Cheat::Lookahead.keep(&words, 's');
+//! assert_eq!(kept.iter().collect::<Vec<_>>(), ["moon"]);
+//! # Ok::<(), arcade_game::Refusal>(())
+//! ```
+
+mod dictionary;
+mod draw;
+mod game;
+mod host;
+mod lookahead;
+mod options;
+mod words;
+
+pub use dictionary::Dictionary;
+pub use game::Hangman;
+pub use host::Cheat;
+pub use words::Words;

@@ -1,0 +1,10 @@
+//! Rock-paper-scissors with any odd list of options.
+//!
+//! [`Circle`] is the rule of who beats whom, and [`Rps`] is the game for the arcade.
+
+mod circle;
+mod draw;
+mod game;
+
+pub use circle::Circle;
+pub use game::Rps;
