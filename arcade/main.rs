@@ -1,1 +1,13 @@
-fn main(){}
+//! The games in this arcade.
+
+use arcade_launcher::Arcade;
+
+fn main() -> std::process::ExitCode {
+    Arcade::new()
+        .game::<arcade_rps::Rps>()
+        .game::<arcade_xtreme::Xtreme>()
+        .game::<arcade_hangman::Hangman>()
+        .game::<arcade_battleship::Battleship>()
+        .game::<arcade_calc::Calc>()
+        .run()
+}

@@ -36,17 +36,30 @@ pub struct Opponent<G: Game> {
 impl<G: Game> Opponent<G> {
     /// Names a bot. The name is stored in saves, so it must never change.
     pub fn new(name: &'static str, description: &'static str, bot: impl Bot<G> + 'static) -> Self {
-        Self { name, description, is_default: false, bot: Some(Box::new(bot)) }
+        Self {
+            name,
+            description,
+            is_default: false,
+            bot: Some(Box::new(bot)),
+        }
     }
 
     /// `random`, which picks evenly among the legal moves that the game's [`Screen`] offers.
     pub fn random() -> Self {
-        Self { name: "random", description: "plays at random", is_default: false, bot: None }
+        Self {
+            name: "random",
+            description: "plays at random",
+            is_default: false,
+            bot: None,
+        }
     }
 
     /// Makes this the opponent when none is asked for. Otherwise that is the first in the list.
     pub fn by_default(self) -> Self {
-        Self { is_default: true, ..self }
+        Self {
+            is_default: true,
+            ..self
+        }
     }
 }
 
@@ -65,11 +78,18 @@ pub struct Hint {
 impl Hint {
     /// Recommends `line`.
     pub fn new(line: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self { line: line.into(), reason: reason.into(), screen: None }
+        Self {
+            line: line.into(),
+            reason: reason.into(),
+            screen: None,
+        }
     }
 
     /// Illustrates the hint, for instance with a shaded board.
     pub fn showing(self, screen: Screen) -> Self {
-        Self { screen: Some(screen), ..self }
+        Self {
+            screen: Some(screen),
+            ..self
+        }
     }
 }

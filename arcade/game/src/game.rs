@@ -2,7 +2,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Carried, Hint, Info, Opponent, Refusal, Rng, Screen, Seat, Status, Table, Verdict, Viewer};
+use crate::{
+    Carried, Hint, Info, Opponent, Refusal, Rng, Screen, Seat, Status, Table, Verdict, Viewer,
+};
 
 /// The rules of one game. A value of the type is a position in a match.
 ///

@@ -51,12 +51,18 @@ impl Info {
 
     /// Makes it a game that pays no points.
     pub const fn unrated(self) -> Self {
-        Self { rated: false, ..self }
+        Self {
+            rated: false,
+            ..self
+        }
     }
 
     /// Offers `!hint`.
     pub const fn with_hints(self) -> Self {
-        Self { hints: true, ..self }
+        Self {
+            hints: true,
+            ..self
+        }
     }
 
     /// Keeps screens and the arcade's own remarks out of the piped transcript.
@@ -71,6 +77,9 @@ impl Info {
 
     /// Suggests flags, as in `&[("Large board", "--size 20x20")]`.
     pub const fn suggesting(self, suggestions: &'static [(&'static str, &'static str)]) -> Self {
-        Self { suggestions, ..self }
+        Self {
+            suggestions,
+            ..self
+        }
     }
 }

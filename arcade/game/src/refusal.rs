@@ -27,7 +27,10 @@ impl Refusal {
 
     /// Refuses options that a bounded search could neither accept nor rule out.
     pub fn undecided(message: impl Into<String>) -> Self {
-        Self { message: message.into(), kind: Kind::Undecided }
+        Self {
+            message: message.into(),
+            kind: Kind::Undecided,
+        }
     }
 
     /// Whether this came from [`Refusal::undecided`].
@@ -46,7 +49,10 @@ impl Refusal {
 
 impl From<String> for Refusal {
     fn from(message: String) -> Self {
-        Self { message, kind: Kind::Plain }
+        Self {
+            message,
+            kind: Kind::Plain,
+        }
     }
 }
 
@@ -95,22 +101,37 @@ pub struct Question {
 impl Question {
     /// Asks for the value of `--flag`.
     pub fn new(flag: &'static str, prompt: impl Into<String>) -> Self {
-        Self { flag, prompt: prompt.into(), answers: Vec::new(), default: None, thanks: None }
+        Self {
+            flag,
+            prompt: prompt.into(),
+            answers: Vec::new(),
+            default: None,
+            thanks: None,
+        }
     }
 
     /// Offers answers to choose from.
     pub fn offering(self, answers: impl IntoIterator<Item = impl ToString>) -> Self {
         let answers = answers.into_iter().map(|answer| answer.to_string());
-        Self { answers: answers.collect(), ..self }
+        Self {
+            answers: answers.collect(),
+            ..self
+        }
     }
 
     /// Sets the default answer.
     pub fn defaulting_to(self, answer: &'static str) -> Self {
-        Self { default: Some(answer), ..self }
+        Self {
+            default: Some(answer),
+            ..self
+        }
     }
 
     /// Sets what the player is told once the answer is accepted.
     pub fn thanking(self, thanks: &'static str) -> Self {
-        Self { thanks: Some(thanks), ..self }
+        Self {
+            thanks: Some(thanks),
+            ..self
+        }
     }
 }

@@ -30,7 +30,11 @@ impl Square {
 
     /// The letters of column `x`: `a` to `z`, then `aa`, `ab` and so on.
     pub fn column_name(x: usize) -> String {
-        let mut name = if x < 26 { String::new() } else { Self::column_name(x / 26 - 1) };
+        let mut name = if x < 26 {
+            String::new()
+        } else {
+            Self::column_name(x / 26 - 1)
+        };
         name.push(char::from(b'a' + (x % 26) as u8));
         name
     }
@@ -59,7 +63,9 @@ impl FromStr for Square {
         let letters = text[..text.len() - digits.len()].to_ascii_lowercase();
         let digits = digits.trim_start();
         let column = letters.bytes().try_fold(0_u16, |column, letter| {
-            column.checked_mul(26)?.checked_add(u16::from(letter - b'a') + 1)
+            column
+                .checked_mul(26)?
+                .checked_add(u16::from(letter - b'a') + 1)
         });
         match (column, digits.parse::<u16>()) {
             (Some(x @ 1..), Ok(y @ 1..)) if !digits.starts_with('+') => {

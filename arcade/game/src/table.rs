@@ -24,12 +24,20 @@ type ReadText = fn(&Path) -> Result<String, Refusal>;
 impl Table {
     /// A table to which nothing is carried, and at which no file can be read.
     pub fn new(players: Vec<Player>, venue: Venue) -> Self {
-        Self { players, venue, carried: [None, None], read: None }
+        Self {
+            players,
+            venue,
+            carried: [None, None],
+            read: None,
+        }
     }
 
     /// Lets games read text files through `read`.
     pub fn reading_with(self, read: fn(&Path) -> Result<String, Refusal>) -> Self {
-        Self { read: Some(read), ..self }
+        Self {
+            read: Some(read),
+            ..self
+        }
     }
 
     /// Sets what each seat brings from its last match.
@@ -54,7 +62,9 @@ impl Table {
 
     /// The text of a file, whatever its encoding. A server refuses.
     pub fn read(&self, path: &Path) -> Result<String, Refusal> {
-        let read = self.read.ok_or("Files can't be read in a match on a server.")?;
+        let read = self
+            .read
+            .ok_or("Files can't be read in a match on a server.")?;
         read(path)
     }
 }
@@ -96,12 +106,18 @@ pub struct Player {
 impl Player {
     /// A person.
     pub fn person(name: impl Into<String>) -> Self {
-        Self { name: name.into(), bot: None }
+        Self {
+            name: name.into(),
+            bot: None,
+        }
     }
 
     /// One of the game's bots, under the name "Computer".
     pub fn computer(bot: impl Into<String>) -> Self {
-        Self { name: "Computer".to_owned(), bot: Some(bot.into()) }
+        Self {
+            name: "Computer".to_owned(),
+            bot: Some(bot.into()),
+        }
     }
 
     /// Whether a bot plays this seat.

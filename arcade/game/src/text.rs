@@ -15,7 +15,11 @@ pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    let upper = text.chars().flat_map(char::to_lowercase).nfd().flat_map(char::to_uppercase);
+    let upper = text
+        .chars()
+        .flat_map(char::to_lowercase)
+        .nfd()
+        .flat_map(char::to_uppercase);
     upper.flat_map(char::to_lowercase).nfc().collect()
 }
 

@@ -13,7 +13,12 @@ pub struct Viewer<'a> {
 impl<'a> Viewer<'a> {
     /// The player in `seat`, or a spectator, of a match that is still on.
     pub fn new(seat: Option<Seat>, players: &'a [Player]) -> Self {
-        Self { seat, players, shared: false, hindsight: false }
+        Self {
+            seat,
+            players,
+            shared: false,
+            hindsight: false,
+        }
     }
 
     /// The viewer's own seat. A spectator has none.

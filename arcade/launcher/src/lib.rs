@@ -1,1 +1,54 @@
-//! x
+//! The arcade's commands, menu and front ends, for any list of games.
+//!
+//! ```no_run
+//! # fn example<Chess: arcade_launcher::Game, Go: arcade_launcher::Game>() {
+//! arcade_launcher::Arcade::new().game::<Chess>().game::<Go>().run();
+//! # }
+//! ```
+
+mod cli;
+mod commands;
+mod link;
+mod menu;
+mod output;
+mod plain;
+mod reports;
+mod terminal;
+mod tui;
+
+use std::process::ExitCode;
+
+pub use arcade_game::Game;
+use arcade_game::engine::Cabinet;
+
+/// A list of games, and the program that plays them.
+#[derive(Clone, Default)]
+#[must_use = "call `run`"]
+pub struct Arcade {
+    cabinets: Vec<Cabinet>,
+}
+
+impl Arcade {
+    /// An arcade with no games yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a game to the end of the menu.
+    pub fn game<G: Game>(mut self) -> Self {
+        self.cabinets.push(Cabinet::of::<G>());
+        self
+    }
+
+    /// Does what the process's arguments say.
+    pub fn run(self) -> ExitCode {
+        let command = cli::command(&self.cabinets);
+        // A release build lets a game's flag clash with the arcade's in silence.
+        #[cfg(debug_assertions)]
+        command.clone().debug_assert();
+        match commands::run(&self.cabinets, &command.get_matches()) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => output::report(&error),
+        }
+    }
+}

@@ -26,7 +26,10 @@ impl Draft {
         if let Some(folder) = target.parent() {
             fs::create_dir_all(folder)?;
         }
-        let draft = Self { path: target.with_file_name(name), target };
+        let draft = Self {
+            path: target.with_file_name(name),
+            target,
+        };
         // A leftover may be read-only, or a link to some other file.
         fs::remove_file(&draft.path).ok();
         let mut file = File::create_new(&draft.path)?;

@@ -20,7 +20,9 @@ pub(crate) fn read_at_most(path: &Path, megabytes: u64) -> Result<String, Refusa
         let mut bytes = Vec::new();
         File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
         match bytes.len() as u64 > limit {
-            true => Err(io::Error::other(format!("it is larger than {megabytes} MB"))),
+            true => Err(io::Error::other(format!(
+                "it is larger than {megabytes} MB"
+            ))),
             false => Ok(decode(bytes)),
         }
     };
@@ -33,7 +35,11 @@ pub(crate) fn decode(bytes: Vec<u8>) -> String {
         None => String::from_utf8(bytes).unwrap_or_else(|error| by_line(error.as_bytes())),
     };
     // Files that were joined have a byte order mark in the middle too.
-    if text.contains('\u{feff}') { text.replace('\u{feff}', "") } else { text }
+    if text.contains('\u{feff}') {
+        text.replace('\u{feff}', "")
+    } else {
+        text
+    }
 }
 
 /// Without a byte order mark, UTF-16 shows in the zero bytes of its spaces, digits and line ends.
@@ -42,7 +48,11 @@ fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
         return [UTF_16LE, UTF_16BE].contains(&encoding).then_some(encoding);
     }
     let pairs = || bytes.chunks_exact(2).take(512);
-    let zeros = |side: usize| pairs().filter(|it| it[side] == 0 && it[1 - side] != 0).count();
+    let zeros = |side: usize| {
+        pairs()
+            .filter(|it| it[side] == 0 && it[1 - side] != 0)
+            .count()
+    };
     let often = |zeros: usize| zeros >= 2 && zeros * 16 >= pairs().count();
     match (zeros(0), zeros(1)) {
         (even, odd) if odd > 4 * even && often(odd) => Some(UTF_16LE),

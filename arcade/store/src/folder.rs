@@ -26,7 +26,10 @@ pub struct Store {
 impl Store {
     /// The data folder at `folder`.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), queue: Arc::default() }
+        Self {
+            folder: folder.into(),
+            queue: Arc::default(),
+        }
     }
 
     /// `$ARCADE_HOME`, else the current folder if it holds a `rating.txt`, else the user's own.
@@ -80,7 +83,11 @@ impl Store {
     pub(crate) fn lock(&self) -> Result<File, Refusal> {
         let locked = || {
             fs::create_dir_all(&self.folder)?;
-            let file = File::options().create(true).append(true).read(true).open(self.folder.join(LOCK))?;
+            let file = File::options()
+                .create(true)
+                .append(true)
+                .read(true)
+                .open(self.folder.join(LOCK))?;
             file.lock().map(|()| file)
         };
         locked().map_err(|error| failure("write to", &self.folder, error))

@@ -57,11 +57,20 @@ impl Store {
 
     /// Writes one entry. It is on disk when this returns, or else nothing has changed.
     pub fn settle(&self, entry: Entry) -> Result<Receipt, Refusal> {
-        let waiting = || self.queue.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let waiting = || {
+            self.queue
+                .waiting
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
         let (sender, receiver) = mpsc::channel();
         waiting().push((entry, sender));
 
-        let _turn = self.queue.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self
+            .queue
+            .writing
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if let Ok(settled_by_another) = receiver.try_recv() {
             return settled_by_another;
         }
@@ -71,7 +80,9 @@ impl Store {
             let receipt = receipts.as_ref().map(|receipts| receipts[index].clone());
             sender.send(receipt.map_err(Refusal::clone)).ok();
         }
-        receiver.try_recv().map_err(|_| "The ratings were not written.")?
+        receiver
+            .try_recv()
+            .map_err(|_| "The ratings were not written.")?
     }
 
     /// Writes several entries in one step, and gives a receipt for each.
@@ -92,7 +103,10 @@ impl Store {
             let pay = |(name, points): &(Name, u64)| {
                 ratings.add(name, if repeated { 0 } else { *points })
             };
-            receipts.push(Receipt { ratings: entry.points.iter().map(pay).collect(), repeated });
+            receipts.push(Receipt {
+                ratings: entry.points.iter().map(pay).collect(),
+                repeated,
+            });
         }
         self.commit(&ratings, &results)?;
         Ok(receipts)
@@ -112,7 +126,12 @@ impl Store {
         let on_ratings = |error| failure("write", &ratings_path, error);
         let on_results = |error| failure("write", &path, error);
 
-        let opened = File::options().create(true).truncate(false).read(true).write(true).open(&path);
+        let opened = File::options()
+            .create(true)
+            .truncate(false)
+            .read(true)
+            .write(true)
+            .open(&path);
         let mut file = opened.map_err(on_results)?;
         let length = file.seek(SeekFrom::End(0)).map_err(on_results)?;
         let name = format!("{DRAFT_START}{length}{DRAFT_END}");
@@ -126,11 +145,16 @@ impl Store {
 
     fn roll_back(&self) -> Result<(), Refusal> {
         let ratings = followed(&self.folder().join(RATINGS));
-        let files = ratings.parent().and_then(|folder| fs::read_dir(folder).ok());
+        let files = ratings
+            .parent()
+            .and_then(|folder| fs::read_dir(folder).ok());
         for draft in files.into_iter().flatten().flatten() {
             let name = draft.file_name();
             let length = name.to_str().and_then(|name| {
-                name.strip_prefix(DRAFT_START)?.strip_suffix(DRAFT_END)?.parse::<u64>().ok()
+                name.strip_prefix(DRAFT_START)?
+                    .strip_suffix(DRAFT_END)?
+                    .parse::<u64>()
+                    .ok()
             });
             let Some(length) = length else { continue };
             let path = self.folder().join(RESULTS);
@@ -153,7 +177,11 @@ fn append(file: &mut File, length: u64, results: &[&MatchResult]) -> io::Result<
         file.read_exact(&mut last)?;
     }
     // An editor may have dropped the final line end.
-    let mut lines = if last == [b'\n'] { Vec::new() } else { vec![b'\n'] };
+    let mut lines = if last == [b'\n'] {
+        Vec::new()
+    } else {
+        vec![b'\n']
+    };
     for result in results {
         serde_json::to_writer(&mut lines, result)?;
         lines.push(b'\n');

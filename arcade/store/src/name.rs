@@ -37,7 +37,10 @@ impl Name {
         let mut letters = self.spelling.chars();
         let first = letters.next().into_iter().flat_map(char::to_uppercase);
         let capitalized: Result<Self, _> = first.chain(letters).collect::<String>().parse();
-        capitalized.ok().filter(|name| name == self).unwrap_or_else(|| self.clone())
+        capitalized
+            .ok()
+            .filter(|name| name == self)
+            .unwrap_or_else(|| self.clone())
     }
 
     /// Checks all but that the name reads back, which a name from the file just has.
@@ -46,10 +49,17 @@ impl Name {
             return Err("A name can't hold control characters.".into());
         }
         let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let spelling = if spaced.is_ascii() { spaced } else { spaced.nfc().collect() };
+        let spelling = if spaced.is_ascii() {
+            spaced
+        } else {
+            spaced.nfc().collect()
+        };
         match spelling.chars().count() {
             0 => Err("A name can't be empty.".into()),
-            1..=LONGEST => Ok(Self { key: fold(&spelling), spelling }),
+            1..=LONGEST => Ok(Self {
+                key: fold(&spelling),
+                spelling,
+            }),
             _ => Err(format!("A name has at most {LONGEST} characters.").into()),
         }
     }

@@ -30,7 +30,10 @@ struct Score {
 impl Ratings {
     /// Reads the file's text. A line that can't be read is kept, and gets a warning.
     pub fn parse(text: &str) -> Self {
-        let mut ratings = Self { windows_line_ends: text.contains("\r\n"), ..Self::default() };
+        let mut ratings = Self {
+            windows_line_ends: text.contains("\r\n"),
+            ..Self::default()
+        };
         let text = text.replace("\r\n", "\n");
         for (line, content) in text.split_terminator(['\n', '\r']).enumerate() {
             ratings.lines.push(content.to_owned());
@@ -52,7 +55,9 @@ impl Ratings {
         }
         if ratings.warnings.len() > MOST_WARNINGS + 1 {
             let more = counted(ratings.warnings.drain(MOST_WARNINGS..).count(), "more line");
-            ratings.warnings.push(format!("rating.txt has {more} like these."));
+            ratings
+                .warnings
+                .push(format!("rating.txt has {more} like these."));
         }
         ratings
     }
@@ -77,7 +82,10 @@ impl Ratings {
     pub fn ranked(&self) -> Vec<(&Name, i64)> {
         let mut players: Vec<_> = self.players.iter().collect();
         players.sort_by_key(|(_, score)| (std::cmp::Reverse(score.value), score.line));
-        players.into_iter().map(|(name, score)| (name, score.value)).collect()
+        players
+            .into_iter()
+            .map(|(name, score)| (name, score.value))
+            .collect()
     }
 
     /// Adds points, and gives the new score. A new player is appended.
@@ -85,7 +93,10 @@ impl Ratings {
         let name = self.spelling(name);
         let score = self.players.entry(name.clone()).or_insert_with(|| {
             self.lines.push(String::new());
-            Score { value: 0, line: self.lines.len() - 1 }
+            Score {
+                value: 0,
+                line: self.lines.len() - 1,
+            }
         });
         score.value = score.value.saturating_add_unsigned(points);
         let line = &mut self.lines[score.line];
@@ -103,7 +114,9 @@ impl Ratings {
 impl fmt::Display for Ratings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let line_end = if self.windows_line_ends { "\r\n" } else { "\n" };
-        self.lines.iter().try_for_each(|line| write!(f, "{line}{line_end}"))
+        self.lines
+            .iter()
+            .try_for_each(|line| write!(f, "{line}{line_end}"))
     }
 }
 
@@ -124,7 +137,9 @@ pub(crate) fn read_line(line: &str) -> Option<Line> {
     let content = line.trim_end_matches(is_padding);
     let unquoted = content.strip_suffix('"').unwrap_or(content);
     let before_digits = unquoted.trim_end_matches(|c: char| c.is_ascii_digit());
-    let before_number = before_digits.strip_suffix(['-', '+']).unwrap_or(before_digits);
+    let before_number = before_digits
+        .strip_suffix(['-', '+'])
+        .unwrap_or(before_digits);
     let digits = before_number.len()..unquoted.len();
     let value = line[digits.clone()].parse().ok()?;
 
@@ -145,7 +160,11 @@ pub(crate) fn read_line(line: &str) -> Option<Line> {
     if name.trim_start().starts_with(['#', '"']) || name.ends_with(is_padding) {
         return None;
     }
-    Some(Line { name: Name::tidy(name).ok()?, value, digits })
+    Some(Line {
+        name: Name::tidy(name).ok()?,
+        value,
+        digits,
+    })
 }
 
 /// `Tim 1,200` is a player called "Tim 1", or Tim with 1200, or with 1.2.

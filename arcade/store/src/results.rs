@@ -87,7 +87,11 @@ impl Store {
     pub fn leaderboard(&self) -> Result<Vec<Standing>, Refusal> {
         let mut tallies: HashMap<Name, BTreeMap<String, Tally>> = HashMap::new();
         self.each_result("", |result| {
-            let counted = result.players.iter().zip(result.verdicts).filter(|_| !result.practice);
+            let counted = result
+                .players
+                .iter()
+                .zip(result.verdicts)
+                .filter(|_| !result.practice);
             for (player, verdict) in counted.filter(|(player, _)| !player.is_bot()) {
                 if let Ok(name) = Name::tidy(&player.name) {
                     let games = tallies.entry(name).or_default();
@@ -100,7 +104,12 @@ impl Store {
             let equal = rows.last().filter(|above| above.rating == rating);
             let rank = equal.map_or(rows.len() + 1, |above| above.rank);
             let games = tallies.remove(name).unwrap_or_default();
-            rows.push(Standing { rank, name: name.clone(), rating, games });
+            rows.push(Standing {
+                rank,
+                name: name.clone(),
+                rating,
+                games,
+            });
         }
         Ok(rows)
     }

@@ -35,7 +35,9 @@ impl SaveInfo {
     /// Whether this player is one of the people in the match.
     pub fn belongs_to(&self, player: &Name) -> bool {
         let players = self.summary.iter().flat_map(|summary| &summary.players);
-        players.into_iter().any(|it| !it.is_bot() && player.matches(&it.name))
+        players
+            .into_iter()
+            .any(|it| !it.is_bot() && player.matches(&it.name))
     }
 
     /// Whether the arcade wrote it unasked.
@@ -76,7 +78,11 @@ impl Store {
     pub fn save_named(&self, name: &str) -> Option<SaveInfo> {
         let (name, key) = (without_extension(name), fold(without_extension(name)));
         let saves = self.saves_named(|other| fold(other) == key);
-        saves.iter().find(|save| save.name == name).or(saves.first()).cloned()
+        saves
+            .iter()
+            .find(|save| save.name == name)
+            .or(saves.first())
+            .cloned()
     }
 
     /// Finds a save by its name, or else a file by its path.
@@ -117,13 +123,18 @@ impl Store {
         let name = match self.save_named(name) {
             Some(earlier) if earlier.belongs_to(&owner) => earlier.name,
             Some(other) => {
-                let whose = if other.summary.is_ok() { "another player's" } else { "unreadable" };
+                let whose = if other.summary.is_ok() {
+                    "another player's"
+                } else {
+                    "unreadable"
+                };
                 let name = quoted(name);
                 return Err(format!("The save {name} is {whose}. Choose another name.").into());
             }
             None => {
                 let own = |save: &&SaveInfo| !save.is_autosave() && save.belongs_to(&owner);
-                if let Some(most) = most.filter(|&it| self.saves().iter().filter(own).count() >= it) {
+                if let Some(most) = most.filter(|&it| self.saves().iter().filter(own).count() >= it)
+                {
                     let advice = "Delete one, or save under one of their names.";
                     return Err(format!("A player may keep {most} saves here. {advice}").into());
                 }
@@ -144,7 +155,11 @@ impl Store {
         if is_new {
             let owner = owner(game.players())?;
             let others = self.saves_named(|other| other.starts_with(&start) && other != name);
-            for old in others.iter().filter(|it| it.belongs_to(&owner)).skip(AUTOSAVES_KEPT - 1) {
+            for old in others
+                .iter()
+                .filter(|it| it.belongs_to(&owner))
+                .skip(AUTOSAVES_KEPT - 1)
+            {
                 self.delete_save(old)?;
             }
         }
@@ -165,13 +180,18 @@ impl Store {
     fn write_save(&self, name: &str, text: &str) -> Result<(), Refusal> {
         let path = self.save_path(name);
         if path.is_symlink() {
-            return Err(format!("The save {} is a link. Choose another name.", quoted(name)).into());
+            return Err(
+                format!("The save {} is a link. Choose another name.", quoted(name)).into(),
+            );
         }
         disk::replace(&path, text).map_err(|error| failure("write", &path, error))
     }
 
     fn saves_named(&self, wanted: impl Fn(&str) -> bool) -> Vec<SaveInfo> {
-        let files = fs::read_dir(self.saves_folder()).into_iter().flatten().flatten();
+        let files = fs::read_dir(self.saves_folder())
+            .into_iter()
+            .flatten()
+            .flatten();
         let described = files.filter_map(|file| {
             let name = file.file_name().to_str()?.strip_suffix(".json")?.to_owned();
             let path = Some(file.path()).filter(|path| wanted(&name) && path.is_file())?;
@@ -179,10 +199,19 @@ impl Store {
             let text = read_at_most(&path, LARGEST_SAVE_MEGABYTES);
             let summary = text.and_then(|text| Summary::parse(&text));
             let summary = summary.map_err(|refusal| printable(&refusal.to_string()).into());
-            Some(SaveInfo { name, path, modified, summary })
+            Some(SaveInfo {
+                name,
+                path,
+                modified,
+                summary,
+            })
         });
         let mut saves: Vec<SaveInfo> = described.collect();
-        saves.sort_by(|a, b| b.modified.cmp(&a.modified).then_with(|| a.name.cmp(&b.name)));
+        saves.sort_by(|a, b| {
+            b.modified
+                .cmp(&a.modified)
+                .then_with(|| a.name.cmp(&b.name))
+        });
         saves
     }
 }
@@ -194,17 +223,29 @@ pub(crate) fn default_name(game: &Match) -> String {
 
 /// The start that all of this player's autosaves share, and the whole name.
 fn autosave_name(game: &Match) -> Result<(String, String), Refusal> {
-    let start = format!("{AUTOSAVE_START}{}-", slug(owner(game.players())?.as_str(), 12));
+    let start = format!(
+        "{AUTOSAVE_START}{}-",
+        slug(owner(game.players())?.as_str(), 12)
+    );
     let name = format!("{start}{}-{}", game.cabinet().info().id, slug(game.id(), 8));
     Ok((start, name))
 }
 
 fn owner(players: &[Player]) -> Result<Name, Refusal> {
-    players.iter().find(|player| !player.is_bot()).ok_or("No person plays this match.")?.name.parse()
+    players
+        .iter()
+        .find(|player| !player.is_bot())
+        .ok_or("No person plays this match.")?
+        .name
+        .parse()
 }
 
 fn slug(text: &str, longest: usize) -> String {
-    fold(text).chars().filter(|c| c.is_alphanumeric()).take(longest).collect()
+    fold(text)
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .take(longest)
+        .collect()
 }
 
 fn without_extension(name: &str) -> &str {
@@ -214,7 +255,12 @@ fn without_extension(name: &str) -> &str {
 /// Accepts the names that are a plain file's on every platform.
 fn checked_name(name: &str) -> Result<&str, Refusal> {
     let is_allowed = |c: char| c.is_alphanumeric() || " -_.'()".contains(c);
-    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
+    let stem = name
+        .split('.')
+        .next()
+        .unwrap_or(name)
+        .trim_end()
+        .to_ascii_lowercase();
     let numbered_device = stem.len() == 4 && stem.ends_with(|c: char| c.is_ascii_digit());
     let is_device = matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
         || numbered_device && (stem.starts_with("com") || stem.starts_with("lpt"));

@@ -54,13 +54,22 @@ impl Board {
 
     /// Places a ship, or moves it. A refusal leaves it where it was.
     pub fn place(&mut self, ship: usize, berth: Berth) -> Result<(), Refusal> {
-        let Rules { size, fleet, touch, .. } = &*self.rules;
+        let Rules {
+            size, fleet, touch, ..
+        } = &*self.rules;
         let own = fleet.get(ship).filter(|own| own.shape == berth.shape());
         let name = &own.ok_or("The fleet has no such ship.")?.name;
         if !size.holds(berth) {
-            return Err(format!("At {}, the {name} would stick out of the board.", berth.at).into());
+            return Err(
+                format!("At {}, the {name} would stick out of the board.", berth.at).into(),
+            );
         }
-        let others = self.berths.iter().zip(fleet).enumerate().filter(|&(other, _)| other != ship);
+        let others = self
+            .berths
+            .iter()
+            .zip(fleet)
+            .enumerate()
+            .filter(|&(other, _)| other != ship);
         for (_, (lying, other)) in others {
             if let Some(lying) = lying.filter(|&lying| berth.clashes(lying, *touch)) {
                 let other = &other.name;
@@ -95,14 +104,22 @@ impl Board {
             return Err(format!("You have fired at {at} already.").into());
         }
         self.shots += 1;
-        let Some(ship) = self.ship_at(at) else { return Ok(Shot::Miss) };
+        let Some(ship) = self.ship_at(at) else {
+            return Ok(Shot::Miss);
+        };
         self.hits[ship] += 1;
-        Ok(if self.is_sunk(ship) { Shot::Sunk(ship) } else { Shot::Hit })
+        Ok(if self.is_sunk(ship) {
+            Shot::Sunk(ship)
+        } else {
+            Shot::Hit
+        })
     }
 
     /// The ship that covers a square.
     pub fn ship_at(&self, at: Square) -> Option<usize> {
-        let index = at.index_in(self.rules.size.columns, self.rules.size.rows).ok()?;
+        let index = at
+            .index_in(self.rules.size.columns, self.rules.size.rows)
+            .ok()?;
         self.occupants[index].map(usize::from)
     }
 
@@ -113,7 +130,10 @@ impl Board {
 
     /// Whether every square of a ship has been hit.
     pub fn is_sunk(&self, ship: usize) -> bool {
-        self.rules.fleet.get(ship).is_some_and(|it| it.shape.area() == self.hits_on(ship))
+        self.rules
+            .fleet
+            .get(ship)
+            .is_some_and(|it| it.shape.area() == self.hits_on(ship))
     }
 
     /// Whether the whole fleet is sunk.
@@ -128,13 +148,16 @@ impl Board {
 
     /// What the opponent knows of each square, row by row: `None` where they haven't fired.
     pub(crate) fn results(&self) -> impl Iterator<Item = Option<Shot>> {
-        self.fired.iter().zip(&self.occupants).map(|(fired, occupant)| {
-            fired.then(|| match occupant.map(usize::from) {
-                None => Shot::Miss,
-                Some(ship) if self.is_sunk(ship) => Shot::Sunk(ship),
-                Some(_) => Shot::Hit,
+        self.fired
+            .iter()
+            .zip(&self.occupants)
+            .map(|(fired, occupant)| {
+                fired.then(|| match occupant.map(usize::from) {
+                    None => Shot::Miss,
+                    Some(ship) if self.is_sunk(ship) => Shot::Sunk(ship),
+                    Some(_) => Shot::Hit,
+                })
             })
-        })
     }
 
     fn occupy(&mut self, berth: Berth, occupant: Option<u16>) {

@@ -26,7 +26,11 @@ impl Board {
 fn draw_evenly(rules: &Rules, placed: &[Option<Berth>], rng: &mut Rng) -> Option<Vec<Berth>> {
     let mut layout: Vec<Berth> = placed.iter().flatten().copied().collect();
     let kept = layout.len();
-    let unplaced = rules.fleet.iter().zip(placed).filter(|(_, berth)| berth.is_none());
+    let unplaced = rules
+        .fleet
+        .iter()
+        .zip(placed)
+        .filter(|(_, berth)| berth.is_none());
     let shapes: Vec<Shape> = unplaced.map(|(ship, _)| ship.shape).collect();
     let mut work = 0;
     while let Some(&shape) = shapes.get(layout.len() - kept) {
@@ -38,7 +42,10 @@ fn draw_evenly(rules: &Rules, placed: &[Option<Berth>], rng: &mut Rng) -> Option
         }
     }
     let mut drawn = layout.into_iter().skip(kept);
-    placed.iter().map(|berth| berth.or_else(|| drawn.next())).collect()
+    placed
+        .iter()
+        .map(|berth| berth.or_else(|| drawn.next()))
+        .collect()
 }
 
 /// Every berth on the empty board is as likely.
@@ -62,24 +69,48 @@ pub(crate) fn shuffled(
     rng: &mut Rng,
 ) -> Vec<Berth> {
     let Size { columns, rows } = rules.size;
-    let free: Vec<usize> = (0..layout.len()).filter(|&ship| fixed[ship].is_none()).collect();
+    let free: Vec<usize> = (0..layout.len())
+        .filter(|&ship| fixed[ship].is_none())
+        .collect();
     if free.len() == layout.len() {
         let [across, down, turn] = [(); 3].map(|()| rng.chance(0.5));
         for berth in &mut layout {
-            let x = if across { columns - berth.right() } else { berth.at.x };
-            let y = if down { rows - berth.bottom() } else { berth.at.y };
+            let x = if across {
+                columns - berth.right()
+            } else {
+                berth.at.x
+            };
+            let y = if down {
+                rows - berth.bottom()
+            } else {
+                berth.at.y
+            };
             let mirrored = Berth::xy(x, y, (berth.width, berth.height));
-            *berth = if turn && columns == rows { mirrored.transposed() } else { mirrored };
+            *berth = if turn && columns == rows {
+                mirrored.transposed()
+            } else {
+                mirrored
+            };
         }
     }
     for _ in 0..(MOVES_PER_SHIP * free.len()).min(SHUFFLING_WORK * 4 / layout.len()) {
         let Some(&ship) = rng.pick(&free) else { break };
         let old = layout[ship];
         let nudge = |at: usize, rng: &mut Rng| (at + rng.below(3)).saturating_sub(1);
-        let nudged = Berth::xy(nudge(old.at.x, rng), nudge(old.at.y, rng), (old.width, old.height));
-        let jump = rng.chance(0.6).then(|| any_berth(rules.size, old.shape(), rng)).flatten();
+        let nudged = Berth::xy(
+            nudge(old.at.x, rng),
+            nudge(old.at.y, rng),
+            (old.width, old.height),
+        );
+        let jump = rng
+            .chance(0.6)
+            .then(|| any_berth(rules.size, old.shape(), rng))
+            .flatten();
         let new = jump.unwrap_or(nudged);
-        let mut others = layout.iter().enumerate().filter(|&(other, _)| other != ship);
+        let mut others = layout
+            .iter()
+            .enumerate()
+            .filter(|&(other, _)| other != ship);
         if rules.size.holds(new) && !others.any(|(_, other)| other.clashes(new, rules.touch)) {
             layout[ship] = new;
         }

@@ -32,7 +32,12 @@ pub fn screen(view: &View, viewer: &Viewer, shading: Option<Shading>) -> Screen 
     }
     let status = match view.turn {
         Some(turn) => {
-            let begun = usize::from(!view.waters.iter().any(|it| it.ships.iter().all(|ship| ship.sunk)));
+            let begun = usize::from(
+                !view
+                    .waters
+                    .iter()
+                    .any(|it| it.ships.iter().all(|ship| ship.sunk)),
+            );
             format!("Shot {}", view.waters[turn.other()].shots + begun)
         }
         None => "Placing ships".to_owned(),
@@ -42,14 +47,23 @@ pub fn screen(view: &View, viewer: &Viewer, shading: Option<Shading>) -> Screen 
         shade(&mut marks, shading.odds);
     }
     let enemy = grid(view, far, viewer, &marks)
-        .mark(Mark::new(UNTRIED.into(), Tone::Faint).meaning("untried").open())
+        .mark(
+            Mark::new(UNTRIED.into(), Tone::Faint)
+                .meaning("untried")
+                .open(),
+        )
         .focus(shading.map(|shading| shading.best))
         .brush(Brush::new("{}").verb("fire"));
     let own = grid(view, near, viewer, &self::marks(view, near))
         .mark(Mark::new(UNTRIED.into(), Tone::Faint).named("water"));
     Screen::new("Your turn. Type a square, or aim and fire.")
         .status(status)
-        .with(Group::row().with(enemy).with(own).with(fleets(view, viewer)))
+        .with(
+            Group::row()
+                .with(enemy)
+                .with(own)
+                .with(fleets(view, viewer)),
+        )
 }
 
 pub fn sentence(news: &News, viewer: &Viewer) -> String {
@@ -80,15 +94,25 @@ fn placing(view: &View, viewer: &Viewer) -> Screen {
     let ships = &view.waters[seat].ships;
     let next = ships.iter().position(|ship| ship.berth.is_none());
     let mut marks = marks(view, seat);
-    let zones = ships.iter().flat_map(|ship| ship.berth).flat_map(|it| it.zones(rules.touch, rules.size));
-    for square in zones.flat_map(|zone| zone.squares()).filter(|_| next.is_some()) {
+    let zones = ships
+        .iter()
+        .flat_map(|ship| ship.berth)
+        .flat_map(|it| it.zones(rules.touch, rules.size));
+    for square in zones
+        .flat_map(|zone| zone.squares())
+        .filter(|_| next.is_some())
+    {
         let mark = &mut marks[rules.size.index(square)];
         *mark = if *mark == UNTRIED { TOO_CLOSE } else { *mark };
     }
     let mut board = grid(view, seat, viewer, &marks);
     let water = Mark::new(UNTRIED.into(), Tone::Faint).named("water");
     let prompt = if let Some(ship) = next.map(|ship| &rules.fleet[ship]) {
-        let turns = ship.shape.turns().zip(["h", "v"]).filter(|it| rules.size.places_for(it.0) > 0);
+        let turns = ship
+            .shape
+            .turns()
+            .zip(["h", "v"])
+            .filter(|it| rules.size.places_for(it.0) > 0);
         board = turns.fold(board.mark(water.open()), |board, ((width, height), way)| {
             let line = format!("place {} {{}} {way}", ship.name);
             board.brush(Brush::new(line).verb("place").sized(width, height))
@@ -96,16 +120,27 @@ fn placing(view: &View, viewer: &Viewer) -> Screen {
         format!("Place the {} ({}), or type random.", ship.name, ship.shape)
     } else {
         board.legend.iter_mut().for_each(|ship| ship.open = true);
-        board = board.mark(water).brush(Brush::new("remove {}").verb("lift a ship"));
+        board = board
+            .mark(water)
+            .brush(Brush::new("remove {}").verb("lift a ship"));
         "Your fleet is placed. Are you ready?".to_owned()
     };
     let ready = Choice::new("ready").enabled(next.is_none());
-    let choices = [Choice::new("random"), if next.is_none() { ready.primary() } else { ready }];
+    let choices = [
+        Choice::new("random"),
+        if next.is_none() {
+            ready.primary()
+        } else {
+            ready
+        },
+    ];
     let beside = Group::column()
         .with(Choices::numbered(choices))
         .with(Tone::Faint.on(rules.touch.rule()))
         .with(dock(rules, ships, next));
-    Screen::new(prompt).status("Placing ships").with(Group::row().with(board).with(beside))
+    Screen::new(prompt)
+        .status("Placing ships")
+        .with(Group::row().with(board).with(beside))
 }
 
 /// The shots at a seat's waters, and the ships in it that the viewer knows.
@@ -122,8 +157,15 @@ fn marks(view: &View, seat: Seat) -> Vec<u8> {
 
 fn shade(marks: &mut [u8], odds: &[f64]) {
     let best = odds.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-    for (mark, odds) in marks.iter_mut().zip(odds).filter(|(mark, _)| **mark == UNTRIED) {
-        *mark = SHADES.iter().find(|shade| odds / best >= shade.1).map_or(UNTRIED, |shade| shade.0);
+    for (mark, odds) in marks
+        .iter_mut()
+        .zip(odds)
+        .filter(|(mark, _)| **mark == UNTRIED)
+    {
+        *mark = SHADES
+            .iter()
+            .find(|shade| odds / best >= shade.1)
+            .map_or(UNTRIED, |shade| shade.0);
     }
 }
 
@@ -133,12 +175,20 @@ fn grid(view: &View, seat: Seat, viewer: &Viewer, marks: &[u8]) -> Grid {
         true => "Enemy waters".to_owned(),
         false => format!("{} fleet", viewer.possessive(seat)),
     };
-    let tone = if seat == viewer.near() { Tone::Mine } else { Tone::Theirs };
-    let mut grid = Grid::new(size.columns, size.rows, |square| marks[size.index(square)].into())
-        .title(title)
-        .last(waters.last_shot);
+    let tone = if seat == viewer.near() {
+        Tone::Mine
+    } else {
+        Tone::Theirs
+    };
+    let mut grid = Grid::new(size.columns, size.rows, |square| {
+        marks[size.index(square)].into()
+    })
+    .title(title)
+    .last(waters.last_shot);
     let mut is_used = [false; 256];
-    marks.iter().for_each(|&mark| is_used[usize::from(mark)] = true);
+    marks
+        .iter()
+        .for_each(|&mark| is_used[usize::from(mark)] = true);
     for letter in (b'A'..=b'Z').filter(|&letter| letter != HIT && is_used[usize::from(letter)]) {
         grid = grid.mark(Mark::new(letter.into(), tone).named("ship"));
     }
@@ -154,10 +204,18 @@ fn grid(view: &View, seat: Seat, viewer: &Viewer, marks: &[u8]) -> Grid {
             .mark(Mark::new(HIT.into(), Tone::Hit).meaning("hit"))
             .mark(Mark::new(SUNK.into(), Tone::Gone).meaning("sunk"));
     }
-    waters.ships.iter().fold(grid, |grid, ship| match ship.berth {
-        Some(it) => grid.outline(it.at, it.width, it.height, if ship.sunk { Tone::Gone } else { tone }),
-        None => grid,
-    })
+    waters
+        .ships
+        .iter()
+        .fold(grid, |grid, ship| match ship.berth {
+            Some(it) => grid.outline(
+                it.at,
+                it.width,
+                it.height,
+                if ship.sunk { Tone::Gone } else { tone },
+            ),
+            None => grid,
+        })
 }
 
 /// A capital for each ship: the first of its name that no other class of ship has.
@@ -168,8 +226,14 @@ fn letters(rules: &Rules) -> Vec<u8> {
     let letters = rules.fleet.iter().map(|ship| {
         let class = ship.name.trim_end_matches(char::is_numeric);
         *classes.entry(class).or_insert_with(|| {
-            let own = class.bytes().filter(u8::is_ascii_alphabetic).map(|it| it.to_ascii_uppercase());
-            let letter = own.chain(b'A'..=b'Z').find(|&it| !is_taken[usize::from(it)]).unwrap_or(b'S');
+            let own = class
+                .bytes()
+                .filter(u8::is_ascii_alphabetic)
+                .map(|it| it.to_ascii_uppercase());
+            let letter = own
+                .chain(b'A'..=b'Z')
+                .find(|&it| !is_taken[usize::from(it)])
+                .unwrap_or(b'S');
             is_taken[usize::from(letter)] = true;
             letter
         })
@@ -180,16 +244,30 @@ fn letters(rules: &Rules) -> Vec<u8> {
 /// The ships to place, from a little before the `next` one.
 fn dock(rules: &Rules, ships: &[ShipState], next: Option<usize>) -> List {
     const ROWS: usize = 7;
-    let first = next.unwrap_or(0).saturating_sub(2).min(ships.len().saturating_sub(ROWS));
+    let first = next
+        .unwrap_or(0)
+        .saturating_sub(2)
+        .min(ships.len().saturating_sub(ROWS));
     let placed = ships.iter().filter(|ship| ship.berth.is_some()).count();
     let mut list = List::new(["SHIPS", "", &format!("{placed} of {} placed", ships.len())]);
-    for (index, (ship, state)) in rules.fleet.iter().zip(ships).enumerate().skip(first).take(ROWS) {
+    for (index, (ship, state)) in rules
+        .fleet
+        .iter()
+        .zip(ships)
+        .enumerate()
+        .skip(first)
+        .take(ROWS)
+    {
         let (tone, place) = match state.berth {
             Some(berth) => (Tone::Mine, berth.at.to_string()),
             None if Some(index) == next => (Tone::Strong, "< next".to_owned()),
             None => (Tone::Faint, String::new()),
         };
-        list.push([tone.on(&ship.name), tone.on(ship.shape.to_string()), tone.on(place)]);
+        list.push([
+            tone.on(&ship.name),
+            tone.on(ship.shape.to_string()),
+            tone.on(place),
+        ]);
     }
     list
 }
@@ -219,7 +297,11 @@ fn fleets(view: &View, viewer: &Viewer) -> List {
     }
     let mut list = List::new(["AFLOAT".to_owned(), far, near]);
     for (shape, [far, near, all]) in afloat.into_iter().rev().take(MOST_ROWS) {
-        list.push([format!("size {shape}"), format!("{far}/{all}"), format!("{near}/{all}")]);
+        list.push([
+            format!("size {shape}"),
+            format!("{far}/{all}"),
+            format!("{near}/{all}"),
+        ]);
     }
     list
 }

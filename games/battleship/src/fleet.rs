@@ -32,7 +32,10 @@ impl Ship {
             if count > MOST_SHIPS - ships.len() {
                 return Err("A fleet has at most 1,000 ships.".into());
             }
-            let ship = Self { name: name.unwrap_or(class_of(shape)).to_owned(), shape };
+            let ship = Self {
+                name: name.unwrap_or(class_of(shape)).to_owned(),
+                shape,
+            };
             ships.extend(std::iter::repeat_n(ship, count));
             named.resize(ships.len(), name.is_some());
         }
@@ -55,14 +58,21 @@ fn parse_item(item: &str) -> Result<(Option<&str>, Shape, usize), Refusal> {
         return Err(malformed());
     };
     if [width, length, count].contains(&0) {
-        return Err(format!("In {}, each side and the count must be 1 or more.", quoted(item)).into());
+        return Err(format!(
+            "In {}, each side and the count must be 1 or more.",
+            quoted(item)
+        )
+        .into());
     }
-    name.map(|name| check_name(name, LONGEST_NAME)).transpose()?;
+    name.map(|name| check_name(name, LONGEST_NAME))
+        .transpose()?;
     Ok((name, Shape::new(width, length), count))
 }
 
 fn check_name(name: &str, longest: usize) -> Result<(), Refusal> {
-    let is_word = name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    let is_word = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || c == '-' || c == '_');
     if name.starts_with(char::is_alphabetic) && is_word && name.chars().count() <= longest {
         return Ok(());
     }
@@ -106,7 +116,11 @@ fn number_namesakes(ships: &mut [Ship], named: &[bool]) {
         if matches!((named, claims[&key]), (true, [_, 1]) | (false, [1, 0])) {
             continue;
         }
-        let dash = if key.ends_with(char::is_numeric) { "-" } else { "" };
+        let dash = if key.ends_with(char::is_numeric) {
+            "-"
+        } else {
+            ""
+        };
         let number = numbers.entry(key).or_default();
         ship.name = loop {
             *number += 1;

@@ -69,12 +69,19 @@ pub enum Damage {
 }
 
 impl Game for Battleship {
-    const INFO: Info = Info::new("battleship", "Battleship", "Hide your fleet, and sink theirs.")
-        .with_hints()
-        .suggesting(&[
-            ("Classic fleet: 5, 4, 3, 3, 2", "--preset classic"),
-            ("Russian rules: ten ships, and a hit fires again", "--preset russian"),
-        ]);
+    const INFO: Info = Info::new(
+        "battleship",
+        "Battleship",
+        "Hide your fleet, and sink theirs.",
+    )
+    .with_hints()
+    .suggesting(&[
+        ("Classic fleet: 5, 4, 3, 3, 2", "--preset classic"),
+        (
+            "Russian rules: ten ships, and a hit fires again",
+            "--preset russian",
+        ),
+    ]);
 
     type Options = Options;
     type Setup = Setup;
@@ -89,7 +96,11 @@ impl Game for Battleship {
     fn new(setup: &Setup) -> Result<Self, Refusal> {
         let empty = Board::new(Arc::clone(&setup.rules));
         let mut proof = empty.clone();
-        setup.layout.iter().enumerate().try_for_each(|(ship, &berth)| proof.place(ship, berth))?;
+        setup
+            .layout
+            .iter()
+            .enumerate()
+            .try_for_each(|(ship, &berth)| proof.place(ship, berth))?;
         if proof.berths().contains(&None) {
             return Err("The layout lacks a ship.".into());
         }
@@ -109,7 +120,13 @@ impl Game for Battleship {
     fn decide(&self, seat: Seat, line: &str, rng: &mut Rng) -> Result<Vec<Event>, Refusal> {
         match self.is_battle() {
             true => lines::firing(&self.boards[seat.other()], seat, line),
-            false => Ok(vec![lines::placing(&self.boards[seat], &self.proven_layout, seat, line, rng)?]),
+            false => Ok(vec![lines::placing(
+                &self.boards[seat],
+                &self.proven_layout,
+                seat,
+                line,
+                rng,
+            )?]),
         }
     }
 
@@ -118,7 +135,9 @@ impl Game for Battleship {
             Event::Place(seat, ref ships) if !self.ready[seat] => {
                 let board = &mut self.boards[seat];
                 ships.iter().try_for_each(|&(ship, _)| board.remove(ship))?;
-                ships.iter().try_for_each(|&(ship, berth)| board.place(ship, berth))
+                ships
+                    .iter()
+                    .try_for_each(|&(ship, berth)| board.place(ship, berth))
             }
             Event::Remove(seat, ship) if !self.ready[seat] => {
                 let berth = self.boards[seat].berths().get(ship).copied().flatten();
@@ -145,24 +164,44 @@ impl Game for Battleship {
         let name = |ship: usize| self.rules.fleet[ship].name.clone();
         let news = match *event {
             Event::Place(seat, _) | Event::Remove(seat, _) if !viewer.is(seat) => Vec::new(),
-            Event::Place(_, ref ships) => {
-                ships.iter().map(|&(ship, berth)| News::Placed { ship: name(ship), berth }).collect()
-            }
+            Event::Place(_, ref ships) => ships
+                .iter()
+                .map(|&(ship, berth)| News::Placed {
+                    ship: name(ship),
+                    berth,
+                })
+                .collect(),
             Event::Remove(_, ship) => vec![News::Removed { ship: name(ship) }],
             Event::Ready(seat) => vec![News::Ready { seat }],
-            Event::Shot(seat, at) => vec![News::Shot { seat, at, result: self.damage_to(seat.other()) }],
+            Event::Shot(seat, at) => vec![News::Shot {
+                seat,
+                at,
+                result: self.damage_to(seat.other()),
+            }],
         };
-        let worded = news.into_iter().map(|news| (draw::sentence(&news, viewer), news));
+        let worded = news
+            .into_iter()
+            .map(|news| (draw::sentence(&news, viewer), news));
         worded.map(|(text, news)| (news, text)).collect()
     }
 
     fn view(&self, viewer: &Viewer) -> View {
         let waters = Seat::BOTH.map(|seat| {
             let last_shot = self.last_shots[seat].map(|(at, _)| at);
-            Waters::of(&self.boards[seat], self.ready[seat], last_shot, viewer.sees(seat))
+            Waters::of(
+                &self.boards[seat],
+                self.ready[seat],
+                last_shot,
+                viewer.sees(seat),
+            )
         });
         let turn = self.is_battle().then_some(self.turn);
-        View { rules: Arc::clone(&self.rules), turn, streak: self.streak, waters }
+        View {
+            rules: Arc::clone(&self.rules),
+            turn,
+            streak: self.streak,
+            waters,
+        }
     }
 
     fn draw(view: &View, viewer: &Viewer) -> Screen {
@@ -170,7 +209,11 @@ impl Game for Battleship {
     }
 
     fn points(&self, _: Seat, verdict: Option<Verdict>) -> u64 {
-        if verdict == Some(Verdict::Won) { self.prize.into() } else { 0 }
+        if verdict == Some(Verdict::Won) {
+            self.prize.into()
+        } else {
+            0
+        }
     }
 
     fn opponents() -> Vec<Opponent<Self>> {
@@ -213,7 +256,10 @@ impl Battleship {
 
     fn declare_ready(&mut self, seat: Seat) -> Result<(), Refusal> {
         let ships = self.rules.fleet.iter().zip(self.boards[seat].berths());
-        let unplaced = listed(ships.filter(|(_, at)| at.is_none()).map(|(it, _)| &it.name), "and");
+        let unplaced = listed(
+            ships.filter(|(_, at)| at.is_none()).map(|(it, _)| &it.name),
+            "and",
+        );
         if !unplaced.is_empty() {
             return Err(format!("Still to place: {unplaced}. `random` places the rest.").into());
         }
@@ -240,7 +286,10 @@ impl Battleship {
         match self.last_shots[seat] {
             Some((_, Shot::Sunk(ship))) => Damage::Sunk {
                 ship: self.rules.fleet[ship].name.clone(),
-                cells: self.boards[seat].berths()[ship].into_iter().flat_map(Berth::squares).collect(),
+                cells: self.boards[seat].berths()[ship]
+                    .into_iter()
+                    .flat_map(Berth::squares)
+                    .collect(),
             },
             Some((_, Shot::Hit)) => Damage::Hit,
             Some((_, Shot::Miss)) | None => Damage::Miss,

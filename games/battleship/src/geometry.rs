@@ -52,7 +52,11 @@ impl FromStr for Size {
         let (columns, rows) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         match (number(columns), number(rows)) {
             (Some(columns), Some(rows)) => Ok(Self { columns, rows }),
-            _ => Err(format!("{} is not a size. Write columns x rows, as in 10x10.", quoted(text)).into()),
+            _ => Err(format!(
+                "{} is not a size. Write columns x rows, as in 10x10.",
+                quoted(text)
+            )
+            .into()),
         }
     }
 }
@@ -81,7 +85,10 @@ pub struct Shape {
 impl Shape {
     /// The shape with these sides, in either order.
     pub fn new(a: usize, b: usize) -> Self {
-        Self { short: a.min(b), long: a.max(b) }
+        Self {
+            short: a.min(b),
+            long: a.max(b),
+        }
     }
 
     /// The shorter side.
@@ -102,7 +109,9 @@ impl Shape {
     /// Its width and height lying across, then upright. A square has only the one.
     pub fn turns(self) -> impl Iterator<Item = (usize, usize)> + Clone {
         let Self { short, long } = self;
-        [(long, short), (short, long)].into_iter().take(if short == long { 1 } else { 2 })
+        [(long, short), (short, long)]
+            .into_iter()
+            .take(if short == long { 1 } else { 2 })
     }
 }
 
@@ -182,7 +191,10 @@ impl Berth {
             Touch::None => &[(1, 1)],
         };
         margins.iter().map(move |&(across, down)| {
-            let (x, y) = (self.at.x.saturating_sub(across), self.at.y.saturating_sub(down));
+            let (x, y) = (
+                self.at.x.saturating_sub(across),
+                self.at.y.saturating_sub(down),
+            );
             let right = size.columns.min(self.right() + across);
             let bottom = size.rows.min(self.bottom() + down);
             Self::xy(x, y, (right - x, bottom - y))

@@ -19,7 +19,10 @@ pub fn placing(
         ["place", name, at, way] => place(board, seat, name, at, Some(way)),
         ["remove", name] => {
             let covering = || board.ship_at(name.parse().ok()?);
-            Ok(Event::Remove(seat, ship_named(board, name).or_else(|it| covering().ok_or(it))?))
+            Ok(Event::Remove(
+                seat,
+                ship_named(board, name).or_else(|it| covering().ok_or(it))?,
+            ))
         }
         ["random"] => Ok(Event::Place(seat, random(board, proven, rng)?)),
         ["ready"] => Ok(Event::Ready(seat)),
@@ -35,7 +38,10 @@ pub fn firing(target: &Board, seat: Seat, line: &str) -> Result<Vec<Event>, Refu
     let squares: Vec<Square> = match line.parse() {
         Ok(square) => vec![square],
         Err(refusal) if line.is_empty() || !target.rules().extra_shot => return Err(refusal),
-        Err(_) => line.split_whitespace().map(str::parse).collect::<Result<_, _>>()?,
+        Err(_) => line
+            .split_whitespace()
+            .map(str::parse)
+            .collect::<Result<_, _>>()?,
     };
     // Every square is tried, or a refusal would show that the ones before it were hits.
     let mut target = target.clone();
@@ -48,16 +54,29 @@ pub fn firing(target: &Board, seat: Seat, line: &str) -> Result<Vec<Event>, Refu
     Ok(shots)
 }
 
-fn place(board: &Board, seat: Seat, name: &str, at: &str, way: Option<&str>) -> Result<Event, Refusal> {
+fn place(
+    board: &Board,
+    seat: Seat,
+    name: &str,
+    at: &str,
+    way: Option<&str>,
+) -> Result<Event, Refusal> {
     let ship = ship_named(board, name)?;
     let shape = board.rules().fleet[ship].shape;
     let (width, height) = match way {
         Some("h") => (shape.long(), shape.short()),
         Some("v") => (shape.short(), shape.long()),
         None if shape.short() == shape.long() => (shape.long(), shape.long()),
-        _ => return Err(Refusal::invalid("end with h to lay the ship across, or v for upright.")),
+        _ => {
+            return Err(Refusal::invalid(
+                "end with h to lay the ship across, or v for upright.",
+            ));
+        }
     };
-    Ok(Event::Place(seat, vec![(ship, Berth::new(at.parse()?, width, height))]))
+    Ok(Event::Place(
+        seat,
+        vec![(ship, Berth::new(at.parse()?, width, height))],
+    ))
 }
 
 fn ship_named(board: &Board, name: &str) -> Result<usize, Refusal> {
@@ -79,5 +98,9 @@ fn random(board: &Board, proven: &[Berth], rng: &mut Rng) -> Result<Vec<(usize, 
         None if is_empty => deal::shuffled(board.rules(), proven.to_vec(), board.berths(), rng),
         None => return Err("Found no room for the other ships beside yours. Remove one.".into()),
     };
-    Ok(layout.into_iter().enumerate().filter(|&(ship, _)| board.berths()[ship].is_none()).collect())
+    Ok(layout
+        .into_iter()
+        .enumerate()
+        .filter(|&(ship, _)| board.berths()[ship].is_none())
+        .collect())
 }

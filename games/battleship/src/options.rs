@@ -37,8 +37,13 @@ pub struct Setup {
 impl Options {
     pub fn resolve(self, table: &Table) -> Result<Setup, Refusal> {
         let preset = self.preset.rules();
-        let fleet = self.fleet.map_or(Ok(preset.fleet), |list| Ship::parse_fleet(&list))?;
-        let (size, touch) = (self.size.unwrap_or(preset.size), self.touch.unwrap_or(preset.touch));
+        let fleet = self
+            .fleet
+            .map_or(Ok(preset.fleet), |list| Ship::parse_fleet(&list))?;
+        let (size, touch) = (
+            self.size.unwrap_or(preset.size),
+            self.touch.unwrap_or(preset.touch),
+        );
         let rules = Rules::new(size, fleet, touch, self.extra_shot || preset.extra_shot)?;
         let advice = || match rules.roomier_size() {
             Some(size) => format!(" It fits on {size}."),
@@ -47,12 +52,16 @@ impl Options {
         let layout = match rules.fit() {
             Fit::Yes(layout) => layout,
             Fit::No(reason) => {
-                return Err(format!("The fleet doesn't fit on {size}: {reason}.{}", advice()).into());
+                return Err(
+                    format!("The fleet doesn't fit on {size}: {reason}.{}", advice()).into(),
+                );
             }
             Fit::Undecided => {
                 let cause = "the search found neither a layout nor a proof that there is none";
                 let advice = advice();
-                return Err(Refusal::undecided(format!("The fit on {size} is undecided: {cause}.{advice}")));
+                return Err(Refusal::undecided(format!(
+                    "The fit on {size} is undecided: {cause}.{advice}"
+                )));
             }
         };
         let prize = match Seat::BOTH.into_iter().find_map(|seat| table.bot(seat)) {
@@ -61,6 +70,10 @@ impl Options {
             Some("hard") => 1500,
             _ => 1000,
         };
-        Ok(Setup { rules: Arc::new(rules), layout, prize })
+        Ok(Setup {
+            rules: Arc::new(rules),
+            layout,
+            prize,
+        })
     }
 }

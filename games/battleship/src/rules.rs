@@ -36,7 +36,12 @@ impl TryFrom<Unchecked> for Rules {
 
 impl Rules {
     /// Takes sides of 1 to 256, and 1 to 1,000 ships. With `extra_shot`, a hit fires again.
-    pub fn new(size: Size, fleet: Vec<Ship>, touch: Touch, extra_shot: bool) -> Result<Self, Refusal> {
+    pub fn new(
+        size: Size,
+        fleet: Vec<Ship>,
+        touch: Touch,
+        extra_shot: bool,
+    ) -> Result<Self, Refusal> {
         let sides = 1..=LONGEST_SIDE;
         if !sides.contains(&size.columns) || !sides.contains(&size.rows) {
             return Err(format!("Each side of the board is 1 to {LONGEST_SIDE}.").into());
@@ -45,12 +50,18 @@ impl Rules {
             return Err("A fleet has 1 to 1,000 ships.".into());
         }
         check_names(&fleet)?;
-        let is_sized = |shape: Shape| sides.contains(&shape.short()) && sides.contains(&shape.long());
+        let is_sized =
+            |shape: Shape| sides.contains(&shape.short()) && sides.contains(&shape.long());
         if let Some(Ship { name, .. }) = fleet.iter().find(|ship| !is_sized(ship.shape)) {
             let rule = format!("each side of a ship is 1 to {LONGEST_SIDE}");
             return Err(format!("The {name} doesn't fit on any board: {rule}.").into());
         }
-        Ok(Self { size, fleet, touch, extra_shot })
+        Ok(Self {
+            size,
+            fleet,
+            touch,
+            extra_shot,
+        })
     }
 
     /// The board's size.
@@ -87,7 +98,9 @@ impl Rules {
             (rules.size, shapes)
         };
         let presets = [Preset::Standard, Preset::Classic, Preset::Russian];
-        presets.iter().any(|preset| shapes(&preset.rules()) == shapes(self))
+        presets
+            .iter()
+            .any(|preset| shapes(&preset.rules()) == shapes(self))
     }
 }
 
@@ -112,6 +125,14 @@ impl Preset {
             Self::Russian => ("4,3:2,2:3,1:4", Touch::None, true),
         };
         let fleet = Ship::parse_fleet(fleet).unwrap_or_default();
-        Rules { size: Size { columns: 10, rows: 10 }, fleet, touch, extra_shot }
+        Rules {
+            size: Size {
+                columns: 10,
+                rows: 10,
+            },
+            fleet,
+            touch,
+            extra_shot,
+        }
     }
 }

@@ -51,13 +51,24 @@ impl Waters {
             Some(Shot::Sunk(_)) => SUNK,
         });
         let size = board.rules().size;
-        let rows = (0..size.rows).map(|_| marks.by_ref().take(size.columns).map(char::from).collect());
+        let rows =
+            (0..size.rows).map(|_| marks.by_ref().take(size.columns).map(char::from).collect());
         let ships = board.berths().iter().enumerate().map(|(ship, berth)| {
             let (sunk, hits) = (board.is_sunk(ship), board.hits_on(ship));
             let is_known = sees_ships || sunk;
-            ShipState { berth: berth.filter(|_| is_known), hits: is_known.then_some(hits), sunk }
+            ShipState {
+                berth: berth.filter(|_| is_known),
+                hits: is_known.then_some(hits),
+                sunk,
+            }
         });
-        Self { ready, rows: rows.collect(), shots: board.shots(), last_shot, ships: ships.collect() }
+        Self {
+            ready,
+            rows: rows.collect(),
+            shots: board.shots(),
+            last_shot,
+            ships: ships.collect(),
+        }
     }
 
     /// The marks of all squares, row by row.

@@ -5,11 +5,21 @@ use serde::{Deserialize, Serialize};
 use crate::{Decimal, Number, evaluate};
 
 /// The operations that take a second number, as `(line, label)`.
-const BINARY: [(&str, &str); 5] =
-    [("+", "add"), ("-", "subtract"), ("*", "multiply"), ("/", "divide"), ("^", "power")];
+const BINARY: [(&str, &str); 5] = [
+    ("+", "add"),
+    ("-", "subtract"),
+    ("*", "multiply"),
+    ("/", "divide"),
+    ("^", "power"),
+];
 /// The keys are capitals, so that small letters still type an expression.
-const UNARY: [(&str, char); 5] =
-    [("negate", 'N'), ("sqrt", 'R'), ("square", 'S'), ("abs", 'A'), ("clear", 'C')];
+const UNARY: [(&str, char); 5] = [
+    ("negate", 'N'),
+    ("sqrt", 'R'),
+    ("square", 'S'),
+    ("abs", 'A'),
+    ("clear", 'C'),
+];
 const LONGEST_ECHO: usize = 40;
 
 /// The calculator, for the arcade.
@@ -31,8 +41,9 @@ pub enum News {
 }
 
 impl Game for Calc {
-    const INFO: Info =
-        Info::new("calc", "Calculator", "Exact arithmetic, with undo.").solo().unrated();
+    const INFO: Info = Info::new("calc", "Calculator", "Exact arithmetic, with undo.")
+        .solo()
+        .unrated();
 
     type Options = NoOptions;
     type Setup = ();
@@ -45,12 +56,17 @@ impl Game for Calc {
     }
 
     fn new((): &()) -> Result<Self, Refusal> {
-        Ok(Self { value: Number::ZERO })
+        Ok(Self {
+            value: Number::ZERO,
+        })
     }
 
     fn decide(&self, _: Seat, line: &str, _: &mut Rng) -> Result<Vec<Calculation>, Refusal> {
         let result = evaluate(line, &self.value)?;
-        Ok(vec![Calculation { line: shortened(line, LONGEST_ECHO), result }])
+        Ok(vec![Calculation {
+            line: shortened(line, LONGEST_ECHO),
+            result,
+        }])
     }
 
     fn apply(&mut self, calculation: &Calculation) -> Result<(), Refusal> {
@@ -65,7 +81,10 @@ impl Game for Calc {
     fn tell(&self, calculation: &Calculation, _: &Viewer) -> Vec<(News, String)> {
         let decimal = self.value.decimal();
         let sign = if decimal.exact { "= " } else { "" };
-        let text = format!("{} {sign}{decimal}", calculation.line.trim_matches(['=', ' ']));
+        let text = format!(
+            "{} {sign}{decimal}",
+            calculation.line.trim_matches(['=', ' '])
+        );
         vec![(News::Value(decimal), text)]
     }
 
@@ -76,7 +95,10 @@ impl Game for Calc {
     fn draw(value: &Decimal, _: &Viewer) -> Screen {
         let binary = BINARY.map(|(sign, name)| {
             let key = sign.chars().next().unwrap_or_default();
-            Choice::new(format!("{sign} ")).label(name).key(key).partial()
+            Choice::new(format!("{sign} "))
+                .label(name)
+                .key(key)
+                .partial()
         });
         let unary = UNARY.map(|(line, key)| Choice::new(line).key(key));
         Screen::new("Type a number or an expression, or pick an operation.")

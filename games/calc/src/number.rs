@@ -20,8 +20,14 @@ pub struct Number {
 
 impl Number {
     /// Exactly 0.
-    pub const ZERO: Self = Self { value: RBig::ZERO, error: None };
-    pub(crate) const ONE: Self = Self { value: RBig::ONE, error: None };
+    pub const ZERO: Self = Self {
+        value: RBig::ZERO,
+        error: None,
+    };
+    pub(crate) const ONE: Self = Self {
+        value: RBig::ONE,
+        error: None,
+    };
 
     /// Whether it is the true value, even if no decimal can show that, as with 1/3.
     pub fn is_exact(&self) -> bool {
@@ -31,7 +37,10 @@ impl Number {
     /// Refuses a value that is out of range, and rounds away the digits that mean nothing.
     pub(crate) fn new(value: RBig, error: Option<i64>) -> Result<Self, Refusal> {
         if value.is_zero() {
-            return Ok(Self { value, error: error.map(|it| it.clamp(-3 * MOST_DIGITS, MOST_DIGITS)) });
+            return Ok(Self {
+                value,
+                error: error.map(|it| it.clamp(-3 * MOST_DIGITS, MOST_DIGITS)),
+            });
         }
         let size = magnitude(&value);
         if error.is_some_and(|error| size <= error) {
@@ -40,16 +49,23 @@ impl Number {
         if size.abs() > MOST_DIGITS || size == MOST_DIGITS {
             return Err(out_of_range(size > 0));
         }
-        let longest = value.numerator().unsigned_abs().max(value.denominator().clone());
+        let longest = value
+            .numerator()
+            .unsigned_abs()
+            .max(value.denominator().clone());
         // Four bits are more than a digit, so only a long number has its digits counted.
-        let is_short = longest.bit_len() < 3 * MOST_DIGITS as usize || longest <= ten_to(MOST_DIGITS);
+        let is_short =
+            longest.bit_len() < 3 * MOST_DIGITS as usize || longest <= ten_to(MOST_DIGITS);
         let error = match error {
             None if is_short => return Ok(Self { value, error }),
             None => size - PRECISION,
             Some(error) => error.max(size - MOST_DIGITS),
         };
         let unit = scale(error - 3);
-        Ok(Self { value: RBig::from((value / &unit).round()) * unit, error: Some(error) })
+        Ok(Self {
+            value: RBig::from((value / &unit).round()) * unit,
+            error: Some(error),
+        })
     }
 
     pub(crate) fn plus(&self, other: &Self) -> Result<Self, Refusal> {
@@ -61,7 +77,10 @@ impl Number {
             return Ok(Self::ZERO);
         }
         let spread = |a: &Self, b: &Self| Some(a.error? + b.size() + 1);
-        Self::new(&self.value * &other.value, spread(self, other).max(spread(other, self)))
+        Self::new(
+            &self.value * &other.value,
+            spread(self, other).max(spread(other, self)),
+        )
     }
 
     pub(crate) fn over(&self, divisor: &Self) -> Result<Self, Refusal> {
@@ -69,15 +88,24 @@ impl Number {
             return Err("Division by zero has no result.".into());
         }
         let error = divisor.error.map(|error| error - 2 * divisor.size());
-        self.times(&Self { value: RBig::ONE / &divisor.value, error })
+        self.times(&Self {
+            value: RBig::ONE / &divisor.value,
+            error,
+        })
     }
 
     pub(crate) fn negated(&self) -> Self {
-        Self { value: -&self.value, error: self.error }
+        Self {
+            value: -&self.value,
+            error: self.error,
+        }
     }
 
     pub(crate) fn absolute(&self) -> Self {
-        Self { value: self.value.clone().abs(), error: self.error }
+        Self {
+            value: self.value.clone().abs(),
+            error: self.error,
+        }
     }
 
     pub(crate) fn is_negative(&self) -> bool {
@@ -86,7 +114,11 @@ impl Number {
 
     /// The power of ten of its first digit. For an approximate zero, that of its error.
     pub(crate) fn size(&self) -> i64 {
-        if self.value.is_zero() { self.error.unwrap_or(0) } else { magnitude(&self.value) }
+        if self.value.is_zero() {
+            self.error.unwrap_or(0)
+        } else {
+            magnitude(&self.value)
+        }
     }
 
     /// How long it is in memory, which is what arithmetic on it costs.
@@ -137,7 +169,10 @@ struct Stored {
 
 impl From<Number> for Stored {
     fn from(number: Number) -> Self {
-        Self { fraction: number.value.to_string(), error: number.error.map(|error| error as i32) }
+        Self {
+            fraction: number.value.to_string(),
+            error: number.error.map(|error| error as i32),
+        }
     }
 }
 
@@ -150,9 +185,10 @@ impl TryFrom<Stored> for Number {
             return Err(out_of_range(true));
         }
         match (numerator.parse::<IBig>(), denominator.parse::<UBig>()) {
-            (Ok(numerator), Ok(denominator)) if !denominator.is_zero() => {
-                Self::new(RBig::from_parts(numerator, denominator), error.map(i64::from))
-            }
+            (Ok(numerator), Ok(denominator)) if !denominator.is_zero() => Self::new(
+                RBig::from_parts(numerator, denominator),
+                error.map(i64::from),
+            ),
             _ => Err("That is not a fraction.".into()),
         }
     }

@@ -19,11 +19,19 @@ pub fn evaluate(line: &str, ans: &Number) -> Result<Number, Refusal> {
     if line.trim().eq_ignore_ascii_case("clear") {
         return Ok(Number::ZERO);
     }
-    let mut parser = Parser { tokens: completed(line)?, next: 0, ans, depth: 0, work: 0 };
+    let mut parser = Parser {
+        tokens: completed(line)?,
+        next: 0,
+        ans,
+        depth: 0,
+        work: 0,
+    };
     let value = parser.sum()?;
     match parser.take() {
         None => Ok(value),
-        Some(Token { kind: Kind::Close, .. }) => Err("A closing bracket has no opening one.".into()),
+        Some(Token {
+            kind: Kind::Close, ..
+        }) => Err("A closing bracket has no opening one.".into()),
         Some(token) => Err(missing_operator(token)),
     }
 }
@@ -34,11 +42,29 @@ pub(crate) fn completed(line: &str) -> Result<Vec<Token<'_>>, Refusal> {
     let stated = line.trim_start().strip_prefix('=');
     let expression = stated.unwrap_or(line).trim_end();
     let mut tokens = tokens::tokens(expression.strip_suffix('=').unwrap_or(expression))?;
-    let ans = Token { kind: Kind::Ans, text: "ans" };
+    let ans = Token {
+        kind: Kind::Ans,
+        text: "ans",
+    };
     match tokens[..] {
-        [] => return Err(Refusal::invalid("type a number, an expression or an operation.")),
-        [Token { kind: Kind::Function(_), .. }] => tokens.push(ans),
-        [Token { kind: Plus | Minus | Times | Over | Power, .. }, ..] if stated.is_none() => {
+        [] => {
+            return Err(Refusal::invalid(
+                "type a number, an expression or an operation.",
+            ));
+        }
+        [
+            Token {
+                kind: Kind::Function(_),
+                ..
+            },
+        ] => tokens.push(ans),
+        [
+            Token {
+                kind: Plus | Minus | Times | Over | Power,
+                ..
+            },
+            ..,
+        ] if stated.is_none() => {
             tokens.insert(0, ans);
         }
         _ => {}
@@ -62,7 +88,11 @@ impl<'a> Parser<'a> {
         while let Some(operator) = self.take_one_of(&[Kind::Plus, Kind::Minus]) {
             let term = self.product()?;
             self.charge(1, &sum)?;
-            sum = sum.plus(&if operator == Kind::Plus { term } else { term.negated() })?;
+            sum = sum.plus(&if operator == Kind::Plus {
+                term
+            } else {
+                term.negated()
+            })?;
         }
         Ok(sum)
     }
@@ -95,7 +125,9 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&mut self) -> Value {
-        let token = self.take().ok_or("The line ends where a number should follow.")?;
+        let token = self
+            .take()
+            .ok_or("The line ends where a number should follow.")?;
         let value = match token.kind {
             Kind::Number => tokens::number(token.text)?,
             Kind::Ans => self.ans.clone(),
@@ -121,7 +153,9 @@ impl<'a> Parser<'a> {
     fn bracketed(&mut self) -> Value {
         let value = self.nested(Self::sum)?;
         match self.take() {
-            Some(Token { kind: Kind::Close, .. }) => Ok(value),
+            Some(Token {
+                kind: Kind::Close, ..
+            }) => Ok(value),
             Some(token) => Err(missing_operator(token)),
             None => Err("A bracket is never closed.".into()),
         }
@@ -153,7 +187,11 @@ impl<'a> Parser<'a> {
     }
 
     fn take_one_of(&mut self, kinds: &[Kind]) -> Option<Kind> {
-        let kind = self.tokens.get(self.next).map(|it| it.kind).filter(|it| kinds.contains(it))?;
+        let kind = self
+            .tokens
+            .get(self.next)
+            .map(|it| it.kind)
+            .filter(|it| kinds.contains(it))?;
         self.next += 1;
         Some(kind)
     }

@@ -19,7 +19,10 @@ const MOST_EXACT_BITS: usize = 2 * MOST_DIGITS as usize * 10 / 3;
 
 impl Number {
     pub(crate) fn square_root(&self) -> Result<Self, Refusal> {
-        self.power(&Self { value: RBig::from_parts(IBig::ONE, UBig::from(2_u8)), error: None })
+        self.power(&Self {
+            value: RBig::from_parts(IBig::ONE, UBig::from(2_u8)),
+            error: None,
+        })
     }
 
     pub(crate) fn power(&self, exponent: &Self) -> Result<Self, Refusal> {
@@ -34,17 +37,24 @@ impl Number {
             };
         }
         if self.is_negative() {
-            let (odd_power, odd_root) =
-                (exponent.value.numerator().unsigned_abs().bit(0), exponent.value.denominator().bit(0));
+            let (odd_power, odd_root) = (
+                exponent.value.numerator().unsigned_abs().bit(0),
+                exponent.value.denominator().bit(0),
+            );
             return match (exponent.is_exact(), odd_root) {
-                (false, _) => Err("A negative number has no real power with an approximate exponent.".into()),
+                (false, _) => {
+                    Err("A negative number has no real power with an approximate exponent.".into())
+                }
                 (true, false) => Err("An even root of a negative number is not real.".into()),
                 (true, true) if odd_power => Ok(self.absolute().power(exponent)?.negated()),
                 (true, true) => self.absolute().power(exponent),
             };
         }
         let is_exact = self.is_exact() && exponent.is_exact();
-        match is_exact.then(|| exact_power(&self.value, &exponent.value)).flatten() {
+        match is_exact
+            .then(|| exact_power(&self.value, &exponent.value))
+            .flatten()
+        {
             Some(value) => Self::new(value, None),
             None => approximate_power(self, exponent),
         }
@@ -59,8 +69,15 @@ fn exact_power(base: &RBig, exponent: &RBig) -> Option<RBig> {
         let root = exact_root(part, degree)?;
         ((root.bit_len() - 1).checked_mul(times)? <= MOST_EXACT_BITS).then(|| root.pow(times))
     };
-    let (above, below) = (raised(&base.numerator().unsigned_abs())?, raised(base.denominator())?);
-    let (above, below) = if *exponent < RBig::ZERO { (below, above) } else { (above, below) };
+    let (above, below) = (
+        raised(&base.numerator().unsigned_abs())?,
+        raised(base.denominator())?,
+    );
+    let (above, below) = if *exponent < RBig::ZERO {
+        (below, above)
+    } else {
+        (above, below)
+    };
     Some(RBig::from_parts(above.into(), below))
 }
 
@@ -90,7 +107,11 @@ fn approximate_power(base: &Number, exponent: &Number) -> Result<Number, Refusal
     let from_one = &base.value - RBig::ONE;
     // Near 1, rounding the base would lose the digits that matter.
     let is_near_one = from_one.clone().abs() * RBig::from(2) < RBig::ONE;
-    let logarithm = if is_near_one { float(&from_one).ln_1p() } else { float(&base.value).ln() };
+    let logarithm = if is_near_one {
+        float(&from_one).ln_1p()
+    } else {
+        float(&base.value).ln()
+    };
     let product = &logarithm * float(&exponent.value);
     // ln(10) is a little over 2.3.
     if product.clone().abs() > Float::from(MOST_DIGITS * 24 / 10) {
@@ -98,10 +119,18 @@ fn approximate_power(base: &Number, exponent: &Number) -> Result<Number, Refusal
     }
     let value = fraction(product.exp())?;
 
-    let logarithm = Number { value: fraction(logarithm)?, error: base.error };
-    let from_base = base.error.map(|error| error - base.size() + exponent.size() + 1);
+    let logarithm = Number {
+        value: fraction(logarithm)?,
+        error: base.error,
+    };
+    let from_base = base
+        .error
+        .map(|error| error - base.size() + exponent.size() + 1);
     let from_exponent = exponent.error.map(|error| error + logarithm.size() + 1);
-    let relative = from_base.max(from_exponent).unwrap_or(-PRECISION).max(-PRECISION);
+    let relative = from_base
+        .max(from_exponent)
+        .unwrap_or(-PRECISION)
+        .max(-PRECISION);
     if relative > -10 {
         return Err("Too few digits of that power are known.".into());
     }

@@ -44,12 +44,17 @@ pub(crate) fn tokens(line: &str) -> Result<Vec<Token<'_>>, Refusal> {
             '0'..='9' | '.' => (Kind::Number, numeral_length(rest)),
             '*' if rest.starts_with("**") => (Kind::Power, 2),
             letter if letter.is_alphabetic() => {
-                let length = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
+                let length = rest
+                    .find(|c: char| !c.is_alphabetic())
+                    .unwrap_or(rest.len());
                 (word(&rest[..length])?, length)
             }
             other => (symbol(other)?, other.len_utf8()),
         };
-        tokens.push(Token { kind, text: &rest[..length] });
+        tokens.push(Token {
+            kind,
+            text: &rest[..length],
+        });
         rest = rest[length..].trim_start();
     }
     Ok(tokens)
@@ -65,7 +70,11 @@ fn symbol(symbol: char) -> Result<Kind, Refusal> {
         '(' => Kind::Open,
         ')' => Kind::Close,
         '√' => Kind::Function(Function::Sqrt),
-        ',' => return Err("A comma is ambiguous. Write 1.5 for a decimal, and 1_000 to group digits.".into()),
+        ',' => {
+            return Err(
+                "A comma is ambiguous. Write 1.5 for a decimal, and 1_000 to group digits.".into(),
+            );
+        }
         other => return Err(unknown(&other.to_string())),
     })
 }
@@ -83,11 +92,15 @@ fn word(word: &str) -> Result<Kind, Refusal> {
 }
 
 fn unknown(text: &str) -> Refusal {
-    Refusal::invalid(format_args!("{} is not a number or an operation.", quoted(text)))
+    Refusal::invalid(format_args!(
+        "{} is not a number or an operation.",
+        quoted(text)
+    ))
 }
 
 fn numeral_length(text: &str) -> usize {
-    let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '_');
+    let after_digits =
+        text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '_');
     let exponent = after_digits.strip_prefix(['e', 'E']);
     let exponent = exponent.map(|rest| rest.strip_prefix(['+', '-', '−']).unwrap_or(rest));
     let rest = match exponent.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
@@ -112,7 +125,9 @@ pub(crate) fn number(text: &str) -> Result<Number, Refusal> {
         return Ok(Number::ZERO);
     }
     let exponent = exponent.replace('−', "-");
-    let power = exponent.parse::<i32>().map_err(|_| out_of_range(!exponent.starts_with('-')))?;
+    let power = exponent
+        .parse::<i32>()
+        .map_err(|_| out_of_range(!exponent.starts_with('-')))?;
     let power = i64::from(power) - fraction.len() as i64;
     let size = power + digits.trim_start_matches('0').len() as i64;
     if size.abs() > MOST_DIGITS + 1 {

@@ -22,20 +22,29 @@ pub struct Dictionary {
 impl Dictionary {
     /// The built-in list: common English words of 3 to 12 letters, fit for children.
     pub fn english() -> Self {
-        Self { lines: ENGLISH.into(), skipped: 0 }
+        Self {
+            lines: ENGLISH.into(),
+            skipped: 0,
+        }
     }
 
     /// Reads words with spaces, commas, semicolons or line ends between them, in any letter case.
     pub fn parse(text: &str) -> Self {
         let (mut lines, mut skipped) = (String::new(), 0);
         let entries = text.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
-        for entry in entries.map(|entry| entry.trim_matches('"')).filter(|it| !it.is_empty()) {
+        for entry in entries
+            .map(|entry| entry.trim_matches('"'))
+            .filter(|it| !it.is_empty())
+        {
             match spelled(entry) {
                 Some(word) => lines.extend([&word, "\n"]),
                 None => skipped += 1,
             }
         }
-        Self { lines: lines.into(), skipped }
+        Self {
+            lines: lines.into(),
+            skipped,
+        }
     }
 
     /// How many entries held something other than letters.
@@ -52,10 +61,17 @@ impl Dictionary {
 
     /// The words of one length.
     pub fn of_length(&self, length: usize) -> Result<Words, Refusal> {
-        let words = self.lines.lines().filter(|word| word.chars().count() == length);
+        let words = self
+            .lines
+            .lines()
+            .filter(|word| word.chars().count() == length);
         Words::new(words).map_err(|_| {
             let letters = counted(length, "letter");
-            format!("The list has no word of {letters}. Its words have {}.", self.span()).into()
+            format!(
+                "The list has no word of {letters}. Its words have {}.",
+                self.span()
+            )
+            .into()
         })
     }
 
@@ -77,7 +93,15 @@ pub(crate) fn spelled(text: &str) -> Option<Cow<'_, str>> {
         return (!text.is_empty()).then_some(text.into());
     }
     // Turkish İ would turn into two characters, and Greek has a second sigma for a word's end.
-    let lower = text.nfc().map(|c| if c == 'İ' { 'i' } else { c }).flat_map(char::to_lowercase);
-    let word: String = lower.map(|c| if c == 'ς' { 'σ' } else { c }).nfc().collect();
-    word.chars().all(|c| c.is_alphabetic() || is_combining_mark(c)).then_some(word.into())
+    let lower = text
+        .nfc()
+        .map(|c| if c == 'İ' { 'i' } else { c })
+        .flat_map(char::to_lowercase);
+    let word: String = lower
+        .map(|c| if c == 'ς' { 'σ' } else { c })
+        .nfc()
+        .collect();
+    word.chars()
+        .all(|c| c.is_alphabetic() || is_combining_mark(c))
+        .then_some(word.into())
 }

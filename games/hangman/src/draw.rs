@@ -40,19 +40,33 @@ pub fn screen(view: &View) -> Screen {
     };
     let mut beside = Group::column().with(Banner::new(word));
     if view.trail.is_empty() {
-        beside = beside.with(Meter::new(Tone::Bad.on("Misses"), view.misses, view.guesses));
+        beside = beside.with(Meter::new(
+            Tone::Bad.on("Misses"),
+            view.misses,
+            view.guesses,
+        ));
         beside = beside.with(Tone::Faint.on(notes(view)));
     } else {
         beside = beside.with(trail(view));
     }
     let is_hanged = view.misses >= view.guesses;
-    let drawing = if is_hanged { Tone::Bad } else { Tone::Plain }.on(gallows(view.misses, view.guesses));
+    let drawing =
+        if is_hanged { Tone::Bad } else { Tone::Plain }.on(gallows(view.misses, view.guesses));
     let description = format!("The gallows, after {}", counted(view.misses, "miss"));
     let screen = Screen::new("Guess a letter, or the whole word.")
-        .status(format!("{}  {} of {} missed", view.pattern, view.misses, view.guesses))
-        .with(Group::row().with(Picture::new(description, drawing)).with(beside));
+        .status(format!(
+            "{}  {} of {} missed",
+            view.pattern, view.misses, view.guesses
+        ))
+        .with(
+            Group::row()
+                .with(Picture::new(description, drawing))
+                .with(beside),
+        );
     match view.trail.is_empty() && view.alphabet.chars().count() <= MOST_BUTTONS {
-        true => screen.with(Choices::new(view.alphabet.chars().map(|it| button(it, view)))),
+        true => screen.with(Choices::new(
+            view.alphabet.chars().map(|it| button(it, view)),
+        )),
         false => screen,
     }
 }
@@ -64,8 +78,12 @@ pub fn sentence(news: &News, step: Option<&Step>, rules: Rules) -> String {
             counted(*words, "word")
         ),
         News::Reveal { word } => format!("The word was {word}."),
-        News::Guess { pattern, misses, .. } => {
-            let Some(step) = step else { return String::new() };
+        News::Guess {
+            pattern, misses, ..
+        } => {
+            let Some(step) = step else {
+                return String::new();
+            };
             let verdict = if step.hit { "Yes" } else { "No" };
             let count = match rules.show_count {
                 true => format!(", {} left", counted(step.left, "word")),
@@ -88,7 +106,9 @@ fn gallows(misses: usize, guesses: usize) -> String {
     let is_drawn = |order: u8| order == b' ' || usize::from(order - b'a') < strokes;
     let rows = GALLOWS.iter().zip(ORDER).map(|(row, order)| {
         let marks = row.chars().zip(order.bytes());
-        marks.map(|(mark, order)| if is_drawn(order) { mark } else { ' ' }).collect::<String>()
+        marks
+            .map(|(mark, order)| if is_drawn(order) { mark } else { ' ' })
+            .collect::<String>()
     });
     rows.collect::<Vec<_>>().join("\n")
 }
@@ -109,7 +129,10 @@ fn button(letter: char, view: &View) -> Choice {
         true if view.pattern.contains(letter) => Tone::Good,
         true => Tone::Bad,
     };
-    Choice::new(letter).label(tone.on(letter)).key(letter).enabled(tone == Tone::Plain)
+    Choice::new(letter)
+        .label(tone.on(letter))
+        .key(letter)
+        .enabled(tone == Tone::Plain)
 }
 
 fn trail(view: &View) -> List {
@@ -120,7 +143,11 @@ fn trail(view: &View) -> List {
     }
     let mut list = List::new(["GUESS", "WORDS LEFT", "THE HOST GAVE UP"]);
     for step in steps {
-        let (tone, verdict) = if step.hit { (Tone::Good, "yes") } else { (Tone::Bad, "no") };
+        let (tone, verdict) = if step.hit {
+            (Tone::Good, "yes")
+        } else {
+            (Tone::Bad, "no")
+        };
         list.push([
             tone.on(format!("{} {verdict}", step.guess)),
             Tone::Plain.on(step.left.to_string()),
@@ -141,7 +168,10 @@ mod tests {
         for guesses in 1..=MOST_GUESSES {
             for misses in 1..=guesses {
                 let (before, after) = (gallows(misses - 1, guesses), gallows(misses, guesses));
-                assert!(strokes(&before) < strokes(&after), "miss {misses} of {guesses}");
+                assert!(
+                    strokes(&before) < strokes(&after),
+                    "miss {misses} of {guesses}"
+                );
             }
             assert_eq!(gallows(guesses, guesses), GALLOWS.join("\n"));
         }

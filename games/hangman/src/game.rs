@@ -94,10 +94,14 @@ impl View {
 }
 
 impl Game for Hangman {
-    const INFO: Info = Info::new("hangman", "Evil hangman", "Guess a word from a host who dodges.")
-        .solo()
-        .with_hints()
-        .suggesting(&[("Against an honest host", "--cheat none")]);
+    const INFO: Info = Info::new(
+        "hangman",
+        "Evil hangman",
+        "Guess a word from a host who dodges.",
+    )
+    .solo()
+    .with_hints()
+    .suggesting(&[("Against an honest host", "--cheat none")]);
 
     type Options = Options;
     type Setup = Setup;
@@ -162,12 +166,20 @@ impl Game for Hangman {
             Event::Letter(letter, places) => {
                 let kept = self.words.with_letter_at(*letter, places);
                 self.narrow(letter.to_string(), !places.is_empty(), kept)?;
-                places.iter().for_each(|&place| self.pattern[place] = Some(*letter));
+                places
+                    .iter()
+                    .for_each(|&place| self.pattern[place] = Some(*letter));
             }
-            Event::Word(word, false) => self.narrow(word.clone(), false, self.words.without(word))?,
+            Event::Word(word, false) => {
+                self.narrow(word.clone(), false, self.words.without(word))?
+            }
             Event::Word(word, true) => {
                 let id = self.words.find(word);
-                self.narrow(word.clone(), true, self.words.filtered(|other| Some(other) == id))?;
+                self.narrow(
+                    word.clone(),
+                    true,
+                    self.words.filtered(|other| Some(other) == id),
+                )?;
                 self.pattern = word.chars().map(Some).collect();
             }
             Event::Reveal if self.in_mind.is_some() => self.revealed = true,
@@ -177,18 +189,29 @@ impl Game for Hangman {
     }
 
     fn status(&self) -> Status {
-        self.outcome().map_or(Status::Turn(Seat::First), Status::Over)
+        self.outcome()
+            .map_or(Status::Turn(Seat::First), Status::Over)
     }
 
     fn tell(&self, event: &Event, _: &Viewer) -> Vec<(News, String)> {
         let (pattern, misses) = (self.pattern(), self.misses());
-        let guess = |letter, word| News::Guess { letter, word, pattern, misses };
+        let guess = |letter, word| News::Guess {
+            letter,
+            word,
+            pattern,
+            misses,
+        };
         let news = match event {
             Event::Letter(letter, _) => guess(Some(*letter), None),
             Event::Word(word, _) => guess(None, Some(word.clone())),
-            Event::Reveal => News::Reveal { word: self.in_mind.clone().unwrap_or_default() },
+            Event::Reveal => News::Reveal {
+                word: self.in_mind.clone().unwrap_or_default(),
+            },
             _ if self.trail.is_empty() && self.rules.own_dictionary && self.is_opening(event) => {
-                News::Dictionary { words: self.words.count(), skipped: self.rules.skipped }
+                News::Dictionary {
+                    words: self.words.count(),
+                    skipped: self.rules.skipped,
+                }
             }
             Event::Think(_) | Event::Fix(_) => return Vec::new(),
         };
@@ -197,7 +220,11 @@ impl Game for Hangman {
     }
 
     fn view(&self, viewer: &Viewer) -> View {
-        let wrong = self.trail.iter().filter(|step| !step.hit).map(|step| step.guess.clone());
+        let wrong = self
+            .trail
+            .iter()
+            .filter(|step| !step.hit)
+            .map(|step| step.guess.clone());
         let shows_word = self.rules.show_word || self.revealed;
         View {
             pattern: self.pattern(),
@@ -209,7 +236,11 @@ impl Game for Hangman {
             words_left: self.rules.show_count.then(|| self.words.count()),
             word: self.in_mind.clone().filter(|_| shows_word),
             revealed: self.revealed,
-            trail: if viewer.hindsight() { self.trail.clone() } else { Vec::new() },
+            trail: if viewer.hindsight() {
+                self.trail.clone()
+            } else {
+                Vec::new()
+            },
         }
     }
 
@@ -218,13 +249,18 @@ impl Game for Hangman {
     }
 
     fn points(&self, _: Seat, verdict: Option<Verdict>) -> u64 {
-        if verdict == Some(Verdict::Won) { self.rules.prize() } else { 0 }
+        if verdict == Some(Verdict::Won) {
+            self.rules.prize()
+        } else {
+            0
+        }
     }
 
     fn hint(setup: &Setup, view: &View, _: &Viewer, _: &mut Rng) -> Option<Hint> {
         let agrees = |word: &&str| {
             let fits = |(letter, shown)| letter == shown || shown == '_' && !view.has_tried(letter);
-            word.chars().zip(view.pattern.chars()).all(fits) && !view.wrong.iter().any(|it| it == word)
+            word.chars().zip(view.pattern.chars()).all(fits)
+                && !view.wrong.iter().any(|it| it == word)
         };
         let words = Words::new(setup.words.split(' ').filter(agrees)).ok()?;
         let (letter, count) = words.commonest_letter(|letter| view.has_tried(letter))?;
@@ -238,8 +274,10 @@ impl Game for Hangman {
     fn rules(&self) -> String {
         let host = match self.rules.cheat {
             Cheat::None => "This host is honest: it has picked one word.",
-            _ => "This host cheats. It changes its word to dodge your guesses, but it never lies: \
-                  the word that it shows at the end agrees with every answer.",
+            _ => {
+                "This host cheats. It changes its word to dodge your guesses, but it never lies: \
+                  the word that it shows at the end agrees with every answer."
+            }
         };
         format!(
             "Guess a letter, or the whole word. You lose at {}. A wrong word is a miss, and a \
@@ -276,17 +314,36 @@ impl Hangman {
         if self.trail.iter().any(|step| step.guess == guess) {
             return Err(format!("You have tried {} already.", quoted(&guess)).into());
         }
-        let kept = kept.filter(|_| self.outcome().is_none()).ok_or("No word fits that answer.")?;
-        if self.in_mind.as_ref().is_some_and(|word| !kept.contains(word)) {
+        let kept = kept
+            .filter(|_| self.outcome().is_none())
+            .ok_or("No word fits that answer.")?;
+        if self
+            .in_mind
+            .as_ref()
+            .is_some_and(|word| !kept.contains(word))
+        {
             if self.fixed {
                 return Err("That answer contradicts the host's word.".into());
             }
             self.in_mind = None;
         }
-        let dropped = self.words.ids.iter().filter(|id| kept.ids.binary_search(id).is_err());
+        let dropped = self
+            .words
+            .ids
+            .iter()
+            .filter(|id| kept.ids.binary_search(id).is_err());
         let apart = (self.words.count() - kept.count()).div_ceil(3).max(1);
-        let gave_up = dropped.skip(apart / 2).step_by(apart).map(|&id| kept.spell(id)).collect();
-        self.trail.push(Step { guess, hit, left: kept.count(), gave_up });
+        let gave_up = dropped
+            .skip(apart / 2)
+            .step_by(apart)
+            .map(|&id| kept.spell(id))
+            .collect();
+        self.trail.push(Step {
+            guess,
+            hit,
+            left: kept.count(),
+            gave_up,
+        });
         self.words = kept;
         Ok(())
     }
@@ -312,7 +369,10 @@ impl Hangman {
     }
 
     fn pattern(&self) -> String {
-        self.pattern.iter().map(|letter| letter.unwrap_or('_')).collect()
+        self.pattern
+            .iter()
+            .map(|letter| letter.unwrap_or('_'))
+            .collect()
     }
 
     /// The list's letters, with all of a to z if it has any of them.

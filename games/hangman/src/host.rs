@@ -25,7 +25,9 @@ impl Cheat {
     ///
     /// `None` and `Hinky` keep the words without the letter, where there are any.
     pub fn keep(self, words: &Words, letter: char) -> Words {
-        let Some(letter) = words.letter_id(letter) else { return words.clone() };
+        let Some(letter) = words.letter_id(letter) else {
+            return words.clone();
+        };
         let lexicon = &words.lexicon;
         let mut families = lexicon.families(&words.ids, letter);
         let shown = |family: &[WordId]| {
@@ -43,7 +45,13 @@ impl Cheat {
             Self::Lookahead => lookahead::best_family(lexicon, &families, letter),
             _ => 0,
         };
-        let ids = families.into_iter().nth(best).map_or_else(|| words.ids.clone(), Into::into);
-        Words { lexicon: lexicon.clone(), ids }
+        let ids = families
+            .into_iter()
+            .nth(best)
+            .map_or_else(|| words.ids.clone(), Into::into);
+        Words {
+            lexicon: lexicon.clone(),
+            ids,
+        }
     }
 }

@@ -23,16 +23,22 @@ pub(crate) fn best_family(lexicon: &Lexicon, families: &[Vec<WordId>], letter: L
 
     let score = |family: &Vec<WordId>| {
         let miss = u32::from(is_miss(lexicon, family, letter));
-        let exact = solver.as_mut().map(|it| miss + it.forced(set_of(&words, family)));
+        let exact = solver
+            .as_mut()
+            .map(|it| miss + it.forced(set_of(&words, family)));
         let estimate = affordable.then(|| guessers.estimate(family, miss));
         (exact, estimate)
     };
     let scores = families.iter().map(score).enumerate();
-    scores.max_by_key(|&(index, score)| (score, Reverse(index))).map_or(0, |(index, _)| index)
+    scores
+        .max_by_key(|&(index, score)| (score, Reverse(index)))
+        .map_or(0, |(index, _)| index)
 }
 
 fn is_miss(lexicon: &Lexicon, family: &[WordId], letter: LetterId) -> bool {
-    family.first().is_some_and(|&id| !lexicon.word(id).contains(&letter))
+    family
+        .first()
+        .is_some_and(|&id| !lexicon.word(id).contains(&letter))
 }
 
 struct Guessers<'a> {
@@ -47,7 +53,10 @@ impl<'a> Guessers<'a> {
         let mut order: Vec<usize> = (0..counts.len()).collect();
         order.sort_by_key(|&letter| Reverse(counts[letter]));
         let mut ranks = vec![0; counts.len()];
-        order.into_iter().enumerate().for_each(|(rank, letter)| ranks[letter] = rank);
+        order
+            .into_iter()
+            .enumerate()
+            .for_each(|(rank, letter)| ranks[letter] = rank);
         Self { lexicon, ranks }
     }
 
@@ -100,8 +109,14 @@ impl<'a> Guessers<'a> {
     fn habitual(&self, words: &[WordId]) -> u32 {
         let misses = |&id: &WordId| {
             let word = self.lexicon.word(id);
-            let rarest = word.iter().map(|&letter| self.ranks[letter as usize]).max().unwrap_or(0);
-            let distinct = (0..word.len()).filter(|&at| !word[..at].contains(&word[at])).count();
+            let rarest = word
+                .iter()
+                .map(|&letter| self.ranks[letter as usize])
+                .max()
+                .unwrap_or(0);
+            let distinct = (0..word.len())
+                .filter(|&at| !word[..at].contains(&word[at]))
+                .count();
             (rarest + 1 - distinct) as u32
         };
         words.iter().map(misses).max().unwrap_or(0)
@@ -113,7 +128,10 @@ const LOOSE_WEIGHT: u32 = 2;
 const HABITUAL_WEIGHT: u32 = 2;
 
 fn set_of(words: &[WordId], family: &[WordId]) -> u16 {
-    let bits = words.iter().enumerate().filter(|(_, id)| family.contains(id));
+    let bits = words
+        .iter()
+        .enumerate()
+        .filter(|(_, id)| family.contains(id));
     bits.fold(0, |set, (bit, _)| set | 1 << bit)
 }
 
@@ -129,11 +147,18 @@ impl Solver {
         let letters: BTreeSet<_> = words.iter().flat_map(|&id| lexicon.word(id)).collect();
         let split = |&letter: &LetterId| {
             let families = lexicon.families(words, letter).into_iter();
-            let (without, with): (Vec<_>, Vec<_>) = families.partition(|it| is_miss(lexicon, it, letter));
-            (set_of(words, &without.concat()), with.iter().map(|it| set_of(words, it)).collect())
+            let (without, with): (Vec<_>, Vec<_>) =
+                families.partition(|it| is_miss(lexicon, it, letter));
+            (
+                set_of(words, &without.concat()),
+                with.iter().map(|it| set_of(words, it)).collect(),
+            )
         };
         let splits: BTreeSet<_> = letters.into_iter().map(split).collect();
-        Self { splits: splits.into_iter().collect(), known: vec![None; 1 << words.len()] }
+        Self {
+            splits: splits.into_iter().collect(),
+            known: vec![None; 1 << words.len()],
+        }
     }
 
     /// The misses that a perfect host forces on a perfect guesser.
@@ -145,15 +170,26 @@ impl Solver {
             return known.into();
         }
         let splits = |(without, with): &(u16, Vec<u16>)| {
-            with.iter().chain([without]).all(|family| family & set != set)
+            with.iter()
+                .chain([without])
+                .all(|family| family & set != set)
         };
-        let useful: Vec<usize> = (0..self.splits.len()).filter(|&it| splits(&self.splits[it])).collect();
+        let useful: Vec<usize> = (0..self.splits.len())
+            .filter(|&it| splits(&self.splits[it]))
+            .collect();
         // A letter that can't miss is information for nothing, so no other guess is better.
-        let free = useful.iter().copied().find(|&index| self.splits[index].0 & set == 0);
+        let free = useful
+            .iter()
+            .copied()
+            .find(|&index| self.splits[index].0 & set == 0);
         let mut best = set.count_ones() - 1;
         for index in free.map_or(useful, |free| vec![free]) {
             let without = self.splits[index].0 & set;
-            let mut worst = if without == 0 { 0 } else { 1 + self.forced(without) };
+            let mut worst = if without == 0 {
+                0
+            } else {
+                1 + self.forced(without)
+            };
             for family in 0..self.splits[index].1.len() {
                 if worst < best {
                     worst = worst.max(self.forced(self.splits[index].1[family] & set));

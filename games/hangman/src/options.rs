@@ -92,6 +92,9 @@ impl Options {
             return Err(Question::new("length", prompt).offering(lengths).into());
         };
         let words: Vec<String> = dictionary.of_length(length)?.iter().collect();
-        Ok(Setup { rules, words: words.join(" ") })
+        Ok(Setup {
+            rules,
+            words: words.join(" "),
+        })
     }
 }

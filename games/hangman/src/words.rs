@@ -49,7 +49,11 @@ impl Lexicon {
     /// Groups words by where they hold `letter`. Those without it come first, if there are any.
     pub fn families(&self, words: &[WordId], letter: LetterId) -> Vec<Vec<WordId>> {
         let places = |id: WordId| self.word(id).iter().map(move |&other| other == letter);
-        let start = |id| places(id).take(64).fold(0, |bits, here| bits << 1 | u64::from(here));
+        let start = |id| {
+            places(id)
+                .take(64)
+                .fold(0, |bits, here| bits << 1 | u64::from(here))
+        };
         let rest = |id| places(id).skip(64);
         let mut keyed: Vec<(u64, WordId)> = words.iter().map(|&id| (start(id), id)).collect();
         let order = |a: &(u64, WordId), b: &(u64, WordId)| match self.length {
@@ -58,7 +62,9 @@ impl Lexicon {
         };
         keyed.sort_by(order);
         let families = keyed.chunk_by(|a, b| order(a, b).is_eq());
-        families.map(|family| family.iter().map(|&(_, id)| id).collect()).collect()
+        families
+            .map(|family| family.iter().map(|&(_, id)| id).collect())
+            .collect()
     }
 }
 
@@ -70,7 +76,8 @@ impl Words {
         words.dedup();
         let length = words.first().map_or(0, |word| word.chars().count());
         let fits = |word: &&str| {
-            word.chars().count() == length && crate::dictionary::spelled(word).as_deref() == Some(word)
+            word.chars().count() == length
+                && crate::dictionary::spelled(word).as_deref() == Some(word)
         };
         if length == 0 || !words.iter().all(fits) {
             return Err("The words must be of one length, in small letters.".into());
@@ -80,8 +87,15 @@ impl Words {
         alphabet.extend(characters());
         let ids: HashMap<char, LetterId> = alphabet.iter().copied().zip(0..).collect();
         let letters = characters().map(|letter| ids[&letter]).collect();
-        let lexicon = Lexicon { length, alphabet: alphabet.into_iter().collect(), letters };
-        Ok(Self { ids: lexicon.all().collect(), lexicon: Arc::new(lexicon) })
+        let lexicon = Lexicon {
+            length,
+            alphabet: alphabet.into_iter().collect(),
+            letters,
+        };
+        Ok(Self {
+            ids: lexicon.all().collect(),
+            lexicon: Arc::new(lexicon),
+        })
     }
 
     /// How many words there are.
@@ -106,7 +120,9 @@ impl Words {
 
     /// Where the first word holds `letter`, counted from 0.
     pub fn places_of(&self, letter: char) -> Vec<usize> {
-        self.ids.first().map_or_else(Vec::new, |&id| places(&self.spell(id), letter))
+        self.ids
+            .first()
+            .map_or_else(Vec::new, |&id| places(&self.spell(id), letter))
     }
 
     /// The words that hold `letter` at `places` and nowhere else. `None` if there are none.
@@ -114,7 +130,10 @@ impl Words {
         let letter = self.letter_id(letter);
         self.filtered(|id| {
             let found = self.lexicon.word(id).iter().enumerate();
-            found.filter(|&(_, &it)| Some(it) == letter).map(|(at, _)| at).eq(places.iter().copied())
+            found
+                .filter(|&(_, &it)| Some(it) == letter)
+                .map(|(at, _)| at)
+                .eq(places.iter().copied())
         })
     }
 
@@ -133,25 +152,45 @@ impl Words {
     }
 
     pub(crate) fn find(&self, word: &str) -> Option<WordId> {
-        let letters: Vec<_> = word.chars().map(|c| self.letter_id(c)).collect::<Option<_>>()?;
-        let place = self.ids.binary_search_by(|&id| self.lexicon.word(id).cmp(&letters));
+        let letters: Vec<_> = word
+            .chars()
+            .map(|c| self.letter_id(c))
+            .collect::<Option<_>>()?;
+        let place = self
+            .ids
+            .binary_search_by(|&id| self.lexicon.word(id).cmp(&letters));
         place.ok().map(|place| self.ids[place])
     }
 
     pub(crate) fn letter_id(&self, letter: char) -> Option<LetterId> {
-        self.lexicon.alphabet.binary_search(&letter).ok().map(|id| id as LetterId)
+        self.lexicon
+            .alphabet
+            .binary_search(&letter)
+            .ok()
+            .map(|id| id as LetterId)
     }
 
     pub(crate) fn spell(&self, id: WordId) -> String {
-        self.lexicon.word(id).iter().map(|&letter| self.lexicon.alphabet[letter as usize]).collect()
+        self.lexicon
+            .word(id)
+            .iter()
+            .map(|&letter| self.lexicon.alphabet[letter as usize])
+            .collect()
     }
 
     pub(crate) fn filtered(&self, keep: impl Fn(WordId) -> bool) -> Option<Self> {
         let ids: Arc<[WordId]> = self.ids.iter().copied().filter(|&id| keep(id)).collect();
-        (!ids.is_empty()).then(|| Self { lexicon: Arc::clone(&self.lexicon), ids })
+        (!ids.is_empty()).then(|| Self {
+            lexicon: Arc::clone(&self.lexicon),
+            ids,
+        })
     }
 }
 
 pub(crate) fn places(word: &str, letter: char) -> Vec<usize> {
-    word.chars().enumerate().filter(|&(_, it)| it == letter).map(|(at, _)| at).collect()
+    word.chars()
+        .enumerate()
+        .filter(|&(_, it)| it == letter)
+        .map(|(at, _)| at)
+        .collect()
 }

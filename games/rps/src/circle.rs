@@ -6,8 +6,10 @@ use arcade_game::text::{fold, is_control, quoted};
 
 const MOST_OPTIONS: usize = 1001;
 const LONGEST_OPTION: usize = 64;
-const NAMED_LISTS: [(&str, &str); 2] =
-    [("classic", "rock,paper,scissors"), ("lizard-spock", "rock,spock,paper,lizard,scissors")];
+const NAMED_LISTS: [(&str, &str); 2] = [
+    ("classic", "rock,paper,scissors"),
+    ("lizard-spock", "rock,spock,paper,lizard,scissors"),
+];
 
 /// The options, standing in a circle. Each loses to the half that follows it.
 ///
@@ -27,7 +29,9 @@ pub struct Circle {
 impl Circle {
     /// Reads a comma-separated list, or the name `classic` or `lizard-spock`.
     pub fn parse(list: &str) -> Result<Self, Refusal> {
-        let named = NAMED_LISTS.iter().find(|(name, _)| list.trim().eq_ignore_ascii_case(name));
+        let named = NAMED_LISTS
+            .iter()
+            .find(|(name, _)| list.trim().eq_ignore_ascii_case(name));
         let list = named.map_or(list, |(_, list)| list);
         Self::new(list.split(',').map(|name| name.trim().to_owned()).collect())
     }

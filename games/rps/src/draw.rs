@@ -8,11 +8,56 @@ use crate::Circle;
 use crate::game::{Round, View};
 
 const DRAWINGS: [(&str, [&str; 5]); 5] = [
-    ("rock", ["    .---._", "  .'  .   '.", " (  ,    .  )", " (    .     )", "  '-.____.-'"]),
-    ("paper", ["  .-------.", "  | ~~~~~ |\\", "  | ~~~~~~ |", "  | ~~~~   |", "  '--------'"]),
-    ("scissors", ["   \\     /", "    \\   /", "     \\ /", "    _ X _", "   (_) (_)"]),
-    ("lizard", ["", "   __  \\  \\", "  <o_)=======.", "       /  /   )", "          ~--'"]),
-    ("spock", ["   \\\\   //", "    \\\\ //", "    |\\V/| _", "    |   |//", "     \\___/"]),
+    (
+        "rock",
+        [
+            "    .---._",
+            "  .'  .   '.",
+            " (  ,    .  )",
+            " (    .     )",
+            "  '-.____.-'",
+        ],
+    ),
+    (
+        "paper",
+        [
+            "  .-------.",
+            "  | ~~~~~ |\\",
+            "  | ~~~~~~ |",
+            "  | ~~~~   |",
+            "  '--------'",
+        ],
+    ),
+    (
+        "scissors",
+        [
+            "   \\     /",
+            "    \\   /",
+            "     \\ /",
+            "    _ X _",
+            "   (_) (_)",
+        ],
+    ),
+    (
+        "lizard",
+        [
+            "",
+            "   __  \\  \\",
+            "  <o_)=======.",
+            "       /  /   )",
+            "          ~--'",
+        ],
+    ),
+    (
+        "spock",
+        [
+            "   \\\\   //",
+            "    \\\\ //",
+            "    |\\V/| _",
+            "    |   |//",
+            "     \\___/",
+        ],
+    ),
 ];
 const CARD_WIDTH: usize = 15;
 /// Longer lists are summed up in one sentence.
@@ -36,7 +81,9 @@ pub fn screen(view: &View, viewer: &Viewer) -> Screen {
     Screen::new("Your throw.")
         .status(status)
         .with(table)
-        .with(Choices::numbered(view.options.names().iter().map(Choice::new)))
+        .with(Choices::numbered(
+            view.options.names().iter().map(Choice::new),
+        ))
         .with(Tone::Faint.on(reminder))
 }
 
@@ -67,17 +114,27 @@ pub fn who_beats_whom(circle: &Circle) -> Vec<String> {
     }
     let line = |(place, name): (usize, &String)| {
         let beaten = (0..names.len()).filter(|&other| circle.compare(place, other).is_gt());
-        format!("{name} beats {}.", listed(beaten.map(|other| &names[other]), "and"))
+        format!(
+            "{name} beats {}.",
+            listed(beaten.map(|other| &names[other]), "and")
+        )
     };
     names.iter().enumerate().map(line).collect()
 }
 
 fn summary(count: usize) -> String {
-    format!("Round the circle, each beats the {0} before it and loses to the {0} after.", count / 2)
+    format!(
+        "Round the circle, each beats the {0} before it and loses to the {0} after.",
+        count / 2
+    )
 }
 
 fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
-    let tone = if seat == viewer.near() { Tone::Mine } else { Tone::Theirs };
+    let tone = if seat == viewer.near() {
+        Tone::Mine
+    } else {
+        Tone::Theirs
+    };
     let last = view.recent.last().filter(|_| view.thrown.is_none());
     let own = view.thrown.as_ref().filter(|_| viewer.is(seat));
     let throw = own.or(last.map(|round| &round.throws[seat]));
@@ -94,30 +151,53 @@ fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
 }
 
 fn drawing(throw: &str) -> String {
-    let known = DRAWINGS.iter().find(|(name, _)| throw.eq_ignore_ascii_case(name));
+    let known = DRAWINGS
+        .iter()
+        .find(|(name, _)| throw.eq_ignore_ascii_case(name));
     let lines = known.map_or_else(|| card(throw), |(_, lines)| lines.map(str::to_owned));
     lines.map(|line| format!("{line:CARD_WIDTH$}\n")).concat()
 }
 
 fn card(throw: &str) -> [String; 5] {
     // Other scripts have letters of other widths, which would push the card's edge out.
-    let face = if throw.is_ascii() { &throw[..throw.len().min(10)] } else { "*" };
+    let face = if throw.is_ascii() {
+        &throw[..throw.len().min(10)]
+    } else {
+        "*"
+    };
     let blank = || format!("|{:12}|", "");
-    [".------------.".into(), blank(), format!("|{face:^12}|"), blank(), "'------------'".into()]
+    [
+        ".------------.".into(),
+        blank(),
+        format!("|{face:^12}|"),
+        blank(),
+        "'------------'".into(),
+    ]
 }
 
 fn recent_rounds(view: &View, viewer: &Viewer) -> List {
     let (near, far) = (viewer.near(), viewer.near().other());
     let draws = format!("draws: {}", view.draws);
     let mut list = List::new(["#", viewer.name(near), viewer.name(far), &draws]);
-    for (round, number) in view.recent.iter().rev().zip((1..=view.played).rev()).take(6) {
+    for (round, number) in view
+        .recent
+        .iter()
+        .rev()
+        .zip((1..=view.played).rev())
+        .take(6)
+    {
         let result = match round.winner {
             None => Tone::Faint.on("draw"),
             Some(winner) if winner == near => Tone::Good.on("won"),
             Some(_) => Tone::Bad.on("lost"),
         };
         let throw = |seat: Seat| Text::from(round.throws[seat].as_str());
-        list.push([Tone::Faint.on(number.to_string()), throw(near), throw(far), result]);
+        list.push([
+            Tone::Faint.on(number.to_string()),
+            throw(near),
+            throw(far),
+            result,
+        ]);
     }
     list
 }

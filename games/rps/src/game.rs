@@ -103,7 +103,10 @@ impl Game for Rps {
     .with_bare_transcript()
     .suggesting(&[
         ("A match of nine rounds", "--options classic --rounds 9"),
-        ("Rock, paper, scissors, lizard, Spock", "--options lizard-spock"),
+        (
+            "Rock, paper, scissors, lizard, Spock",
+            "--options lizard-spock",
+        ),
     ]);
 
     type Options = Options;
@@ -114,7 +117,9 @@ impl Game for Rps {
 
     fn prepare(options: Options, table: &Table) -> Result<Setup, Refusal> {
         if options.unfair && (table.is_between_people() || table.venue == Venue::Tournament) {
-            return Err("--unfair is the computer's way of cheating, and not for two people.".into());
+            return Err(
+                "--unfair is the computer's way of cheating, and not for two people.".into(),
+            );
         }
         let needs_an_end = table.venue == Venue::Tournament
             || table.venue == Venue::Server && table.is_between_people();
@@ -124,7 +129,11 @@ impl Game for Rps {
             None if table.venue == Venue::Local => return Err(list_question().into()),
             None => Circle::parse("classic")?,
         };
-        Ok(Setup { options: circle.names().to_vec(), rounds, unfair: options.unfair })
+        Ok(Setup {
+            options: circle.names().to_vec(),
+            rounds,
+            unfair: options.unfair,
+        })
     }
 
     fn new(setup: &Setup) -> Result<Self, Refusal> {
@@ -147,13 +156,19 @@ impl Game for Rps {
         let mut events = vec![Event::Throw(seat, option)];
         if self.unfair {
             let winning: Vec<usize> = self.circle.beating(option).collect();
-            events.extend(rng.pick(&winning).map(|&answer| Event::Throw(seat.other(), answer)));
+            events.extend(
+                rng.pick(&winning)
+                    .map(|&answer| Event::Throw(seat.other(), answer)),
+            );
         }
         Ok(events)
     }
 
     fn chance(&self, _: &mut Rng) -> Option<Event> {
-        self.thrown.iter().all(Option::is_some).then_some(Event::Show)
+        self.thrown
+            .iter()
+            .all(Option::is_some)
+            .then_some(Event::Show)
     }
 
     fn apply(&mut self, event: &Event) -> Result<(), Refusal> {
@@ -187,7 +202,9 @@ impl Game for Rps {
     }
 
     fn tell(&self, event: &Event, viewer: &Viewer) -> Vec<(News, String)> {
-        let (Event::Show, Some(&places)) = (event, self.recent.back()) else { return Vec::new() };
+        let (Event::Show, Some(&places)) = (event, self.recent.back()) else {
+            return Vec::new();
+        };
         let round = self.round(places);
         let text = draw::sentence(&round, viewer);
         vec![(News::Round(round), text)]
@@ -203,7 +220,11 @@ impl Game for Rps {
             wins: self.wins,
             draws: self.draws,
             thrown: thrown.map(|option| self.circle.names()[option].clone()),
-            recent: self.recent.iter().map(|&places| self.round(places)).collect(),
+            recent: self
+                .recent
+                .iter()
+                .map(|&places| self.round(places))
+                .collect(),
         }
     }
 
@@ -251,7 +272,11 @@ impl Rps {
 
     fn round(&self, places: [usize; 2]) -> Round {
         let throws = places.map(|place| self.circle.names()[place].clone());
-        Round { throws, winner: self.winner(places), places }
+        Round {
+            throws,
+            winner: self.winner(places),
+            places,
+        }
     }
 }
 
@@ -263,8 +288,11 @@ fn checked(rounds: Option<u64>) -> Result<Option<u64>, Refusal> {
 }
 
 fn list_question() -> Question {
-    Question::new("options", "Which options? Type an odd list, or Enter for rock,paper,scissors.")
-        .offering(["classic", "lizard-spock"])
-        .defaulting_to("classic")
-        .thanking("Okay, let's start")
+    Question::new(
+        "options",
+        "Which options? Type an odd list, or Enter for rock,paper,scissors.",
+    )
+    .offering(["classic", "lizard-spock"])
+    .defaulting_to("classic")
+    .thanking("Okay, let's start")
 }

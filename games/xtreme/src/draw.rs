@@ -17,14 +17,20 @@ const UNKNOWN_FACE: [&str; 3] = ["         ", "    ?    ", "         "];
 
 pub fn screen(view: &View, viewer: &Viewer) -> Screen {
     let (near, duel) = (viewer.near(), view.duel());
-    let offered = Throw::ALL.into_iter().filter(|&it| it != Throw::Nuke || view.nukes.is_some());
+    let offered = Throw::ALL
+        .into_iter()
+        .filter(|&it| it != Throw::Nuke || view.nukes.is_some());
     let choice = |throw: Throw| Choice::new(throw.name()).enabled(duel.check(near, throw).is_ok());
     let table = Group::row()
         .with(side(view, near, viewer))
         .with(side(view, near.other(), viewer))
         .with(hands(view, viewer));
     Screen::new("Your throw.")
-        .status(format!("Turn {} of {}", view.turns.min(view.played + 1), view.turns))
+        .status(format!(
+            "Turn {} of {}",
+            view.turns.min(view.played + 1),
+            view.turns
+        ))
         .with(table)
         .with(Choices::numbered(offered.map(choice)))
         .with(Tone::Faint.on("rock beats scissors. paper beats rock. scissors beat paper."))
@@ -36,18 +42,32 @@ pub fn sentence(news: &News, duel: &Duel, viewer: &Viewer) -> String {
     match *news {
         News::Bonus { moves } => {
             let moves = moves.map(Throw::from);
-            format!("Bonus: {me} got {}, {them} got {}.", moves[near], moves[far])
+            format!(
+                "Bonus: {me} got {}, {them} got {}.",
+                moves[near], moves[far]
+            )
         }
-        News::Turn { throws, winner: None, .. } => format!("Both threw {}: a tie.", throws[near]),
-        News::Turn { throws, winner: Some(winner), .. } => format!(
+        News::Turn {
+            throws,
+            winner: None,
+            ..
+        } => format!("Both threw {}: a tie.", throws[near]),
+        News::Turn {
+            throws,
+            winner: Some(winner),
+            ..
+        } => format!(
             "{} {} won the turn, and took the {}.",
             viewer.possessive(winner),
             throws[winner],
             throws[winner.other()]
         ),
         News::Result { points, .. } => {
-            let emptied = Seat::BOTH.into_iter().filter(|&seat| duel.hand(seat).is_empty());
-            let emptied = emptied.map(|seat| format!("{} hand is empty. ", viewer.possessive(seat)));
+            let emptied = Seat::BOTH
+                .into_iter()
+                .filter(|&seat| duel.hand(seat).is_empty());
+            let emptied =
+                emptied.map(|seat| format!("{} hand is empty. ", viewer.possessive(seat)));
             format!(
                 "{}Turns: {} to {}. Points: {me} {}, {them} {}.",
                 emptied.collect::<String>(),
@@ -61,12 +81,19 @@ pub fn sentence(news: &News, duel: &Duel, viewer: &Viewer) -> String {
 }
 
 fn tone_of(seat: Seat, viewer: &Viewer) -> Tone {
-    if seat == viewer.near() { Tone::Mine } else { Tone::Theirs }
+    if seat == viewer.near() {
+        Tone::Mine
+    } else {
+        Tone::Theirs
+    }
 }
 
 fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
     let last = view.recent.last().filter(|_| view.thrown.is_none());
-    let throw = view.thrown.filter(|_| viewer.is(seat)).or(last.map(|turn| turn.throws[seat]));
+    let throw = view
+        .thrown
+        .filter(|_| viewer.is(seat))
+        .or(last.map(|turn| turn.throws[seat]));
     let name = throw.map_or("", Throw::name);
     let caption = match last.and_then(|turn| turn.winner) {
         Some(winner) if winner == seat => Tone::Strong.on(format!("{name} wins")),
@@ -74,7 +101,10 @@ fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
         None => Tone::Plain.on(format!("{name} ")),
     };
     let face = throw.map_or(UNKNOWN_FACE, |throw| FACES[throw as usize]);
-    let card = format!(".------------.\n{}'------------'", face.map(|it| format!("| {it}  |\n")).concat());
+    let card = format!(
+        ".------------.\n{}'------------'",
+        face.map(|it| format!("| {it}  |\n")).concat()
+    );
     let tone = tone_of(seat, viewer);
     Group::column()
         .with(tone.on(format!("{}: {}", viewer.name(seat), view.wins[seat])))

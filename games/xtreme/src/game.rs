@@ -78,9 +78,18 @@ pub enum Event {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum News {
-    Bonus { moves: [Move; 2] },
-    Turn { throws: [Throw; 2], winner: Option<Seat>, hands: [Hand; 2] },
-    Result { winner: Option<Seat>, points: [u64; 2] },
+    Bonus {
+        moves: [Move; 2],
+    },
+    Turn {
+        throws: [Throw; 2],
+        winner: Option<Seat>,
+        hands: [Hand; 2],
+    },
+    Result {
+        winner: Option<Seat>,
+        points: [u64; 2],
+    },
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -108,14 +117,27 @@ pub struct View {
 impl View {
     pub fn duel(&self) -> Duel {
         let (nukes, turns_left) = (self.nukes.unwrap_or_default(), self.turns - self.played);
-        Duel { hands: self.hands, nukes, wins: self.wins, ties: self.ties, turns_left }
+        Duel {
+            hands: self.hands,
+            nukes,
+            wins: self.wins,
+            ties: self.ties,
+            turns_left,
+        }
     }
 }
 
 impl Game for Xtreme {
-    const INFO: Info = Info::new("xtreme", "rpsXtreme", "Win a turn, and steal the move you beat.")
-        // Without these, the first decisive turn settles a match between good players.
-        .suggesting(&[("With bonus moves and a nuke (recommended)", "--bonus turn --nuke")]);
+    const INFO: Info = Info::new(
+        "xtreme",
+        "rpsXtreme",
+        "Win a turn, and steal the move you beat.",
+    )
+    // Without these, the first decisive turn settles a match between good players.
+    .suggesting(&[(
+        "With bonus moves and a nuke (recommended)",
+        "--bonus turn --nuke",
+    )]);
 
     type Options = Options;
     type Setup = Setup;
@@ -125,9 +147,17 @@ impl Game for Xtreme {
 
     fn prepare(options: Options, table: &Table) -> Result<Setup, Refusal> {
         let stays = |it: &Property| !it.hand.is_empty() || table.venue == Venue::Tournament;
-        let fresh = Property { hand: Hand::FRESH, spent_nuke: false };
+        let fresh = Property {
+            hand: Hand::FRESH,
+            spent_nuke: false,
+        };
         let property = Seat::BOTH.map(|seat| table.carried(seat).filter(stays).unwrap_or(fresh));
-        Ok(Setup { turns: options.turns, bonus: options.bonus, nuke: options.nuke, property })
+        Ok(Setup {
+            turns: options.turns,
+            bonus: options.bonus,
+            nuke: options.nuke,
+            property,
+        })
     }
 
     fn new(setup: &Setup) -> Result<Self, Refusal> {
@@ -137,7 +167,11 @@ impl Game for Xtreme {
         let spent_nukes = setup.property.map(|property| property.spent_nuke);
         let nukes = spent_nukes.map(|spent| setup.nuke && !spent);
         Ok(Self {
-            duel: Duel::new(setup.property.map(|property| property.hand), nukes, setup.turns),
+            duel: Duel::new(
+                setup.property.map(|property| property.hand),
+                nukes,
+                setup.turns,
+            ),
             turns: setup.turns,
             bonus: setup.bonus,
             with_nukes: setup.nuke,
@@ -150,10 +184,13 @@ impl Game for Xtreme {
     }
 
     fn decide(&self, seat: Seat, line: &str, _: &mut Rng) -> Result<Vec<Event>, Refusal> {
-        let throw = Throw::ALL.into_iter().find(|throw| throw.name() == line).ok_or_else(|| {
-            let held = listed(self.duel.throws(seat), "or");
-            Refusal::invalid(format_args!("{} is no move. Throw {held}.", quoted(line)))
-        })?;
+        let throw = Throw::ALL
+            .into_iter()
+            .find(|throw| throw.name() == line)
+            .ok_or_else(|| {
+                let held = listed(self.duel.throws(seat), "or");
+                Refusal::invalid(format_args!("{} is no move. Throw {held}.", quoted(line)))
+            })?;
         Ok(vec![Event::Throw(seat, throw)])
     }
 
@@ -161,7 +198,9 @@ impl Game for Xtreme {
         if self.outcome.is_some() {
             None
         } else if self.bonus_due {
-            Some(Event::Bonus([(); 2].map(|()| Move::ALL[rng.below(Move::ALL.len())])))
+            Some(Event::Bonus(
+                [(); 2].map(|()| Move::ALL[rng.below(Move::ALL.len())]),
+            ))
         } else if self.thrown.iter().all(Option::is_some) {
             Some(Event::Show)
         } else {
@@ -176,7 +215,9 @@ impl Game for Xtreme {
     fn apply(&mut self, event: &Event) -> Result<(), Refusal> {
         match (event, self.thrown) {
             (Event::Bonus(moves), _) if self.bonus_due => {
-                Seat::BOTH.into_iter().for_each(|seat| self.duel.give(seat, moves[seat]));
+                Seat::BOTH
+                    .into_iter()
+                    .for_each(|seat| self.duel.give(seat, moves[seat]));
                 self.bonus_due = false;
             }
             (&Event::Throw(seat, throw), thrown) if thrown[seat].is_none() => {
@@ -201,9 +242,11 @@ impl Game for Xtreme {
     fn tell(&self, event: &Event, viewer: &Viewer) -> Vec<(News, String)> {
         let news = match (event, self.recent.last(), self.outcome) {
             (&Event::Bonus(moves), ..) => News::Bonus { moves },
-            (Event::Show, Some(&Turn { throws, winner }), _) => {
-                News::Turn { throws, winner, hands: self.duel.hands }
-            }
+            (Event::Show, Some(&Turn { throws, winner }), _) => News::Turn {
+                throws,
+                winner,
+                hands: self.duel.hands,
+            },
             (Event::End | Event::Conceded(_), _, Some(outcome)) => News::Result {
                 winner: outcome.winner(),
                 points: Seat::BOTH.map(|seat| self.duel.points(seat, outcome)),
@@ -233,7 +276,8 @@ impl Game for Xtreme {
     }
 
     fn points(&self, seat: Seat, _: Option<Verdict>) -> u64 {
-        self.outcome.map_or(0, |outcome| self.duel.points(seat, outcome))
+        self.outcome
+            .map_or(0, |outcome| self.duel.points(seat, outcome))
     }
 
     fn rules(&self) -> String {

@@ -26,7 +26,13 @@ pub struct Duel {
 impl Duel {
     /// A match of `turns` turns. `nukes` says who has one.
     pub fn new(hands: [Hand; 2], nukes: [bool; 2], turns: u32) -> Self {
-        Self { hands, nukes, wins: [0; 2], ties: 0, turns_left: turns }
+        Self {
+            hands,
+            nukes,
+            wins: [0; 2],
+            ties: 0,
+            turns_left: turns,
+        }
     }
 
     /// The moves that `seat` holds.
@@ -37,7 +43,9 @@ impl Duel {
     /// What `seat` may throw.
     pub fn throws(&self, seat: Seat) -> impl Iterator<Item = Throw> + use<> {
         let (hand, nuke) = (self.hands[seat], self.nukes[seat]);
-        Throw::ALL.into_iter().filter(move |it| it.as_move().map_or(nuke, |it| hand.count(it) > 0))
+        Throw::ALL
+            .into_iter()
+            .filter(move |it| it.as_move().map_or(nuke, |it| hand.count(it) > 0))
     }
 
     /// Refuses a throw that `seat` doesn't hold.
@@ -59,12 +67,16 @@ impl Duel {
         if self.outcome().is_some() {
             return Err("The match is over.".into());
         }
-        Seat::BOTH.into_iter().try_for_each(|seat| self.check(seat, throws[seat]))?;
+        Seat::BOTH
+            .into_iter()
+            .try_for_each(|seat| self.check(seat, throws[seat]))?;
         self.turns_left -= 1;
         for seat in Seat::BOTH {
             self.nukes[seat] &= throws[seat] != Throw::Nuke;
         }
-        let winner = Seat::BOTH.into_iter().find(|&seat| throws[seat].beats(throws[seat.other()]));
+        let winner = Seat::BOTH
+            .into_iter()
+            .find(|&seat| throws[seat].beats(throws[seat.other()]));
         match winner.and_then(|winner| Some((winner, throws[winner.other()].as_move()?))) {
             Some((winner, taken)) => {
                 self.wins[winner] += 1;
@@ -107,7 +119,11 @@ pub struct Hand {
 
 impl Hand {
     /// The opening hand: one of each.
-    pub const FRESH: Self = Self { rock: 1, paper: 1, scissors: 1 };
+    pub const FRESH: Self = Self {
+        rock: 1,
+        paper: 1,
+        scissors: 1,
+    };
 
     /// How many of one move it holds.
     pub fn count(mut self, kind: Move) -> u32 {

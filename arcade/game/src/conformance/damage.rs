@@ -8,10 +8,15 @@ use crate::Rng;
 pub(super) fn inflict(save: &mut Value, rng: &mut Rng) -> String {
     let part = ["setup", "opening", "moves", "moves", "moves"][rng.below(5)];
     let mut path = format!("/{part}");
-    while let Some(child) = save.pointer(&path).and_then(|value| random_child(value, rng)) {
+    while let Some(child) = save
+        .pointer(&path)
+        .and_then(|value| random_child(value, rng))
+    {
         path = format!("{path}/{child}");
     }
-    let Some(value) = save.pointer_mut(&path) else { return "no change".to_owned() };
+    let Some(value) = save.pointer_mut(&path) else {
+        return "no change".to_owned();
+    };
     let change = change(value, rng);
     if let Some(moves) = save["moves"].as_array().map(Vec::len) {
         save["position"] = moves.into();

@@ -37,14 +37,20 @@ pub struct Conformance {
 impl Conformance {
     /// The test of game `G`, with its default options and its suggested ones.
     pub fn of<G: Game>() -> Self {
-        let test = Self { cabinet: Cabinet::of::<G>(), flag_sets: vec![], typed: vec![], seeds: 4 };
+        let test = Self {
+            cabinet: Cabinet::of::<G>(),
+            flag_sets: vec![],
+            typed: vec![],
+            seeds: 4,
+        };
         let suggested = G::INFO.suggestions.iter().map(|(_, flags)| *flags);
         suggested.fold(test.flags(""), Self::flags)
     }
 
     /// Also plays with these flags, such as `"--size 4x4 --extra-shot"`.
     pub fn flags(mut self, flags: &str) -> Self {
-        self.flag_sets.push(flags.split_whitespace().map(str::to_owned).collect());
+        self.flag_sets
+            .push(flags.split_whitespace().map(str::to_owned).collect());
         self
     }
 
@@ -84,7 +90,9 @@ impl Conformance {
                 }
             }
             if let Some(refusal) = refusal.filter(|_| !playable) {
-                return Err(format!("No match starts with the flags {flags:?}: {refusal}"));
+                return Err(format!(
+                    "No match starts with the flags {flags:?}: {refusal}"
+                ));
             }
         }
         Ok(())
@@ -103,7 +111,11 @@ impl Conformance {
     }
 
     fn tables(&self) -> Vec<Table> {
-        let bots = self.cabinet.opponents().into_iter().map(|bot| Player::computer(bot.name));
+        let bots = self
+            .cabinet
+            .opponents()
+            .into_iter()
+            .map(|bot| Player::computer(bot.name));
         let tables = bots.chain([Player::person("Bo")]).map(|opponent| {
             let mut players = vec![Player::person("Ada"), opponent];
             players.truncate(self.cabinet.info().seats);
@@ -118,7 +130,9 @@ impl Conformance {
             match arg.get_long() {
                 None => return Err(format!("The option `{}` needs #[arg(long)].", arg.get_id())),
                 Some(long) if crate::engine::ARCADE_FLAGS.contains(&long) => {
-                    return Err(format!("--{long} is one of the arcade's own flags. Rename it."));
+                    return Err(format!(
+                        "--{long} is one of the arcade's own flags. Rename it."
+                    ));
                 }
                 Some(_) => {}
             }

@@ -37,7 +37,10 @@ fn accepted<T>(result: Result<T, Refusal>, what: &str) -> Checked<T> {
 
 fn views(game: &Match) -> Vec<Value> {
     let seats = Seat::BOTH.into_iter().take(game.players().len()).map(Some);
-    seats.chain([None]).map(|seat| game.frame(seat, Vec::new()).update.view).collect()
+    seats
+        .chain([None])
+        .map(|seat| game.frame(seat, Vec::new()).update.view)
+        .collect()
 }
 
 fn saved(game: &Match) -> Checked<String> {
@@ -65,7 +68,16 @@ impl<'a> Trial<'a> {
         seed: u64,
     ) -> Self {
         let (moves, attempt) = Default::default();
-        Self { cabinet, table, flags, typed, seed, rng: Rng::new(seed), moves, attempt }
+        Self {
+            cabinet,
+            table,
+            flags,
+            typed,
+            seed,
+            rng: Rng::new(seed),
+            moves,
+            attempt,
+        }
     }
 
     /// Adds a flag for each question that the game asks.
@@ -76,16 +88,26 @@ impl<'a> Trial<'a> {
     ) -> Result<Vec<String>, Refusal> {
         while let Err(refusal) = cabinet.check(&flags, table) {
             let answered = refusal.question().and_then(|question| {
-                let answer = question.default.or(question.answers.first().map(String::as_str));
+                let answer = question
+                    .default
+                    .or(question.answers.first().map(String::as_str));
                 Some(format!("--{}={}", question.flag, answer?))
             });
-            flags.push(answered.filter(|flag| !flags.contains(flag)).ok_or(refusal)?);
+            flags.push(
+                answered
+                    .filter(|flag| !flags.contains(flag))
+                    .ok_or(refusal)?,
+            );
         }
         Ok(flags)
     }
 
     pub fn describe(&self, rule: &str) -> String {
-        let mut command = format!("arcade play {} --seed {}", self.cabinet.info().id, self.seed);
+        let mut command = format!(
+            "arcade play {} --seed {}",
+            self.cabinet.info().id,
+            self.seed
+        );
         if self.table.players.len() > 1 {
             command += &format!(" --vs {}", self.table.bot(Seat::Second).unwrap_or("human"));
         }
@@ -100,10 +122,16 @@ impl<'a> Trial<'a> {
     pub fn run(&mut self) -> Checked {
         let mut game = self.start()?;
         let mut history = vec![views(&game)];
-        while let Some(seat) = game.awaited_person().filter(|_| self.moves.len() < MOST_MOVES) {
+        while let Some(seat) = game
+            .awaited_person()
+            .filter(|_| self.moves.len() < MOST_MOVES)
+        {
             let points = game.points(seat);
             self.make_move(&mut game, seat)?;
-            require(game.points(seat) >= points, "Points are a running total, and never fall.")?;
+            require(
+                game.points(seat) >= points,
+                "Points are a running total, and never fall.",
+            )?;
             history.push(views(&game));
         }
         self.check_seed(&game)?;
@@ -113,10 +141,16 @@ impl<'a> Trial<'a> {
         if !game.is_over() {
             accepted(game.concede(Seat::First, Concession::Resigned), "Resigning")?;
         }
-        require(views(&self.reload(&game)?) == views(&game), "A finished match loads as it ended.")?;
+        require(
+            views(&self.reload(&game)?) == views(&game),
+            "A finished match loads as it ended.",
+        )?;
         self.attempt = "!again".to_owned();
         let table = self.table.clone().carrying(game.carry());
-        accepted(self.cabinet.start(&table, game.next_terms("next".into())), "The next match")?;
+        accepted(
+            self.cabinet.start(&table, game.next_terms("next".into())),
+            "The next match",
+        )?;
         Ok(())
     }
 
@@ -138,15 +172,27 @@ impl<'a> Trial<'a> {
         self.rng.shuffle(&mut lines);
         self.attempt = "!hint".to_owned();
         let wants_hint = self.cabinet.info().hints && self.rng.chance(0.3);
-        let hint = wants_hint.then(|| game.peek_at_hint(seat)).flatten().map(|hint| hint.line);
+        let hint = wants_hint
+            .then(|| game.peek_at_hint(seat))
+            .flatten()
+            .map(|hint| hint.line);
         // The screen lists many squares and few buttons, and a button is what ends a phase.
         let screen = game.screen(Some(seat));
-        let primary = screen.choices().find(|choice| choice.primary && choice.enabled);
-        let primary = primary.filter(|_| self.rng.chance(0.5)).map(|choice| choice.line.clone());
+        let primary = screen
+            .choices()
+            .find(|choice| choice.primary && choice.enabled);
+        let primary = primary
+            .filter(|_| self.rng.chance(0.5))
+            .map(|choice| choice.line.clone());
         let nonsense = [(); 2].map(|()| NONSENSE[self.rng.below(NONSENSE.len())].to_owned());
 
         let before = views(game);
-        for line in nonsense.into_iter().chain(hint.clone()).chain(primary).chain(lines) {
+        for line in nonsense
+            .into_iter()
+            .chain(hint.clone())
+            .chain(primary)
+            .chain(lines)
+        {
             self.attempt = format!("{line:?}");
             game.take_news();
             match game.play(seat, &line) {
@@ -155,19 +201,29 @@ impl<'a> Trial<'a> {
                     return self.check_bots(game);
                 }
                 Err(refusal) if hint.as_ref() == Some(&line) => {
-                    return Err(format!("A hint is a legal move, but it was refused: {refusal}"));
+                    return Err(format!(
+                        "A hint is a legal move, but it was refused: {refusal}"
+                    ));
                 }
                 Err(refusal) => {
-                    require(!refusal.to_string().is_empty(), "A refusal names its cause.")?;
+                    require(
+                        !refusal.to_string().is_empty(),
+                        "A refusal names its cause.",
+                    )?;
                     require(views(game) == before, "A refused line changes nothing.")?;
                     // The game's own faults come back as refusals too.
-                    require(!refusal.to_string().contains("#[serde"), &refusal.to_string())?;
+                    require(
+                        !refusal.to_string().contains("#[serde"),
+                        &refusal.to_string(),
+                    )?;
                 }
             }
         }
-        Err("An awaited player has a move, but every line was refused. Offer the moves in \
+        Err(
+            "An awaited player has a move, but every line was refused. Offer the moves in \
              `draw`, or list some with `Conformance::typing`."
-            .to_owned())
+                .to_owned(),
+        )
     }
 
     fn check_bots(&self, game: &mut Match) -> Checked {
@@ -175,13 +231,19 @@ impl<'a> Trial<'a> {
             return Err(format!("A bot plays legal moves, but {fault}"));
         }
         let stalled = !game.is_over() && game.awaited_person().is_none();
-        require(!stalled, "A match that isn't over awaits a seat that someone sits in.")
+        require(
+            !stalled,
+            "A match that isn't over awaits a seat that someone sits in.",
+        )
     }
 
     fn check_seed(&mut self, game: &Match) -> Checked {
         let mut twin = self.start()?;
         self.attempt = "the same lines again".to_owned();
-        let replayed = self.moves.iter().all(|(seat, line)| twin.play(*seat, line).is_ok());
+        let replayed = self
+            .moves
+            .iter()
+            .all(|(seat, line)| twin.play(*seat, line).is_ok());
         require(
             replayed && saved(&twin)? == saved(game)?,
             "The same seed and lines give the same match. Take all chance from the `Rng`, and \
@@ -194,18 +256,27 @@ impl<'a> Trial<'a> {
         self.attempt = "saving and loading".to_owned();
         let mut game = self.reload(game)?;
         let same = Some(&views(&game)) == history.last();
-        require(same, &format!("A loaded match looks as it did: {FROM_EVENTS}"))?;
+        require(
+            same,
+            &format!("A loaded match looks as it did: {FROM_EVENTS}"),
+        )?;
 
         for (moves, expected) in history.iter().enumerate().rev().skip(1) {
             self.attempt = format!("!undo back to line {moves}");
             accepted(game.undo(), "Undo")?;
-            require(views(&game) == *expected, &format!("Undo restores the view: {FROM_EVENTS}"))?;
+            require(
+                views(&game) == *expected,
+                &format!("Undo restores the view: {FROM_EVENTS}"),
+            )?;
         }
         game = self.reload(&game)?;
         for (moves, expected) in history.iter().enumerate().skip(1) {
             self.attempt = format!("!redo up to line {moves}");
             accepted(game.redo(), "Redo")?;
-            require(views(&game) == *expected, &format!("Redo restores the view: {FROM_EVENTS}"))?;
+            require(
+                views(&game) == *expected,
+                &format!("Redo restores the view: {FROM_EVENTS}"),
+            )?;
         }
 
         self.attempt = "!replay".to_owned();
@@ -215,14 +286,21 @@ impl<'a> Trial<'a> {
             accepted(replay.go("next"), "A replay's step")?;
         }
         let end = replay.frame().update.view;
-        require(views(&game).contains(&end), "A replay ends where the match stands.")
+        require(
+            views(&game).contains(&end),
+            "A replay ends where the match stands.",
+        )
     }
 
     fn check_damage(&mut self, game: &Match) -> Checked {
-        let whole: Value = serde_json::from_str(&saved(game)?).map_err(|error| error.to_string())?;
+        let whole: Value =
+            serde_json::from_str(&saved(game)?).map_err(|error| error.to_string())?;
         for _ in 0..DAMAGED_SAVES {
             let mut save = whole.clone();
-            self.attempt = format!("loading a save with {}", damage::inflict(&mut save, &mut self.rng));
+            self.attempt = format!(
+                "loading a save with {}",
+                damage::inflict(&mut save, &mut self.rng)
+            );
             let loaded = Record::parse(&save.to_string()).and_then(|it| self.cabinet.load(it));
             // Some edits leave a save that is still a match. It then has to be playable.
             if let Ok(mut game) = loaded {

@@ -54,7 +54,13 @@ pub struct Terms {
 impl Terms {
     /// The terms of a rated match in which each player has a screen.
     pub fn new(id: String, seed: u64, flags: Vec<String>) -> Self {
-        Self { id, seed, flags, practice: false, shared: false }
+        Self {
+            id,
+            seed,
+            flags,
+            practice: false,
+            shared: false,
+        }
     }
 }
 
@@ -76,10 +82,14 @@ impl Cabinet {
 
     /// The cabinet among `cabinets` whose game has this id.
     pub fn find(cabinets: &[Self], id: &str) -> Result<Self, Refusal> {
-        cabinets.iter().find(|cabinet| cabinet.info.id == id).copied().ok_or_else(|| {
-            let known = listed(cabinets.iter().map(|cabinet| cabinet.info.id), "and");
-            format!("This arcade has no game {}. It has {known}.", quoted(id)).into()
-        })
+        cabinets
+            .iter()
+            .find(|cabinet| cabinet.info.id == id)
+            .copied()
+            .ok_or_else(|| {
+                let known = listed(cabinets.iter().map(|cabinet| cabinet.info.id), "and");
+                format!("This arcade has no game {}. It has {known}.", quoted(id)).into()
+            })
     }
 
     /// The game's fixed facts.
@@ -165,7 +175,12 @@ impl Cabinet {
         self.upgrade(&mut record)?;
         let blank = (self.open)(&record.setup, &record.players).map_err(damaged)?;
         record.practice |= !self.info.rated || blank.is_practice();
-        let shared = record.players.iter().filter(|player| !player.is_bot()).count() > 1;
+        let shared = record
+            .players
+            .iter()
+            .filter(|player| !player.is_bot())
+            .count()
+            > 1;
         Ok(Match::new(*self, Timeline::open(record, blank, shared)?))
     }
 
@@ -194,7 +209,11 @@ impl Cabinet {
         }
         for old_format in record.game_format..format {
             let moves = record.moves.iter_mut().flat_map(|step| &mut step.events);
-            let events = record.opening.iter_mut().chain(moves).map(|it| (SavePart::Event, it));
+            let events = record
+                .opening
+                .iter_mut()
+                .chain(moves)
+                .map(|it| (SavePart::Event, it));
             for (part, json) in events.chain([(SavePart::Setup, &mut record.setup)]) {
                 let mut value: Value = from_json(json)?;
                 (self.upgrade)(old_format, part, &mut value)?;
@@ -207,20 +226,31 @@ impl Cabinet {
 }
 
 fn opponents<G: Game>() -> Vec<OpponentInfo> {
-    let opponents = if G::INFO.seats > 1 { G::opponents() } else { Vec::new() };
+    let opponents = if G::INFO.seats > 1 {
+        G::opponents()
+    } else {
+        Vec::new()
+    };
     let default = opponents.iter().position(|bot| bot.is_default).unwrap_or(0);
-    let described = opponents.iter().enumerate().map(|(index, bot)| OpponentInfo {
-        name: bot.name,
-        description: bot.description,
-        is_default: index == default,
-    });
+    let described = opponents
+        .iter()
+        .enumerate()
+        .map(|(index, bot)| OpponentInfo {
+            name: bot.name,
+            description: bot.description,
+            is_default: index == default,
+        });
     described.collect()
 }
 
 /// Keeps the cause from clap's message, and drops its advice about `--help`.
 fn usage_refusal(error: clap::Error) -> Refusal {
     let message = error.to_string();
-    let cause = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+    let cause = message
+        .split("\n\n")
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("error: ");
     let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
     crate::text::printable(&cause).into()
 }

@@ -40,7 +40,10 @@ impl FromStr for Command {
         if line.len() > MAX_LINE_BYTES {
             return Err(Refusal::invalid("the line is longer than 64 KiB."));
         }
-        let line = line.trim_start_matches('\u{feff}').trim().replace('\t', " ");
+        let line = line
+            .trim_start_matches('\u{feff}')
+            .trim()
+            .replace('\t', " ");
         if line.contains(is_control) {
             return Err(Refusal::invalid("the line holds a control character."));
         }
@@ -48,7 +51,9 @@ impl FromStr for Command {
         let Some(command) = line.strip_prefix('!') else {
             return Ok(Self::Move(line));
         };
-        let (word, rest) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+        let (word, rest) = command
+            .split_once(char::is_whitespace)
+            .unwrap_or((command, ""));
         Ok(match (word.to_lowercase().as_str(), rest.trim()) {
             ("help", "") => Self::Help,
             ("show", "") => Self::Show,

@@ -8,8 +8,21 @@ use super::Cabinet;
 
 /// The flags of `play` and `join`, which no game may use.
 pub const ARCADE_FLAGS: [&str; 15] = [
-    "name", "vs", "seed", "practice", "plain", "json", "data-dir", "help", "version", "tournament",
-    "bots", "clock", "key", "watch", "link",
+    "name",
+    "vs",
+    "seed",
+    "practice",
+    "plain",
+    "json",
+    "data-dir",
+    "help",
+    "version",
+    "tournament",
+    "bots",
+    "clock",
+    "key",
+    "watch",
+    "link",
 ];
 
 /// One flag.
@@ -46,14 +59,20 @@ impl Cabinet {
     /// The game's flags.
     pub fn form(&self) -> Vec<Field> {
         let command = self.command();
-        command.get_arguments().filter(|arg| !arg.is_hide_set()).filter_map(field).collect()
+        command
+            .get_arguments()
+            .filter(|arg| !arg.is_hide_set())
+            .filter_map(field)
+            .collect()
     }
 
     /// The game's flags that were given on a larger command line, as `--key` or `--key=value`.
     pub fn flags_in(&self, matches: &ArgMatches) -> Vec<String> {
         let mut flags = Vec::new();
         for arg in self.command().get_arguments() {
-            let (id, Some(long)) = (arg.get_id().as_str(), arg.get_long()) else { continue };
+            let (id, Some(long)) = (arg.get_id().as_str(), arg.get_long()) else {
+                continue;
+            };
             if matches.value_source(id) != Some(ValueSource::CommandLine) {
                 continue;
             }
@@ -70,9 +89,17 @@ impl Cabinet {
 
 fn field(arg: &Arg) -> Option<Field> {
     let text = |help: Option<&clap::builder::StyledStr>| help.map(ToString::to_string);
-    let values = arg.get_possible_values().into_iter().filter(|value| !value.is_hide_set());
+    let values = arg
+        .get_possible_values()
+        .into_iter()
+        .filter(|value| !value.is_hide_set());
     let values: Vec<_> = values
-        .map(|value| (value.get_name().to_owned(), text(value.get_help()).unwrap_or_default()))
+        .map(|value| {
+            (
+                value.get_name().to_owned(),
+                text(value.get_help()).unwrap_or_default(),
+            )
+        })
         .collect();
     let kind = match arg.get_value_hint() {
         _ if !arg.get_action().takes_values() => FieldKind::Switch,
@@ -85,6 +112,9 @@ fn field(arg: &Arg) -> Option<Field> {
         help: text(arg.get_help()).unwrap_or_default(),
         kind,
         values,
-        default: arg.get_default_values().first().map(|value| value.display().to_string()),
+        default: arg
+            .get_default_values()
+            .first()
+            .map(|value| value.display().to_string()),
     })
 }

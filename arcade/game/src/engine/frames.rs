@@ -20,12 +20,18 @@ impl Match {
         update.your_turn = seat.is_some_and(|seat| self.status().awaits(seat));
         update.over = outcome.is_some();
         update.winner = outcome.and_then(Outcome::winner);
-        update.outcome = outcome.zip(seat).map(|(outcome, seat)| outcome.verdict(seat));
+        update.outcome = outcome
+            .zip(seat)
+            .map(|(outcome, seat)| outcome.verdict(seat));
         update.practice = self.is_practice();
         update.view = view;
 
         let players = self.players().iter().cloned();
-        let badges = players.map(|it| Badge { name: it.name, bot: it.bot, ..Badge::default() });
+        let badges = players.map(|it| Badge {
+            name: it.name,
+            bot: it.bot,
+            ..Badge::default()
+        });
         frame.scene.players = badges.collect();
         frame.scene.log = self.timeline.log(seat);
         frame.scene.rated = info.rated;
@@ -41,7 +47,9 @@ impl Match {
     pub fn progress(&self) -> String {
         let spectator = self.timeline.viewer(None);
         match self.status().outcome() {
-            Some(outcome) => outcome_text(outcome, &spectator).trim_end_matches('.').to_owned(),
+            Some(outcome) => outcome_text(outcome, &spectator)
+                .trim_end_matches('.')
+                .to_owned(),
             None => match self.position().screen(&spectator).status {
                 status if status.is_empty() => counted(self.timeline.at(), "move"),
                 status => status,

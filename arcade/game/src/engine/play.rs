@@ -35,7 +35,11 @@ pub struct Match {
 
 impl Match {
     pub(super) fn new(cabinet: Cabinet, timeline: Timeline) -> Self {
-        Self { cabinet, timeline, bot_fault: None }
+        Self {
+            cabinet,
+            timeline,
+            bot_fault: None,
+        }
     }
 
     /// Plays a person's line, and the bots' replies.
@@ -56,13 +60,16 @@ impl Match {
 
     /// Takes back the latest move of a person, with the bots' replies.
     pub fn undo(&mut self) -> Result<(), Refusal> {
-        let target = self.latest_move_of_a_person().ok_or("There is nothing to undo.")?;
+        let target = self
+            .latest_move_of_a_person()
+            .ok_or("There is nothing to undo.")?;
         let undone = &self.timeline.record.moves[target..self.timeline.at()];
         let is_free = |step: &Move| step.events.iter().all(|e| self.position().free_to_undo(e));
         // The end of a match shows everything.
         let revealed = self.is_over() || !undone.iter().all(is_free);
         self.timeline.seek(target)?;
-        self.timeline.announce(|_| Notice::new("undo", "Took back a move."));
+        self.timeline
+            .announce(|_| Notice::new("undo", "Took back a move."));
         if revealed {
             self.make_practice("That move had revealed something");
         }
@@ -74,7 +81,8 @@ impl Match {
         if !self.can_redo() {
             return Err("There is nothing to redo.".into());
         }
-        self.timeline.announce(|_| Notice::new("redo", "Played the move again."));
+        self.timeline
+            .announce(|_| Notice::new("redo", "Played the move again."));
         self.timeline.advance(true)?;
         while self.redoable().is_some_and(|step| self.is_bot(step.seat)) {
             self.timeline.advance(true)?;
@@ -90,14 +98,17 @@ impl Match {
             return Err(format!("{} has no hints.", info.title).into());
         }
         self.ensure_awaited(seat)?;
-        let hint = self.peek_at_hint(seat).ok_or("There is no hint for this position.")?;
+        let hint = self
+            .peek_at_hint(seat)
+            .ok_or("There is no hint for this position.")?;
         self.make_practice("You took a hint");
         Ok(hint)
     }
 
     pub(crate) fn peek_at_hint(&self, seat: Seat) -> Option<Hint> {
         let viewer = self.timeline.viewer(Some(seat));
-        self.position().hint(&viewer, &mut self.rng(Purpose::Hint, seat))
+        self.position()
+            .hint(&viewer, &mut self.rng(Purpose::Hint, seat))
     }
 
     /// Stops the match from paying points, for good. The players are told, with `reason`.
@@ -127,7 +138,11 @@ impl Match {
         let record = &self.timeline.record;
         let seed = stream(record.seed, Purpose::NextMatch, Seat::First, 0).seed();
         let terms = Terms::new(id, seed, record.flags.clone());
-        Terms { practice: record.practice_asked, shared: self.timeline.shared, ..terms }
+        Terms {
+            practice: record.practice_asked,
+            shared: self.timeline.shared,
+            ..terms
+        }
     }
 
     /// What each seat takes into its next match.
@@ -205,7 +220,9 @@ impl Match {
     pub(super) fn carry_on(&mut self) {
         let mut moves = 0;
         while self.awaited_person().is_none() {
-            let Some(seat) = self.awaited().next() else { break };
+            let Some(seat) = self.awaited().next() else {
+                break;
+            };
             moves += 1;
             let stuck = moves > MOST_BOT_MOVES || !self.move_bot(seat);
             if stuck && self.make_concession(seat, Concession::Forfeited).is_err() {
@@ -213,7 +230,8 @@ impl Match {
             }
         }
         if let Some(outcome) = self.status().outcome() {
-            self.timeline.announce(|viewer| Notice::new("over", outcome_text(outcome, viewer)));
+            self.timeline
+                .announce(|viewer| Notice::new("over", outcome_text(outcome, viewer)));
         }
     }
 
@@ -221,10 +239,15 @@ impl Match {
     fn move_bot(&mut self, seat: Seat) -> bool {
         let mut rng = self.rng(Purpose::Bot, seat);
         if let Some(line) = self.position().bot_line(seat, self.players(), &mut rng) {
-            let Err(refusal) = self.make_move(seat, &line) else { return true };
+            let Err(refusal) = self.make_move(seat, &line) else {
+                return true;
+            };
             self.bot_fault = Some(format!("its line {line:?} was refused: {refusal}"));
         }
-        let mut lines = self.position().screen(&self.timeline.viewer(Some(seat))).lines();
+        let mut lines = self
+            .position()
+            .screen(&self.timeline.viewer(Some(seat)))
+            .lines();
         rng.shuffle(&mut lines);
         let moved = lines.iter().any(|line| self.make_move(seat, line).is_ok());
         if !moved {
@@ -241,23 +264,41 @@ impl Match {
     fn make_move(&mut self, seat: Seat, line: &str) -> Result<(), Refusal> {
         let line = line.trim().to_lowercase();
         let events = self.propose(seat, Cause::Line(seat, &line))?;
-        self.timeline.push(Move { seat, line, concession: None, events })
+        self.timeline.push(Move {
+            seat,
+            line,
+            concession: None,
+            events,
+        })
     }
 
     fn make_concession(&mut self, seat: Seat, how: Concession) -> Result<(), Refusal> {
         // A fault in a game's closing events must not keep the match from ending.
-        let events = self.propose(seat, Cause::Concession(seat)).unwrap_or_default();
-        self.timeline.push(Move { seat, line: String::new(), concession: Some(how), events })
+        let events = self
+            .propose(seat, Cause::Concession(seat))
+            .unwrap_or_default();
+        self.timeline.push(Move {
+            seat,
+            line: String::new(),
+            concession: Some(how),
+            events,
+        })
     }
 
     fn propose(&self, seat: Seat, cause: Cause) -> Result<Vec<Json>, Refusal> {
         let seed = self.timeline.record.seed;
         let mut chance = stream(seed, Purpose::Chance, Seat::First, self.timeline.at() + 1);
-        self.position().propose(cause, &mut self.rng(Purpose::Decision, seat), &mut chance)
+        self.position()
+            .propose(cause, &mut self.rng(Purpose::Decision, seat), &mut chance)
     }
 
     fn rng(&self, purpose: Purpose, seat: Seat) -> Rng {
-        stream(self.timeline.record.seed, purpose, seat, self.timeline.moves_of(seat))
+        stream(
+            self.timeline.record.seed,
+            purpose,
+            seat,
+            self.timeline.moves_of(seat),
+        )
     }
 
     fn ensure_on(&self) -> Result<(), Refusal> {
@@ -281,7 +322,10 @@ impl Match {
 
     pub(super) fn awaited(&self) -> impl Iterator<Item = Seat> + use<> {
         let status = self.status();
-        Seat::BOTH.into_iter().take(self.players().len()).filter(move |&seat| status.awaits(seat))
+        Seat::BOTH
+            .into_iter()
+            .take(self.players().len())
+            .filter(move |&seat| status.awaits(seat))
     }
 
     fn is_bot(&self, seat: Seat) -> bool {

@@ -8,7 +8,9 @@ use serde_json::value::RawValue;
 use super::Notice;
 use super::record::{Json, from_json, to_json};
 use crate::text::quoted;
-use crate::{Bot, Carried, Game, Hint, Player, Refusal, Rng, Screen, Seat, Status, Verdict, Viewer};
+use crate::{
+    Bot, Carried, Game, Hint, Player, Refusal, Rng, Screen, Seat, Status, Verdict, Viewer,
+};
 
 /// Stops a game whose `chance` never returns `None`.
 const MOST_CHANCE_EVENTS: usize = 10_000;
@@ -60,12 +62,18 @@ pub(super) fn open<G: Game>(
     let mut bots = [None, None];
     for (bot, player) in bots.iter_mut().zip(players) {
         if let Some(name) = &player.bot {
-            let known = G::opponents().into_iter().find(|opponent| opponent.name == name);
+            let known = G::opponents()
+                .into_iter()
+                .find(|opponent| opponent.name == name);
             let unknown = || format!("{} has no bot called {}.", G::INFO.title, quoted(name));
             *bot = known.ok_or_else(unknown)?.bot;
         }
     }
-    Ok(Box::new(Typed { game: G::new(&setup)?, setup: Arc::new(setup), bots }))
+    Ok(Box::new(Typed {
+        game: G::new(&setup)?,
+        setup: Arc::new(setup),
+        bots,
+    }))
 }
 
 struct Typed<G: Game> {
@@ -79,7 +87,10 @@ impl<G: Game> Position for Typed<G> {
         Box::new(Self {
             game: self.game.clone(),
             setup: Arc::clone(&self.setup),
-            bots: self.bots.each_ref().map(|bot| Some(bot.as_ref()?.clone_bot())),
+            bots: self
+                .bots
+                .each_ref()
+                .map(|bot| Some(bot.as_ref()?.clone_bot())),
         })
     }
 
@@ -121,7 +132,8 @@ impl<G: Game> Position for Typed<G> {
         }
         let notices = |viewer| {
             let told = self.game.tell(&event, viewer).into_iter();
-            told.map(|(news, text)| Notice::from_game(&news, text)).collect()
+            told.map(|(news, text)| Notice::from_game(&news, text))
+                .collect()
         };
         viewers.iter().map(notices).collect()
     }
@@ -133,7 +145,10 @@ impl<G: Game> Position for Typed<G> {
 
     fn show(&self, viewer: &Viewer) -> (Value, Screen) {
         let view = self.game.view(viewer);
-        (serde_json::to_value(&view).unwrap_or_default(), G::draw(&view, viewer))
+        (
+            serde_json::to_value(&view).unwrap_or_default(),
+            G::draw(&view, viewer),
+        )
     }
 
     fn screen(&self, viewer: &Viewer) -> Screen {

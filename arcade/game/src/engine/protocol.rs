@@ -19,8 +19,17 @@ impl Frame {
     /// A frame with no match in it, for before one starts.
     pub fn lobby(info: &Info, screen: Screen) -> Self {
         let (game, title) = (info.id.to_owned(), info.title.to_owned());
-        let scene = Scene { game, title, screen, bare: info.bare, ..Scene::default() };
-        Self { update: Update::default(), scene }
+        let scene = Scene {
+            game,
+            title,
+            screen,
+            bare: info.bare,
+            ..Scene::default()
+        };
+        Self {
+            update: Update::default(),
+            scene,
+        }
     }
 
     /// Marks the frame as the answer to a line, which was accepted or refused.
@@ -32,7 +41,10 @@ impl Frame {
 
     /// The first event of this kind from the arcade itself.
     pub fn notice(&self, kind: &str) -> Option<&Notice> {
-        self.update.events.iter().find(|notice| notice.arcade && notice.kind == kind)
+        self.update
+            .events
+            .iter()
+            .find(|notice| notice.arcade && notice.kind == kind)
     }
 }
 
@@ -83,7 +95,12 @@ pub struct Notice {
 impl Notice {
     /// A notice from the arcade.
     pub fn new(kind: &str, text: impl Into<String>) -> Self {
-        Self { kind: kind.to_owned(), text: text.into(), arcade: true, details: Map::new() }
+        Self {
+            kind: kind.to_owned(),
+            text: text.into(),
+            arcade: true,
+            details: Map::new(),
+        }
     }
 
     /// Adds a field.
@@ -105,8 +122,11 @@ impl Notice {
     /// Says what a finished match has paid.
     pub fn points(points: u64, rating: i64) -> Self {
         let earned = crate::text::counted(points, "point");
-        Self::new("points", format!("That earns {earned}. Your rating: {rating}"))
-            .with("points", points)
+        Self::new(
+            "points",
+            format!("That earns {earned}. Your rating: {rating}"),
+        )
+        .with("points", points)
     }
 
     /// Says that something went wrong, and that play goes on.
@@ -116,7 +136,11 @@ impl Notice {
 
     /// The answer to `!show`.
     pub fn show(screen: &Screen) -> Self {
-        let parts = [screen.status.clone(), screen.to_string(), screen.prompt.clone()];
+        let parts = [
+            screen.status.clone(),
+            screen.to_string(),
+            screen.prompt.clone(),
+        ];
         let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         Self::new("show", parts.join("\n"))
     }
@@ -129,7 +153,9 @@ impl Notice {
             ("!exit", "leave"),
         ];
         let commands = actions.iter().map(|action| action.usage()).chain(always);
-        let commands: String = commands.map(|(line, it)| format!("\n  {line:14}{it}")).collect();
+        let commands: String = commands
+            .map(|(line, it)| format!("\n  {line:14}{it}"))
+            .collect();
         Self::new("help", format!("{rules}\n\nCommands:{commands}"))
     }
 
@@ -139,11 +165,18 @@ impl Notice {
             && !details.contains_key("text")
             && !details.contains_key("arcade")
         {
-            return Ok(Self { kind, text, arcade: false, details });
+            return Ok(Self {
+                kind,
+                text,
+                arcade: false,
+                details,
+            });
         }
-        Err("A game's News must serialize to an object with a `kind`, and with no field called \
+        Err(
+            "A game's News must serialize to an object with a `kind`, and with no field called \
              `text` or `arcade`. Try #[serde(tag = \"kind\")]."
-            .into())
+                .into(),
+        )
     }
 }
 
@@ -216,7 +249,10 @@ pub enum Action {
 impl Action {
     fn usage(self) -> (&'static str, &'static str) {
         match self {
-            Self::Undo => ("!undo", "take back a move; if it revealed something, as practice"),
+            Self::Undo => (
+                "!undo",
+                "take back a move; if it revealed something, as practice",
+            ),
             Self::Redo => ("!redo", "play it again"),
             Self::Hint => ("!hint", "ask for a good move; the match becomes practice"),
             Self::Save => ("!save [NAME]", "save the match, with its history"),

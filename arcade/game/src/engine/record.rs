@@ -125,7 +125,10 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
     struct Version {
         format: u32,
     }
-    match serde_json::from_str::<Version>(text).map_err(damaged)?.format {
+    match serde_json::from_str::<Version>(text)
+        .map_err(damaged)?
+        .format
+    {
         FORMAT => serde_json::from_str(text).map_err(damaged),
         0 => Err(damaged("there is no format 0")),
         newer => Err(format!(
@@ -136,7 +139,11 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
 }
 
 pub(super) fn damaged(cause: impl std::fmt::Display) -> Refusal {
-    format!("It is damaged or cut short: {}.", cause.to_string().trim_end_matches('.')).into()
+    format!(
+        "It is damaged or cut short: {}.",
+        cause.to_string().trim_end_matches('.')
+    )
+    .into()
 }
 
 pub(super) fn to_json(value: &impl Serialize) -> Result<Json, Refusal> {

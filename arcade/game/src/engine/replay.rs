@@ -26,7 +26,9 @@ impl Replay {
         timeline.hindsight = timeline.status().outcome().is_some();
         // Neither of two people at one keyboard may see the other's side.
         let mut seats = Seat::BOTH.into_iter().zip(&timeline.record.players);
-        let person = seats.find(|(_, player)| !player.is_bot()).map(|(seat, _)| seat);
+        let person = seats
+            .find(|(_, player)| !player.is_bot())
+            .map(|(seat, _)| seat);
         let seat = person.filter(|_| !timeline.shared);
 
         let end = timeline.at();
@@ -40,12 +42,20 @@ impl Replay {
             }
         }
         timeline.seek(0)?;
-        Ok(Self { shown, seat, stops, step: 0 })
+        Ok(Self {
+            shown,
+            seat,
+            stops,
+            step: 0,
+        })
     }
 
     /// The step that is shown, and the last one.
     pub fn position(&self) -> ReplayPosition {
-        ReplayPosition { step: self.step, steps: self.stops.len() - 1 }
+        ReplayPosition {
+            step: self.step,
+            steps: self.stops.len() - 1,
+        }
     }
 
     /// Goes where `line` says: `first`, `back`, `next`, `last`, or a step's number.
@@ -56,9 +66,15 @@ impl Replay {
             "back" => self.step.saturating_sub(1),
             "next" | "" => last.min(self.step + 1),
             "last" => last,
-            number => number.parse().ok().filter(|&step| step <= last).ok_or_else(|| {
-                format!("Type first, back, next, last, a step from 0 to {last}, continue or stop.")
-            })?,
+            number => number
+                .parse()
+                .ok()
+                .filter(|&step| step <= last)
+                .ok_or_else(|| {
+                    format!(
+                        "Type first, back, next, last, a step from 0 to {last}, continue or stop."
+                    )
+                })?,
         };
         let timeline = &mut self.shown.timeline;
         if step == self.step + 1 {
@@ -78,7 +94,11 @@ impl Replay {
         let mut frame = self.shown.frame(self.seat, events);
         let position @ ReplayPosition { step, steps } = self.position();
         let screen = std::mem::take(&mut frame.scene.screen);
-        let outcome = if frame.update.over { screen.prompt.as_str() } else { "" };
+        let outcome = if frame.update.over {
+            screen.prompt.as_str()
+        } else {
+            ""
+        };
         let prompt = format!("Replay, step {step} of {steps}. {outcome}");
         frame.scene.screen = screen.frozen(prompt.trim_end());
         frame.scene.replay = Some(position);
@@ -91,7 +111,11 @@ impl Replay {
         if self.shown.is_over() {
             return Err("The match ends here. Go back a step to continue from there.".into());
         }
-        let mut record = Record { id, practice: true, ..self.shown.record() };
+        let mut record = Record {
+            id,
+            practice: true,
+            ..self.shown.record()
+        };
         record.moves.truncate(record.position);
         self.shown.cabinet.load(record)
     }

@@ -45,7 +45,10 @@ impl State {
     }
 
     fn duplicate(&self) -> Self {
-        Self { position: self.position.duplicate(), ..*self }
+        Self {
+            position: self.position.duplicate(),
+            ..*self
+        }
     }
 }
 
@@ -74,7 +77,11 @@ impl Timeline {
             record,
             shared,
             hindsight: false,
-            state: State { position: blank.duplicate(), moves_by_seat: [0; 2], conceded: None },
+            state: State {
+                position: blank.duplicate(),
+                moves_by_seat: [0; 2],
+                conceded: None,
+            },
             blank,
             snapshots: VecDeque::new(),
             news: News::default(),
@@ -110,7 +117,12 @@ impl Timeline {
 
     pub fn viewer(&self, seat: Option<Seat>) -> Viewer<'_> {
         let hindsight = self.hindsight || self.status().outcome().is_some();
-        Viewer { seat, players: &self.record.players, shared: self.shared, hindsight }
+        Viewer {
+            seat,
+            players: &self.record.players,
+            shared: self.shared,
+            hindsight,
+        }
     }
 
     pub fn log(&self, seat: Option<Seat>) -> Vec<String> {
@@ -152,12 +164,17 @@ impl Timeline {
     fn rebuild(&mut self, target: usize) -> Result<(), Refusal> {
         let narrate_from = target.saturating_sub(NARRATED_MOVES);
         self.logs = Default::default();
-        self.snapshots.retain(|snapshot| snapshot.moves() <= narrate_from);
+        self.snapshots
+            .retain(|snapshot| snapshot.moves() <= narrate_from);
         if let Some(snapshot) = self.snapshots.back() {
             self.state = snapshot.duplicate();
         } else {
             let position = self.blank.duplicate();
-            self.state = State { position, moves_by_seat: [0; 2], conceded: None };
+            self.state = State {
+                position,
+                moves_by_seat: [0; 2],
+                conceded: None,
+            };
             let opening = self.record.opening.clone();
             self.apply(&opening, narrate_from == 0).map_err(damaged)?;
         }
@@ -172,7 +189,12 @@ impl Timeline {
 
     /// Applies the log's next move.
     pub fn advance(&mut self, narrate: bool) -> Result<(), Refusal> {
-        let step = self.record.moves.get(self.at()).ok_or("There is no later move.")?.clone();
+        let step = self
+            .record
+            .moves
+            .get(self.at())
+            .ok_or("There is no later move.")?
+            .clone();
         let allowed = match step.concession {
             Some(_) => self.status().outcome().is_none(),
             None => self.status().awaits(step.seat),
@@ -202,7 +224,12 @@ impl Timeline {
     fn apply(&mut self, events: &[Json], narrate: bool) -> Result<(), Refusal> {
         for event in events {
             let (players, shared) = (self.record.players.as_slice(), self.shared);
-            let viewers = AUDIENCES.map(|seat| Viewer { seat, players, shared, hindsight: false });
+            let viewers = AUDIENCES.map(|seat| Viewer {
+                seat,
+                players,
+                shared,
+                hindsight: false,
+            });
             let listening = if narrate { viewers.as_slice() } else { &[] };
             let told = self.state.position.apply(event, players, listening)?;
             for (seat, notices) in AUDIENCES.into_iter().zip(told) {

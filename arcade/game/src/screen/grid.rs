@@ -51,7 +51,10 @@ impl Grid {
 
     /// Sets the heading.
     pub fn title(self, title: impl Into<String>) -> Self {
-        Self { title: title.into(), ..self }
+        Self {
+            title: title.into(),
+            ..self
+        }
     }
 
     /// Adds a symbol to the legend.
@@ -78,7 +81,12 @@ impl Grid {
 
     /// Outlines a piece whose top-left square is `at`.
     pub fn outline(mut self, at: Square, width: usize, height: usize, tone: Tone) -> Self {
-        self.outlines.push(Outline { at, width, height, tone });
+        self.outlines.push(Outline {
+            at,
+            width,
+            height,
+            tone,
+        });
         self
     }
 
@@ -136,17 +144,29 @@ pub struct Mark {
 impl Mark {
     /// A symbol that needs no explaining and can't be played on.
     pub fn new(symbol: char, tone: Tone) -> Self {
-        Self { symbol, tone, meaning: String::new(), explained: false, open: false }
+        Self {
+            symbol,
+            tone,
+            meaning: String::new(),
+            explained: false,
+            open: false,
+        }
     }
 
     /// Names it for screen readers.
     pub fn named(self, meaning: impl Into<String>) -> Self {
-        Self { meaning: meaning.into(), ..self }
+        Self {
+            meaning: meaning.into(),
+            ..self
+        }
     }
 
     /// Names it, and explains it below the boards.
     pub fn meaning(self, meaning: impl Into<String>) -> Self {
-        Self { explained: true, ..self.named(meaning) }
+        Self {
+            explained: true,
+            ..self.named(meaning)
+        }
     }
 
     /// Lets a brush cover it.
@@ -172,17 +192,29 @@ pub struct Brush {
 impl Brush {
     /// A brush of one square.
     pub fn new(line: impl Into<String>) -> Self {
-        Self { line: line.into(), verb: "play".to_owned(), width: 1, height: 1 }
+        Self {
+            line: line.into(),
+            verb: "play".to_owned(),
+            width: 1,
+            height: 1,
+        }
     }
 
     /// Says what it does, for the list of keys.
     pub fn verb(self, verb: impl Into<String>) -> Self {
-        Self { verb: verb.into(), ..self }
+        Self {
+            verb: verb.into(),
+            ..self
+        }
     }
 
     /// Makes it cover several squares.
     pub fn sized(self, width: usize, height: usize) -> Self {
-        Self { width, height, ..self }
+        Self {
+            width,
+            height,
+            ..self
+        }
     }
 
     /// The line that it sends from `at`.

@@ -39,12 +39,18 @@ pub struct Screen {
 impl Screen {
     /// An empty screen with a prompt, which an awaited player sees.
     pub fn new(prompt: impl Into<String>) -> Self {
-        Self { prompt: prompt.into(), ..Self::default() }
+        Self {
+            prompt: prompt.into(),
+            ..Self::default()
+        }
     }
 
     /// Sets the progress, such as "Turn 9".
     pub fn status(self, status: impl Into<String>) -> Self {
-        Self { status: status.into(), ..self }
+        Self {
+            status: status.into(),
+            ..self
+        }
     }
 
     /// Adds a widget below the others.
@@ -86,7 +92,9 @@ impl Screen {
 
     /// Every whole line that a key or a click could send.
     pub fn lines(&self) -> Vec<String> {
-        let whole = self.choices().filter(|choice| choice.enabled && !choice.partial);
+        let whole = self
+            .choices()
+            .filter(|choice| choice.enabled && !choice.partial);
         let chosen = whole.map(|choice| choice.line.clone());
         chosen.chain(self.grids().flat_map(Grid::lines)).collect()
     }
@@ -102,6 +110,9 @@ impl Screen {
             }
         }
         self.widgets.iter_mut().for_each(freeze);
-        Self { prompt: prompt.into(), ..self }
+        Self {
+            prompt: prompt.into(),
+            ..self
+        }
     }
 }

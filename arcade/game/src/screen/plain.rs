@@ -37,7 +37,9 @@ impl Screen {
     fn text_of(&self, wanted: fn(&Widget) -> bool) -> String {
         let mut lines: Vec<String> = self.widgets.iter().flat_map(|w| block(w, wanted)).collect();
         let legend = self.legend().into_iter();
-        lines.extend(flowed(legend.map(|mark| format!("{} {}", mark.symbol, mark.meaning))));
+        lines.extend(flowed(
+            legend.map(|mark| format!("{} {}", mark.symbol, mark.meaning)),
+        ));
         let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
         lines.join("\n")
     }
@@ -56,7 +58,10 @@ fn block(widget: &Widget, wanted: fn(&Widget) -> bool) -> Vec<String> {
         Widget::Text(text) => text.text.lines().map(str::to_owned).collect(),
         Widget::Banner(banner) => vec![banner.text.clone()],
         Widget::Picture(picture) => picture.lines.clone(),
-        Widget::Meter(meter) => vec![format!("{}: {} of {}", meter.label, meter.value, meter.most)],
+        Widget::Meter(meter) => vec![format!(
+            "{}: {} of {}",
+            meter.label, meter.value, meter.most
+        )],
         Widget::List(list) => list_lines(list),
         Widget::Choices(choices) => choice_lines(choices),
         Widget::Grid(grid) => grid_lines(grid),
@@ -76,7 +81,11 @@ fn side_by_side(blocks: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     let mut top = 0;
     for block in blocks.filter(|block| !block.is_empty()) {
-        let mut left = if lines.is_empty() { 0 } else { width(&lines[top..]) + GAP };
+        let mut left = if lines.is_empty() {
+            0
+        } else {
+            width(&lines[top..]) + GAP
+        };
         if left > 0 && left + width(&block) > PAGE_WIDTH {
             (top, left) = (lines.len() + 1, 0);
         }
@@ -104,7 +113,10 @@ fn flowed(items: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 fn choice_lines(choices: &Choices) -> Vec<String> {
-    let offered = choices.items.iter().filter(|choice| choice.enabled && !choices.frozen);
+    let offered = choices
+        .items
+        .iter()
+        .filter(|choice| choice.enabled && !choices.frozen);
     flowed(offered.map(|choice| format!("[{}]", choice.line.trim())))
 }
 
@@ -112,8 +124,14 @@ fn list_lines(list: &List) -> Vec<String> {
     let mut lines = vec![String::new(); list.rows.len() + 1];
     for (column, heading) in list.headings.iter().enumerate() {
         let left = if column == 0 { 0 } else { width(&lines) + 2 };
-        let cells = list.rows.iter().map(|row| row.get(column).map_or("", |cell| &cell.text));
-        for (line, cell) in lines.iter_mut().zip([heading.as_str()].into_iter().chain(cells)) {
+        let cells = list
+            .rows
+            .iter()
+            .map(|row| row.get(column).map_or("", |cell| &cell.text));
+        for (line, cell) in lines
+            .iter_mut()
+            .zip([heading.as_str()].into_iter().chain(cells))
+        {
             pad(line, left);
             line.push_str(cell);
         }

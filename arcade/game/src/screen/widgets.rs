@@ -88,7 +88,10 @@ pub enum Tone {
 impl Tone {
     /// `text` in this tone.
     pub fn on(self, text: impl Into<String>) -> Text {
-        Text { text: text.into(), tone: self }
+        Text {
+            text: text.into(),
+            tone: self,
+        }
     }
 }
 
@@ -149,7 +152,11 @@ impl Picture {
     pub fn new(description: impl Into<String>, drawing: impl Into<Text>) -> Self {
         let Text { text, tone } = drawing.into();
         let lines = text.lines().map(str::to_owned).collect();
-        Self { description: description.into(), lines, tone }
+        Self {
+            description: description.into(),
+            lines,
+            tone,
+        }
     }
 }
 
@@ -166,7 +173,10 @@ pub struct List {
 impl List {
     /// A table with no rows yet.
     pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { headings: headings.into_iter().map(Into::into).collect(), rows: Vec::new() }
+        Self {
+            headings: headings.into_iter().map(Into::into).collect(),
+            rows: Vec::new(),
+        }
     }
 
     /// Adds a row.
@@ -193,7 +203,12 @@ impl Meter {
     /// A bar that is filled to `value` of `most`.
     pub fn new(label: impl Into<Text>, value: usize, most: usize) -> Self {
         let Text { text, tone } = label.into();
-        Self { label: text, value, most, tone }
+        Self {
+            label: text,
+            value,
+            most,
+            tone,
+        }
     }
 }
 
@@ -210,7 +225,10 @@ pub struct Choices {
 impl Choices {
     /// Buttons with the keys that they were given.
     pub fn new(items: impl IntoIterator<Item = Choice>) -> Self {
-        Self { items: items.into_iter().collect(), frozen: false }
+        Self {
+            items: items.into_iter().collect(),
+            frozen: false,
+        }
     }
 
     /// Buttons with the keys 1 to 9. They get none where there are more than nine, or where
@@ -265,13 +283,20 @@ impl Choice {
     /// Says something other than its line.
     pub fn label(self, label: impl Into<Text>) -> Self {
         let Text { text, tone } = label.into();
-        Self { label: text, tone, ..self }
+        Self {
+            label: text,
+            tone,
+            ..self
+        }
     }
 
     /// Gives it a key. Once any choice has a small letter, letters no longer start a typed line.
     /// A capital letter needs Shift, and leaves typing alone.
     pub fn key(self, key: char) -> Self {
-        Self { key: Some(key), ..self }
+        Self {
+            key: Some(key),
+            ..self
+        }
     }
 
     /// Greys it out unless `enabled`.
@@ -281,12 +306,18 @@ impl Choice {
 
     /// Makes it put its line in the editor, for the player to finish.
     pub fn partial(self) -> Self {
-        Self { partial: true, ..self }
+        Self {
+            partial: true,
+            ..self
+        }
     }
 
     /// Makes Enter press it.
     pub fn primary(self) -> Self {
-        Self { primary: true, ..self }
+        Self {
+            primary: true,
+            ..self
+        }
     }
 }
 
@@ -303,12 +334,18 @@ pub struct Group {
 impl Group {
     /// Widgets side by side.
     pub fn row() -> Self {
-        Self { across: true, widgets: Vec::new() }
+        Self {
+            across: true,
+            widgets: Vec::new(),
+        }
     }
 
     /// Widgets one below the other.
     pub fn column() -> Self {
-        Self { across: false, widgets: Vec::new() }
+        Self {
+            across: false,
+            widgets: Vec::new(),
+        }
     }
 
     /// Adds a widget after the others.

@@ -60,7 +60,10 @@ impl Account {
     /// Pays what the match has earned since the last call, and records its end.
     pub fn settle(&mut self, store: &Store, game: &mut Match) -> Vec<Notice> {
         let mut earned = [0; 2];
-        for seat in Seat::BOTH.into_iter().filter(|&seat| self.names[seat].is_some()) {
+        for seat in Seat::BOTH
+            .into_iter()
+            .filter(|&seat| self.names[seat].is_some())
+        {
             earned[seat] = game.points(seat).saturating_sub(self.counted[seat]);
             self.counted[seat] += earned[seat];
         }
@@ -93,11 +96,17 @@ impl Account {
                 Notice::warning(format!("{refusal} The rating is not saved yet."))
             })?;
             self.owed.remove(0);
-            let people = Seat::BOTH.into_iter().filter(|&seat| self.names[seat].is_some());
+            let people = Seat::BOTH
+                .into_iter()
+                .filter(|&seat| self.names[seat].is_some());
             for (seat, rating) in people.zip(receipt.ratings) {
                 self.ratings[seat] = rating;
             }
-            paid = if receipt.repeated { Paid::Repeated } else { Paid::Fully };
+            paid = if receipt.repeated {
+                Paid::Repeated
+            } else {
+                Paid::Fully
+            };
         }
         Ok(paid)
     }
@@ -108,16 +117,32 @@ impl Account {
 
     fn owe(&mut self, earned: [u64; 2], result: Option<MatchResult>) {
         let points = self.names.iter().zip(earned);
-        let points: Vec<_> = points.filter_map(|(name, it)| Some((name.clone()?, it))).collect();
-        match self.owed.last_mut().filter(|last| last.result.is_none() && result.is_none()) {
+        let points: Vec<_> = points
+            .filter_map(|(name, it)| Some((name.clone()?, it)))
+            .collect();
+        match self
+            .owed
+            .last_mut()
+            .filter(|last| last.result.is_none() && result.is_none())
+        {
             // Rounds that are played while the disk is full add up to one entry.
-            Some(last) => last.points.iter_mut().zip(points).for_each(|(a, b)| a.1 += b.1),
-            None => self.owed.push(Entry { points, result, may_repeat: true }),
+            Some(last) => last
+                .points
+                .iter_mut()
+                .zip(points)
+                .for_each(|(a, b)| a.1 += b.1),
+            None => self.owed.push(Entry {
+                points,
+                result,
+                may_repeat: true,
+            }),
         }
     }
 
     fn statement(&self) -> Vec<Notice> {
-        let paid = Seat::BOTH.into_iter().filter(|&seat| self.counted[seat] > 0);
+        let paid = Seat::BOTH
+            .into_iter()
+            .filter(|&seat| self.counted[seat] > 0);
         let notices = paid.map(|seat| {
             let (points, rating) = (self.counted[seat], self.ratings[seat]);
             let mut notice = Notice::points(points, rating);

@@ -52,7 +52,10 @@ impl Session {
         }
     }
 
-    fn change(&mut self, act: impl FnOnce(&mut Match) -> Result<(), Refusal>) -> Result<(), Refusal> {
+    fn change(
+        &mut self,
+        act: impl FnOnce(&mut Match) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
         act(self.game()?)?;
         self.record_change();
         Ok(())
@@ -67,7 +70,8 @@ impl Session {
             }
             Stage::Empty => String::new(),
         };
-        self.notices.push(Notice::help(&rules, &self.known_actions()));
+        self.notices
+            .push(Notice::help(&rules, &self.known_actions()));
     }
 
     fn leave(&mut self) {
@@ -76,13 +80,20 @@ impl Session {
     }
 
     fn answer(&mut self, line: &str) -> Result<(), Refusal> {
-        let Stage::Asking(question, terms) = &self.stage else { return Ok(()) };
-        let answer = if line.is_empty() { question.default } else { Some(line) };
+        let Stage::Asking(question, terms) = &self.stage else {
+            return Ok(());
+        };
+        let answer = if line.is_empty() {
+            question.default
+        } else {
+            Some(line)
+        };
         let answer = answer.ok_or_else(|| Refusal::invalid(&question.prompt))?;
         let mut terms = terms.clone();
         terms.flags.push(format!("--{}={answer}", question.flag));
         let stage = self.stage_for(&self.table, terms)?;
-        self.notices.extend(question.thanks.map(|thanks| Notice::new("start", thanks)));
+        self.notices
+            .extend(question.thanks.map(|thanks| Notice::new("start", thanks)));
         self.enter(stage, false);
         Ok(())
     }
@@ -91,7 +102,11 @@ impl Session {
         let hint = self.game()?.hint(seat)?;
         self.record_change();
         let text = format!("Try {}: {}", hint.line, hint.reason);
-        self.notices.push(Notice::new("hint", text).with("line", hint.line).with("reason", hint.reason));
+        self.notices.push(
+            Notice::new("hint", text)
+                .with("line", hint.line)
+                .with("reason", hint.reason),
+        );
         Ok(hint.screen)
     }
 
@@ -100,7 +115,8 @@ impl Session {
         let name = name.or_else(|| self.save_name.clone());
         let game = self.game()?;
         let name = store.save(&name.unwrap_or_else(|| default_name(game)), game, most)?;
-        self.notices.push(Notice::new("saved", format!("Saved as {name}.")).with("name", &*name));
+        self.notices
+            .push(Notice::new("saved", format!("Saved as {name}.")).with("name", &*name));
         self.save_name = Some(name);
         Ok(())
     }
@@ -113,19 +129,25 @@ impl Session {
         }
         let (table, terms) = (table.carrying(game.carry()), game.next_terms(fresh_id()));
         let stage = self.stage_for(&table, terms)?;
-        self.notices.push(Notice::new("again", "A new match starts."));
+        self.notices
+            .push(Notice::new("again", "A new match starts."));
         self.enter(stage, false);
         Ok(())
     }
 
     fn steer_replay(&mut self, line: &str) -> Result<(), Refusal> {
-        let Some(replay) = &mut self.replay else { return Ok(()) };
+        let Some(replay) = &mut self.replay else {
+            return Ok(());
+        };
         if line.eq_ignore_ascii_case(Replay::CONTINUE) {
             let branch = replay.branch(fresh_id())?;
             self.autosave();
             self.replay = None;
             self.enter(Stage::Playing(Box::new(branch)), true);
-            self.notices.push(Notice::new("practice", "You play on from here, as practice."));
+            self.notices.push(Notice::new(
+                "practice",
+                "You play on from here, as practice.",
+            ));
         } else if !line.eq_ignore_ascii_case(Replay::STOP) {
             replay.go(line)?;
         } else if matches!(self.stage, Stage::Empty) {

@@ -48,7 +48,9 @@ impl Session {
     /// The commands that this match has at all.
     pub(super) fn known_actions(&self) -> Vec<Action> {
         use Action::{Again, Hint, Redo, Replay, Resign, Save, Undo};
-        let (Stage::Playing(game), None) = (&self.stage, &self.replay) else { return Vec::new() };
+        let (Stage::Playing(game), None) = (&self.stage, &self.replay) else {
+            return Vec::new();
+        };
         let mut actions = vec![Undo, Redo, Save];
         actions.extend(self.cabinet.info().hints.then_some(Hint));
         if !game.is_endless() || game.is_over() {
@@ -58,7 +60,9 @@ impl Session {
     }
 
     fn allows(&self, action: Action) -> bool {
-        let Stage::Playing(game) = &self.stage else { return false };
+        let Stage::Playing(game) = &self.stage else {
+            return false;
+        };
         match action {
             Action::Undo => game.can_undo(),
             Action::Redo => game.can_redo(),
@@ -74,13 +78,24 @@ fn match_frame(game: &mut Match, shown: &mut Option<Seat>) -> Frame {
     let seat = game.awaited_person().or(*shown).unwrap_or_default();
     let events = game.take_news().take(Some(seat));
     let mut frame = game.frame(Some(seat), events);
-    let is_shared = game.players().iter().filter(|player| !player.is_bot()).count() > 1;
+    let is_shared = game
+        .players()
+        .iter()
+        .filter(|player| !player.is_bot())
+        .count()
+        > 1;
     if is_shared && *shown != Some(seat) && !game.is_over() {
         let public = game.frame(None, Vec::new());
-        let has_secret = |seat| game.frame(Some(seat), Vec::new()).update.view != public.update.view;
+        let has_secret =
+            |seat| game.frame(Some(seat), Vec::new()).update.view != public.update.view;
         if Seat::BOTH.into_iter().any(has_secret) {
             let name = &game.players()[seat.index()].name;
-            frame.scene.cover = Some(public.scene.screen.frozen(format!("Pass the keyboard to {name}.")));
+            frame.scene.cover = Some(
+                public
+                    .scene
+                    .screen
+                    .frozen(format!("Pass the keyboard to {name}.")),
+            );
             frame.scene.log = public.scene.log;
         }
     }
@@ -90,5 +105,7 @@ fn match_frame(game: &mut Match, shown: &mut Option<Seat>) -> Frame {
 
 fn question_screen(question: &Question, description: &str) -> Screen {
     let answers = Choices::numbered(question.answers.iter().map(Choice::new));
-    Screen::new(&question.prompt).with(Tone::Faint.on(description)).with(answers)
+    Screen::new(&question.prompt)
+        .with(Tone::Faint.on(description))
+        .with(answers)
 }

@@ -17,7 +17,11 @@ const ENDED_BEFORE: &str = "It has been played to its end before";
 
 /// The terms of a new match, with a random id and seed.
 pub fn fresh_terms(flags: Vec<String>) -> Terms {
-    Terms::new(fresh_id(), arcade_game::Rng::new(rand::random()).seed(), flags)
+    Terms::new(
+        fresh_id(),
+        arcade_game::Rng::new(rand::random()).seed(),
+        flags,
+    )
 }
 
 fn fresh_id() -> String {
@@ -110,7 +114,9 @@ impl Session {
         }
         session.sign_in();
         session.enter(Stage::Playing(Box::new(game)), true);
-        let name = path.file_stem().and_then(|name| store.save_named(name.to_str()?));
+        let name = path
+            .file_stem()
+            .and_then(|name| store.save_named(name.to_str()?));
         let own = name.filter(|save| save.path == path && !save.is_autosave());
         session.save_name = own.map(|save| save.name);
         Ok(session)
@@ -151,24 +157,24 @@ impl Session {
         }
         if let Some(name) = self.autosave_name.take() {
             let text = format!("Autosaved as {name}.");
-            self.notices.push(Notice::new("autosaved", text).with("name", name));
+            self.notices
+                .push(Notice::new("autosaved", text).with("name", name));
         }
         std::mem::take(&mut self.notices)
     }
 
-    fn new(
-        store: &Store,
-        settings: Settings,
-        cabinet: Cabinet,
-        players: Vec<Player>,
-    ) -> Self {
+    fn new(store: &Store, settings: Settings, cabinet: Cabinet, players: Vec<Player>) -> Self {
         let table = Table::new(players, settings.venue);
         let is_local = settings.venue == Venue::Local;
         Self {
             store: store.clone(),
             settings,
             cabinet,
-            table: if is_local { table.reading_with(read_text) } else { table },
+            table: if is_local {
+                table.reading_with(read_text)
+            } else {
+                table
+            },
             account: Account::default(),
             stage: Stage::Empty,
             replay: None,
@@ -190,8 +196,13 @@ impl Session {
             Ok(game) => return Ok(Stage::Playing(Box::new(game))),
             Err(refusal) => refusal,
         };
-        let Some(question) = refusal.question() else { return Err(refusal) };
-        match question.default.map(|answer| format!("--{}={answer}", question.flag)) {
+        let Some(question) = refusal.question() else {
+            return Err(refusal);
+        };
+        match question
+            .default
+            .map(|answer| format!("--{}={answer}", question.flag))
+        {
             Some(flag) if !self.settings.ask_everything && !terms.flags.contains(&flag) => {
                 terms.flags.push(flag);
                 self.stage_for(table, terms)
@@ -212,7 +223,9 @@ impl Session {
 
     /// The bookkeeping after any change to the match.
     fn record_change(&mut self) {
-        let Stage::Playing(game) = &mut self.stage else { return };
+        let Stage::Playing(game) = &mut self.stage else {
+            return;
+        };
         self.notices.extend(self.account.settle(&self.store, game));
         self.changed = true;
         if game.is_over() {
@@ -227,13 +240,17 @@ impl Session {
     }
 
     fn autosave(&mut self) {
-        let Stage::Playing(game) = &self.stage else { return };
+        let Stage::Playing(game) = &self.stage else {
+            return;
+        };
         if !self.changed || game.is_over() || game.is_endless() {
             return;
         }
         match self.store.autosave(game) {
             Ok(name) => (self.autosave_name, self.changed) = (Some(name), false),
-            Err(refusal) => self.notices.push(Notice::warning(format!("No autosave. {refusal}"))),
+            Err(refusal) => self
+                .notices
+                .push(Notice::warning(format!("No autosave. {refusal}"))),
         }
     }
 }

@@ -37,7 +37,11 @@ impl Chart {
                 None => *afloat.entry(ship.shape).or_insert(0) += 1,
             }
         }
-        for square in wrecks.iter().flat_map(|it| it.zones(touch, size)).flat_map(Berth::squares) {
+        for square in wrecks
+            .iter()
+            .flat_map(|it| it.zones(touch, size))
+            .flat_map(Berth::squares)
+        {
             is_blocked[size.index(square)] = true;
         }
         let mut tried = [0_usize; 2];
@@ -47,7 +51,9 @@ impl Chart {
         Self {
             size,
             touch,
-            hits: (0..marks.len()).filter(|&index| marks[index] == HIT).collect(),
+            hits: (0..marks.len())
+                .filter(|&index| marks[index] == HIT)
+                .collect(),
             afloat: afloat.into_iter().collect(),
             wrecks,
             colour: usize::from(tried[1] > tried[0]),
@@ -67,7 +73,9 @@ impl Chart {
             return Some(0);
         }
         let hits = self.hit_sums.within(berth);
-        let is_clear = berth.zones(self.touch, self.size).all(|zone| self.hit_sums.within(zone) == hits);
+        let is_clear = berth
+            .zones(self.touch, self.size)
+            .all(|zone| self.hit_sums.within(zone) == hits);
         (is_clear && hits < berth.width * berth.height).then_some(hits)
     }
 
@@ -88,10 +96,18 @@ impl Chart {
     /// The squares beside one, each with the square on the opposite side.
     pub fn neighbours(&self, index: usize) -> impl Iterator<Item = (usize, Option<usize>)> + use<> {
         let (Square { x, y }, Size { columns, rows }) = (self.size.square(index), self.size);
-        let (left, right) = ((x > 0).then(|| index - 1), (x + 1 < columns).then_some(index + 1));
-        let (up, down) = ((y > 0).then(|| index - columns), (y + 1 < rows).then_some(index + columns));
+        let (left, right) = (
+            (x > 0).then(|| index - 1),
+            (x + 1 < columns).then_some(index + 1),
+        );
+        let (up, down) = (
+            (y > 0).then(|| index - columns),
+            (y + 1 < rows).then_some(index + columns),
+        );
         let pairs = [(left, right), (right, left), (up, down), (down, up)];
-        pairs.into_iter().filter_map(|(next, opposite)| Some((next?, opposite)))
+        pairs
+            .into_iter()
+            .filter_map(|(next, opposite)| Some((next?, opposite)))
     }
 }
 

@@ -26,21 +26,45 @@ pub fn odds(chart: &Chart, rng: &mut Rng) -> Option<Vec<f64>> {
     if chart.size.area() > 128 {
         return None;
     }
-    let bits = |berth: Berth| berth.squares().fold(0_u128, |bits, it| bits | 1 << chart.size.index(it));
+    let bits = |berth: Berth| {
+        berth
+            .squares()
+            .fold(0_u128, |bits, it| bits | 1 << chart.size.index(it))
+    };
     let hits = chart.hits.iter().fold(0_u128, |bits, hit| bits | 1 << hit);
     // The spots on hits, then those in open water by kind.
     let mut groups: Vec<Vec<Spot>> = (0..=chart.afloat.len()).map(|_| Vec::new()).collect();
     for (kind, (&(shape, _), rim)) in chart.afloat.iter().zip(rim::weights(chart)).enumerate() {
-        for berth in chart.berths(shape).filter(|&berth| chart.hits_under(berth).is_some()) {
+        for berth in chart
+            .berths(shape)
+            .filter(|&berth| chart.hits_under(berth).is_some())
+        {
             let squares = bits(berth);
-            let zone = berth.zones(chart.touch, chart.size).fold(0, |zone, it| zone | bits(it));
-            let weight = if chart.size.is_on_rim(berth) { rim } else { 1.0 };
+            let zone = berth
+                .zones(chart.touch, chart.size)
+                .fold(0, |zone, it| zone | bits(it));
+            let weight = if chart.size.is_on_rim(berth) {
+                rim
+            } else {
+                1.0
+            };
             let group = if squares & hits == 0 { kind + 1 } else { 0 };
-            groups[group].push(Spot { kind, squares, zone, weight });
+            groups[group].push(Spot {
+                kind,
+                squares,
+                zone,
+                weight,
+            });
         }
     }
 
-    let mut sampler = Sampler { chart, groups: &groups, hits, weights: Vec::new(), work: 0 };
+    let mut sampler = Sampler {
+        chart,
+        groups: &groups,
+        hits,
+        weights: Vec::new(),
+        work: 0,
+    };
     let (mut odds, mut total) = (vec![0.0; chart.size.area()], 0.0);
     for _ in 0..MOST_LAYOUTS {
         if let Some((mut squares, weight)) = sampler.draw(rng) {
@@ -54,7 +78,9 @@ pub fn odds(chart: &Chart, rng: &mut Rng) -> Option<Vec<f64>> {
             break;
         }
     }
-    total.is_normal().then(|| odds.into_iter().map(|weight| weight / total).collect())
+    total
+        .is_normal()
+        .then(|| odds.into_iter().map(|weight| weight / total).collect())
 }
 
 struct Sampler<'a> {
@@ -72,7 +98,13 @@ impl<'a> Sampler<'a> {
         let (mut squares, mut closed, mut weight) = (0_u128, 0_u128, 1.0);
         while self.hits & !squares != 0 {
             let hit = 1 << (self.hits & !squares).trailing_zeros();
-            let ships = |spot: &Spot| if spot.squares & hit == 0 { 0.0 } else { left[spot.kind] as f64 };
+            let ships = |spot: &Spot| {
+                if spot.squares & hit == 0 {
+                    0.0
+                } else {
+                    left[spot.kind] as f64
+                }
+            };
             let (spot, ways) = self.pick(0, closed, ships, rng)?;
             left[spot.kind] -= 1;
             (squares, closed, weight) = (squares | spot.squares, closed | spot.zone, weight * ways);
@@ -80,7 +112,8 @@ impl<'a> Sampler<'a> {
         for (kind, &count) in left.iter().enumerate().rev() {
             for _ in 0..count {
                 let (spot, ways) = self.pick(kind + 1, closed, |_| 1.0, rng)?;
-                (squares, closed, weight) = (squares | spot.squares, closed | spot.zone, weight * ways);
+                (squares, closed, weight) =
+                    (squares | spot.squares, closed | spot.zone, weight * ways);
             }
         }
         Some((squares, weight))
@@ -97,8 +130,17 @@ impl<'a> Sampler<'a> {
         let spots = &self.groups[group];
         self.work += spots.len() + 10;
         self.weights.clear();
-        let weight = |spot: &Spot| if spot.squares & closed == 0 { spot.weight * ships(spot) } else { 0.0 };
+        let weight = |spot: &Spot| {
+            if spot.squares & closed == 0 {
+                spot.weight * ships(spot)
+            } else {
+                0.0
+            }
+        };
         self.weights.extend(spots.iter().map(weight));
-        Some((&spots[rng.weighted(&self.weights)?], self.weights.iter().sum()))
+        Some((
+            &spots[rng.weighted(&self.weights)?],
+            self.weights.iter().sum(),
+        ))
     }
 }

@@ -20,8 +20,17 @@ const CHECKERBOARD_BONUS: f64 = 1.12;
 
 pub fn opponents() -> Vec<Opponent<Battleship>> {
     vec![
-        Opponent::new("easy", "fires at random, and loosely follows hits", Level::Easy),
-        Opponent::new("normal", "hunts on a checkerboard, and finishes ships", Level::Normal).by_default(),
+        Opponent::new(
+            "easy",
+            "fires at random, and loosely follows hits",
+            Level::Easy,
+        ),
+        Opponent::new(
+            "normal",
+            "hunts on a checkerboard, and finishes ships",
+            Level::Normal,
+        )
+        .by_default(),
         Opponent::new("hard", "plays the odds", Level::Hard),
     ]
 }
@@ -35,7 +44,9 @@ enum Level {
 
 impl Bot<Battleship> for Level {
     fn choose(&self, view: &View, rng: &mut Rng) -> String {
-        let Some(seat) = view.turn else { return self.placing_line(view, rng).to_owned() };
+        let Some(seat) = view.turn else {
+            return self.placing_line(view, rng).to_owned();
+        };
         let chart = Chart::new(view, seat.other());
         let scores = match self {
             Self::Easy => easy(&chart, rng),
@@ -43,14 +54,22 @@ impl Bot<Battleship> for Level {
             Self::Hard => hard(&chart, odds(&chart, rng)),
         };
         let squares = best_squares(&chart, &scores, 1 + view.streak / STREAK_PER_SQUARE, rng);
-        squares.iter().map(Square::to_string).collect::<Vec<_>>().join(" ")
+        squares
+            .iter()
+            .map(Square::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
 impl Level {
     fn placing_line(self, view: &View, rng: &mut Rng) -> &'static str {
         // A bot sees the hits on its own ships alone.
-        let own = view.waters.iter().flat_map(|waters| &waters.ships).filter(|it| it.hits.is_some());
+        let own = view
+            .waters
+            .iter()
+            .flat_map(|waters| &waters.ships)
+            .filter(|it| it.hits.is_some());
         match own.map(|ship| ship.berth).collect::<Option<Vec<Berth>>>() {
             Some(layout) if self != Self::Hard || rng.chance(hiding(view, &layout)) => "ready",
             _ => "random",
@@ -66,27 +85,51 @@ fn hiding(view: &View, layout: &[Berth]) -> f64 {
     if !is_roomy || layout.len() > 12 {
         return 1.0;
     }
-    let inland = layout.iter().filter(|&&berth| !size.is_on_rim(berth)).count();
-    let touching = |(ship, a): (usize, &Berth)| layout[..ship].iter().any(|b| a.clashes(*b, Touch::Corners));
-    let faults = inland.saturating_sub(layout.len() / 3) + 2 * layout.iter().enumerate().filter(|&it| touching(it)).count();
-    (0..faults).fold(1.0, |chance: f64, _| chance / 2.0).max(0.05)
+    let inland = layout
+        .iter()
+        .filter(|&&berth| !size.is_on_rim(berth))
+        .count();
+    let touching =
+        |(ship, a): (usize, &Berth)| layout[..ship].iter().any(|b| a.clashes(*b, Touch::Corners));
+    let faults = inland.saturating_sub(layout.len() / 3)
+        + 2 * layout.iter().enumerate().filter(|&it| touching(it)).count();
+    (0..faults)
+        .fold(1.0, |chance: f64, _| chance / 2.0)
+        .max(0.05)
 }
 
 pub fn hint(view: &View, viewer: &Viewer, rng: &mut Rng) -> Option<Hint> {
     let seat: Seat = viewer.seat()?;
     if view.turn.is_none() {
-        return Some(match view.waters[seat].ships.iter().all(|ship| ship.berth.is_some()) {
-            true => Hint::new("ready", "every ship is placed."),
-            false => Hint::new("random", "a random layout gives no habit of yours away."),
-        });
+        return Some(
+            match view.waters[seat]
+                .ships
+                .iter()
+                .all(|ship| ship.berth.is_some())
+            {
+                true => Hint::new("ready", "every ship is placed."),
+                false => Hint::new("random", "a random layout gives no habit of yours away."),
+            },
+        );
     }
     let chart = Chart::new(view, seat.other());
     let odds = odds(&chart, rng);
     let best = *best_squares(&chart, &hard(&chart, odds.clone()), 1, rng).first()?;
     let percent = (100.0 * odds[chart.size.index(best)]).min(100.0);
-    let chance = if percent < 1.0 { "under 1%".to_owned() } else { format!("about {percent:.0}%") };
-    let hint = Hint::new(best.to_string(), format!("the chance of a ship there is {chance}."));
-    Some(hint.showing(draw::screen(view, viewer, Some(Shading { odds: &odds, best }))))
+    let chance = if percent < 1.0 {
+        "under 1%".to_owned()
+    } else {
+        format!("about {percent:.0}%")
+    };
+    let hint = Hint::new(
+        best.to_string(),
+        format!("the chance of a ship there is {chance}."),
+    );
+    Some(hint.showing(draw::screen(
+        view,
+        viewer,
+        Some(Shading { odds: &odds, best }),
+    )))
 }
 
 /// The chance that each square holds a ship.
@@ -100,7 +143,11 @@ fn odds(chart: &Chart, rng: &mut Rng) -> Vec<f64> {
 fn hard(chart: &Chart, mut odds: Vec<f64>) -> Vec<f64> {
     if chart.hits.is_empty() && chart.afloat.iter().all(|(shape, _)| shape.area() > 1) {
         for (index, odds) in odds.iter_mut().enumerate() {
-            *odds *= if chart.is_on_checkerboard(index) { CHECKERBOARD_BONUS } else { 1.0 };
+            *odds *= if chart.is_on_checkerboard(index) {
+                CHECKERBOARD_BONUS
+            } else {
+                1.0
+            };
         }
     }
     odds
@@ -124,13 +171,19 @@ fn normal(chart: &Chart) -> Vec<f64> {
         scores[next] = scores[next].max(if continues_a_line { 4.0 } else { 3.0 });
     }
     let open = scores.into_iter().zip(&chart.is_blocked);
-    open.map(|(score, &is_blocked)| if is_blocked { 0.0 } else { score }).collect()
+    open.map(|(score, &is_blocked)| if is_blocked { 0.0 } else { score })
+        .collect()
 }
 
 /// The `count` untried squares with the best scores. Chance breaks ties.
 fn best_squares(chart: &Chart, scores: &[f64], count: usize, rng: &mut Rng) -> Vec<Square> {
     let untried = (0..scores.len()).filter(|&index| chart.marks[index] == UNTRIED);
-    let jittered = |index: usize| (scores[index] * (1.0 + 1e-9 * rng.fraction()) + 1e-300 * rng.fraction(), index);
+    let jittered = |index: usize| {
+        (
+            scores[index] * (1.0 + 1e-9 * rng.fraction()) + 1e-300 * rng.fraction(),
+            index,
+        )
+    };
     let mut ranked: Vec<(f64, usize)> = untried.map(jittered).collect();
     let best_first = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
     if count < ranked.len() {
@@ -138,5 +191,8 @@ fn best_squares(chart: &Chart, scores: &[f64], count: usize, rng: &mut Rng) -> V
         ranked.truncate(count);
     }
     ranked.sort_by(best_first);
-    ranked.into_iter().map(|(_, index)| chart.size.square(index)).collect()
+    ranked
+        .into_iter()
+        .map(|(_, index)| chart.size.square(index))
+        .collect()
 }

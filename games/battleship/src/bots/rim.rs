@@ -16,7 +16,10 @@ pub fn weights(chart: &Chart) -> Vec<f64> {
     // The berths inland and on the rim: all of them, or those that are still possible.
     let count = |shape: Shape, only_possible: bool| {
         let mut counts = [0.0; 2];
-        for berth in chart.berths(shape).filter(|&it| !only_possible || chart.hits_under(it).is_some()) {
+        for berth in chart
+            .berths(shape)
+            .filter(|&it| !only_possible || chart.hits_under(it).is_some())
+        {
             counts[usize::from(chart.size.is_on_rim(berth))] += 1.0;
         }
         counts
@@ -25,7 +28,10 @@ pub fn weights(chart: &Chart) -> Vec<f64> {
 
     let mut beliefs = HABITS.map(|(_, share)| share);
     let mut learn = |likelihood: &dyn Fn(f64) -> f64| {
-        beliefs.iter_mut().zip(HABITS).for_each(|(belief, (habit, _))| *belief *= likelihood(habit));
+        beliefs
+            .iter_mut()
+            .zip(HABITS)
+            .for_each(|(belief, (habit, _))| *belief *= likelihood(habit));
         let total: f64 = beliefs.iter().sum();
         beliefs = beliefs.map(|belief| belief / total);
     };
@@ -33,14 +39,23 @@ pub fn weights(chart: &Chart) -> Vec<f64> {
         let (all, is_on_rim) = (count(wreck.shape(), false), chart.size.is_on_rim(wreck));
         learn(&|habit| if is_on_rim { habit } else { 1.0 } / weighed(all, habit));
     }
-    let possible: Vec<[f64; 2]> = chart.afloat.iter().map(|&(shape, _)| count(shape, true)).collect();
+    let possible: Vec<[f64; 2]> = chart
+        .afloat
+        .iter()
+        .map(|&(shape, _)| count(shape, true))
+        .collect();
     for (&(shape, ships), &possible) in chart.afloat.iter().zip(&possible) {
         let all = count(shape, false);
         (0..ships).for_each(|_| learn(&|habit| weighed(possible, habit) / weighed(all, habit)));
     }
     let weight = |&possible: &[f64; 2]| {
-        let chances = HABITS.iter().zip(beliefs).map(|(&(habit, _), it)| (habit, it / weighed(possible, habit)));
-        let (rim, inland) = chances.fold((0.0, 0.0), |(rim, inland), (habit, it)| (rim + habit * it, inland + it));
+        let chances = HABITS
+            .iter()
+            .zip(beliefs)
+            .map(|(&(habit, _), it)| (habit, it / weighed(possible, habit)));
+        let (rim, inland) = chances.fold((0.0, 0.0), |(rim, inland), (habit, it)| {
+            (rim + habit * it, inland + it)
+        });
         rim / inland
     };
     possible.iter().map(weight).collect()

@@ -43,10 +43,22 @@ impl Complete for Search {
 impl Search {
     pub fn new(problem: &Problem) -> Self {
         let is_turned = problem.size.columns > problem.size.rows;
-        let problem = if is_turned { problem.transposed() } else { problem.clone() };
+        let problem = if is_turned {
+            problem.transposed()
+        } else {
+            problem.clone()
+        };
         let left = problem.kinds.iter().map(|&(_, count)| count).collect();
         let (berths, dead_ends, reach, spots) = Default::default();
-        Self { problem, is_turned, left, berths, dead_ends, reach, spots }
+        Self {
+            problem,
+            is_turned,
+            left,
+            berths,
+            dead_ends,
+            reach,
+            spots,
+        }
     }
 
     /// Recurses once for each ship, and loops for each square of water.
@@ -56,8 +68,13 @@ impl Search {
         }
         let mut visited = Vec::new();
         while self.narrow(&mut free, budget) {
-            let Some(y) = free.iter().position(|&row| row != 0) else { break };
-            let state = free[y..].iter().copied().chain(self.left.iter().map(|&it| it as u64));
+            let Some(y) = free.iter().position(|&row| row != 0) else {
+                break;
+            };
+            let state = free[y..]
+                .iter()
+                .copied()
+                .chain(self.left.iter().map(|&it| it as u64));
             let fingerprint = DeadEnds::fingerprint(state);
             if self.dead_ends.contains(fingerprint) {
                 break;
@@ -77,7 +94,9 @@ impl Search {
             }
             free[y] &= !(1 << x);
         }
-        visited.into_iter().for_each(|fingerprint| self.dead_ends.insert(fingerprint));
+        visited
+            .into_iter()
+            .for_each(|fingerprint| self.dead_ends.insert(fingerprint));
         Answer::Impossible
     }
 
@@ -86,7 +105,10 @@ impl Search {
             return Answer::Impossible;
         }
         let wanted = bits(berth.at.x, berth.width);
-        if free[berth.at.y..berth.bottom()].iter().any(|row| row & wanted != wanted) {
+        if free[berth.at.y..berth.bottom()]
+            .iter()
+            .any(|row| row & wanted != wanted)
+        {
             return Answer::Impossible;
         }
         let mut free = free.to_vec();
@@ -116,7 +138,13 @@ impl Search {
         self.reach.resize(free.len(), 0);
         budget.spend(120 + 4 * self.left.len());
         let (mut squares, mut points) = (0, 0);
-        for (&(shape, _), &count) in self.problem.kinds.iter().zip(&self.left).filter(|it| *it.1 > 0) {
+        for (&(shape, _), &count) in self
+            .problem
+            .kinds
+            .iter()
+            .zip(&self.left)
+            .filter(|it| *it.1 > 0)
+        {
             budget.spend(30 + 12 * free.len());
             let mut has_a_berth = false;
             for turn in shape.turns() {
@@ -125,7 +153,8 @@ impl Search {
             squares += count * shape.area();
             points += count * (2 * (shape.short() + 1) * (shape.long() + 1) - 4);
             let room: u32 = self.reach.iter().map(|row| row.count_ones()).sum();
-            let is_crowded = self.problem.touch == Touch::Corners && points > corner_room(&self.reach);
+            let is_crowded =
+                self.problem.touch == Touch::Corners && points > corner_room(&self.reach);
             if !has_a_berth || squares > room as usize || is_crowded {
                 return false;
             }
@@ -140,14 +169,21 @@ fn bits(from: usize, count: usize) -> u64 {
 }
 
 /// Adds the squares that a rectangle could cover to `reach`, and says whether there are any.
-fn add_reach(free: &[u64], (width, height): (usize, usize), spots: &mut Vec<u64>, reach: &mut [u64]) -> bool {
+fn add_reach(
+    free: &[u64],
+    (width, height): (usize, usize),
+    spots: &mut Vec<u64>,
+    reach: &mut [u64],
+) -> bool {
     if width > WIDEST || height > free.len() {
         return false;
     }
     // Each pass nearly doubles the length that has been checked.
     let steps = |length: usize| {
         let covered = std::iter::successors(Some(1), |covered| Some(covered * 2));
-        covered.take_while(move |&it| it < length).map(move |it: usize| it.min(length - it))
+        covered
+            .take_while(move |&it| it < length)
+            .map(move |it: usize| it.min(length - it))
     };
     spots.clear();
     spots.extend_from_slice(free);
@@ -167,7 +203,10 @@ fn add_reach(free: &[u64], (width, height): (usize, usize), spots: &mut Vec<u64>
             spots[y] |= spots[y - step];
         }
     }
-    reach.iter_mut().zip(&*spots).for_each(|(reach, spots)| *reach |= spots);
+    reach
+        .iter_mut()
+        .zip(&*spots)
+        .for_each(|(reach, spots)| *reach |= spots);
     spots.iter().any(|&row| row != 0)
 }
 

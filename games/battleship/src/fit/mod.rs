@@ -45,8 +45,12 @@ impl Rules {
             return Fit::No(reason.to_owned());
         }
         match solve(&problem, DECIDING_WORK, &mut Rng::new(0)) {
-            Answer::Found(berths) => problem.layout(self, &placed, berths).map_or(Fit::Undecided, Fit::Yes),
-            Answer::Impossible => Fit::No("every way of laying the ships out leaves one over".to_owned()),
+            Answer::Found(berths) => problem
+                .layout(self, &placed, berths)
+                .map_or(Fit::Undecided, Fit::Yes),
+            Answer::Impossible => {
+                Fit::No("every way of laying the ships out leaves one over".to_owned())
+            }
             Answer::OutOfWork => Fit::Undecided,
         }
     }
@@ -62,7 +66,9 @@ impl Rules {
             *side = LONGEST_SIDE.min(*side + 1 + *side / 32);
             if bounds::evident(&rules).is_none() {
                 let problem = Problem::new(&rules, &placed);
-                let found = budget.lend(FIRST_ROUND_WORK, |it| greedy::search(&problem, it, &mut rng));
+                let found = budget.lend(FIRST_ROUND_WORK, |it| {
+                    greedy::search(&problem, it, &mut rng)
+                });
                 if found.is_some() {
                     return Some(rules.size);
                 }
@@ -73,7 +79,11 @@ impl Rules {
 }
 
 /// A berth for every ship, which keeps those that are `placed`.
-pub(crate) fn complete(rules: &Rules, placed: &[Option<Berth>], rng: &mut Rng) -> Option<Vec<Berth>> {
+pub(crate) fn complete(
+    rules: &Rules,
+    placed: &[Option<Berth>],
+    rng: &mut Rng,
+) -> Option<Vec<Berth>> {
     let problem = Problem::new(rules, placed);
     match solve(&problem, COMPLETING_WORK, rng) {
         Answer::Found(berths) => problem.layout(rules, placed, berths),

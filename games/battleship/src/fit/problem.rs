@@ -31,18 +31,30 @@ impl Problem {
     pub fn new(rules: &Rules, placed: &[Option<Berth>]) -> Self {
         let margin = margin(rules.touch);
         let mut counts = BTreeMap::new();
-        for (ship, _) in rules.fleet.iter().zip(placed).filter(|(_, berth)| berth.is_none()) {
+        for (ship, _) in rules
+            .fleet
+            .iter()
+            .zip(placed)
+            .filter(|(_, berth)| berth.is_none())
+        {
             let shape = Shape::new(ship.shape.short() + margin, ship.shape.long() + margin);
             *counts.entry(shape).or_insert(0) += 1;
         }
-        let touch = if rules.touch == Touch::Corners { Touch::Corners } else { Touch::Any };
+        let touch = if rules.touch == Touch::Corners {
+            Touch::Corners
+        } else {
+            Touch::Any
+        };
         // Any free square takes one of these, so they only have to pass the count of squares.
         counts.retain(|shape, _| shape.area() > 1 || touch == Touch::Corners);
         let mut kinds: Vec<(Shape, usize)> = counts.into_iter().collect();
         kinds.sort_by_key(|(shape, _)| Reverse((shape.area(), shape.long())));
         let grown = |it: &Berth| Berth::new(it.at, it.width + margin, it.height + margin);
         Self {
-            size: Size { columns: rules.size.columns + margin, rows: rules.size.rows + margin },
+            size: Size {
+                columns: rules.size.columns + margin,
+                rows: rules.size.rows + margin,
+            },
             kinds,
             touch,
             fixed: placed.iter().flatten().map(grown).collect(),
@@ -51,20 +63,39 @@ impl Problem {
 
     /// The squares that the ships to be laid cover.
     pub fn area(&self) -> usize {
-        self.kinds.iter().map(|(shape, count)| shape.area() * count).sum()
+        self.kinds
+            .iter()
+            .map(|(shape, count)| shape.area() * count)
+            .sum()
     }
 
     pub fn transposed(&self) -> Self {
-        let size = Size { columns: self.size.rows, rows: self.size.columns };
+        let size = Size {
+            columns: self.size.rows,
+            rows: self.size.columns,
+        };
         let fixed = self.fixed.iter().map(|berth| berth.transposed()).collect();
-        Self { size, fixed, ..self.clone() }
+        Self {
+            size,
+            fixed,
+            ..self.clone()
+        }
     }
 
     /// Hands the `berths` that a search found to the ships of `rules`.
-    pub fn layout(&self, rules: &Rules, placed: &[Option<Berth>], berths: Vec<Berth>) -> Option<Vec<Berth>> {
+    pub fn layout(
+        &self,
+        rules: &Rules,
+        placed: &[Option<Berth>],
+        berths: Vec<Berth>,
+    ) -> Option<Vec<Berth>> {
         let margin = margin(rules.touch);
         let mut taken = vec![false; self.size.area()];
-        for square in berths.iter().chain(&self.fixed).flat_map(|berth| berth.squares()) {
+        for square in berths
+            .iter()
+            .chain(&self.fixed)
+            .flat_map(|berth| berth.squares())
+        {
             taken[self.size.index(square)] = true;
         }
         let free = (0..taken.len()).filter(|&index| !taken[index]);
@@ -79,7 +110,9 @@ impl Problem {
             None => singles.next(),
         };
         let ships = rules.fleet.iter().zip(placed);
-        ships.map(|(ship, berth)| berth.or_else(|| berth_for(ship.shape))).collect()
+        ships
+            .map(|(ship, berth)| berth.or_else(|| berth_for(ship.shape)))
+            .collect()
     }
 }
 

@@ -21,11 +21,19 @@ pub(super) struct Sweeps {
 
 impl Sweeps {
     pub fn new(problem: &Problem) -> Self {
-        Self { problem: problem.clone(), kinds: 1, dead_ends: Default::default() }
+        Self {
+            problem: problem.clone(),
+            kinds: 1,
+            dead_ends: Default::default(),
+        }
     }
 
     fn sweep(&mut self, turned: bool, budget: &mut Budget) -> Answer {
-        let mut problem = if turned { self.problem.transposed() } else { self.problem.clone() };
+        let mut problem = if turned {
+            self.problem.transposed()
+        } else {
+            self.problem.clone()
+        };
         problem.kinds.truncate(self.kinds);
         let Some(slack) = problem.size.area().checked_sub(problem.area()) else {
             return Answer::Impossible;
@@ -53,7 +61,13 @@ impl Complete for Sweeps {
         let mut turned = false;
         let mut halves = [budget.half(), budget.half()].into_iter().peekable();
         while let Some(share) = halves.peek().copied().filter(|_| !budget.is_spent()) {
-            let ships: usize = self.problem.kinds.iter().take(self.kinds).map(|kind| kind.1).sum();
+            let ships: usize = self
+                .problem
+                .kinds
+                .iter()
+                .take(self.kinds)
+                .map(|kind| kind.1)
+                .sum();
             if ships > MOST_SHIPS || !self.problem.fixed.is_empty() {
                 break;
             }
@@ -96,7 +110,9 @@ impl Sweep<'_> {
         for option in first..2 * self.left.len() {
             let (shape, count) = self.left[option / 2];
             let turn = shape.turns().nth(option % 2).filter(|_| count > 0);
-            let Some((width, height)) = turn.filter(|it| x + it.0 <= self.size.columns && it.1 <= room) else {
+            let Some((width, height)) =
+                turn.filter(|it| x + it.0 <= self.size.columns && it.1 <= room)
+            else {
                 continue;
             };
             self.left[option / 2].1 -= 1;
@@ -113,15 +129,31 @@ impl Sweep<'_> {
 
     /// Any layout can be pushed left until each ship begins at the edge or where another ends.
     fn move_on(&mut self, x: usize, room: usize, slack: usize) -> Answer {
-        let gaps = if self.touch == Touch::Corners { 0..=1 } else { 0..=0 };
-        let ends = self.begun.iter().flat_map(|it| gaps.clone().map(|gap| it.right() + gap));
-        let Some(next) = ends.filter(|&end| end > x).min() else { return Answer::Impossible };
-        let Some(slack) = slack.checked_sub(room * (next - x)) else { return Answer::Impossible };
+        let gaps = if self.touch == Touch::Corners {
+            0..=1
+        } else {
+            0..=0
+        };
+        let ends = self
+            .begun
+            .iter()
+            .flat_map(|it| gaps.clone().map(|gap| it.right() + gap));
+        let Some(next) = ends.filter(|&end| end > x).min() else {
+            return Answer::Impossible;
+        };
+        let Some(slack) = slack.checked_sub(room * (next - x)) else {
+            return Answer::Impossible;
+        };
         if next >= self.size.columns {
             return Answer::Impossible;
         }
         let mut reaching: Vec<(usize, usize)> = Vec::new();
-        reaching.extend(self.begun.iter().filter(|it| it.right() >= next).map(|it| (it.right(), it.height)));
+        reaching.extend(
+            self.begun
+                .iter()
+                .filter(|it| it.right() >= next)
+                .map(|it| (it.right(), it.height)),
+        );
         reaching.sort_unstable();
         self.budget.spend(150 + 20 * self.left.len());
         if !self.has_room(next, &reaching) {
@@ -129,13 +161,19 @@ impl Sweep<'_> {
         }
 
         let counts = self.left.iter().map(|&(_, count)| count as u64);
-        let ends = reaching.iter().map(|&(end, height)| (end << 16 | height) as u64);
+        let ends = reaching
+            .iter()
+            .map(|&(end, height)| (end << 16 | height) as u64);
         let fingerprint = DeadEnds::fingerprint(counts.chain(ends).chain([next as u64]));
         if self.dead_ends.contains(fingerprint) {
             return Answer::Impossible;
         }
         let row_searches = self.row_searches;
-        let load: usize = reaching.iter().filter(|it| it.0 > next).map(|it| it.1).sum();
+        let load: usize = reaching
+            .iter()
+            .filter(|it| it.0 > next)
+            .map(|it| it.1)
+            .sum();
         let answer = self.begin_ships(next, 0, self.size.rows - load, slack);
         // A failure to find rows depends on the earlier columns too, which the fingerprint lacks.
         if matches!(answer, Answer::Impossible) && row_searches == self.row_searches {
@@ -158,14 +196,17 @@ impl Sweep<'_> {
             Some((from, (self.size.columns - from) * self.size.rows - taken))
         };
         let (mut needed, mut room) = (0, 0);
-        self.left.iter().filter(|kind| kind.1 > 0).all(|&(shape, count)| {
-            let rooms = shape.turns().filter_map(|(width, height)| {
-                room_for(height).filter(|(from, _)| from + width <= self.size.columns)
-            });
-            let own = rooms.map(|(_, squares)| squares).max().unwrap_or(0);
-            (needed, room) = (needed + count * shape.area(), room.max(own));
-            count * shape.area() <= own && needed <= room
-        })
+        self.left
+            .iter()
+            .filter(|kind| kind.1 > 0)
+            .all(|&(shape, count)| {
+                let rooms = shape.turns().filter_map(|(width, height)| {
+                    room_for(height).filter(|(from, _)| from + width <= self.size.columns)
+                });
+                let own = rooms.map(|(_, squares)| squares).max().unwrap_or(0);
+                (needed, room) = (needed + count * shape.area(), room.max(own));
+                count * shape.area() <= own && needed <= room
+            })
     }
 }
 
@@ -182,17 +223,28 @@ struct Rows<'a> {
 impl Rows<'_> {
     fn search(size: Size, touch: Touch, ships: &[Berth], budget: &mut Budget) -> Answer {
         let is_laid = vec![false; ships.len()];
-        Rows { size, touch, ships, is_laid, laid: Vec::new(), budget }.lay_from((0, 0))
+        Rows {
+            size,
+            touch,
+            ships,
+            is_laid,
+            laid: Vec::new(),
+            budget,
+        }
+        .lay_from((0, 0))
     }
 
     /// Ships are laid in the order of their rows, then of their indices, from `(row, index)` on.
     fn lay_from(&mut self, (row, first): (usize, usize)) -> Answer {
-        self.budget.spend(60 + 4 * self.ships.len() * self.ships.len());
+        self.budget
+            .spend(60 + 4 * self.ships.len() * self.ships.len());
         if self.budget.is_spent() {
             return Answer::OutOfWork;
         }
         let waiting = (0..self.ships.len()).filter(|&ship| !self.is_laid[ship]);
-        let mut waiting: Vec<(usize, usize)> = waiting.map(|it| (self.rest_of(self.ships[it]), it)).collect();
+        let mut waiting: Vec<(usize, usize)> = waiting
+            .map(|it| (self.rest_of(self.ships[it]), it))
+            .collect();
         if waiting.is_empty() {
             return Answer::Found(self.laid.clone());
         }
@@ -202,13 +254,18 @@ impl Rows<'_> {
         }
         let mut lowest_gap = usize::MAX;
         for &(y, ship) in &waiting {
-            let berth = Berth::xy(self.ships[ship].at.x, y, (self.ships[ship].width, self.ships[ship].height));
+            let berth = Berth::xy(
+                self.ships[ship].at.x,
+                y,
+                (self.ships[ship].width, self.ships[ship].height),
+            );
             // A ship that would fit wholly above this one should have been laid first.
             if y > lowest_gap {
                 break;
             }
             lowest_gap = lowest_gap.min(berth.bottom());
-            let follows_a_twin = ship > 0 && !self.is_laid[ship - 1] && self.ships[ship - 1] == self.ships[ship];
+            let follows_a_twin =
+                ship > 0 && !self.is_laid[ship - 1] && self.ships[ship - 1] == self.ships[ship];
             if (y, ship) < (row, first) || follows_a_twin {
                 continue;
             }

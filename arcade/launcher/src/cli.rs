@@ -1,0 +1,161 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use arcade_game::engine::Cabinet;
+use clap::builder::PossibleValue;
+use clap::{Arg, ArgAction, Command, value_parser};
+
+pub const HUMAN: &str = "human";
+
+pub fn command(cabinets: &[Cabinet]) -> Command {
+    let save = || {
+        let help = "A save's name, or a file's path";
+        Arg::new("save")
+            .value_name("SAVE")
+            .required(true)
+            .help(help)
+            .value_parser(value_parser!(PathBuf))
+    };
+    let shell = Arg::new("shell")
+        .required(true)
+        .value_parser(value_parser!(clap_complete::Shell));
+    let with_games = |name: &'static str, about: &'static str, game: fn(&Cabinet) -> Command| {
+        let command = Command::new(name)
+            .about(about)
+            .subcommands(cabinets.iter().map(game));
+        let command = command
+            .subcommand_value_name("GAME")
+            .subcommand_help_heading("Games");
+        command
+            .subcommand_required(true)
+            .arg_required_else_help(true)
+            .disable_help_subcommand(true)
+    };
+    Command::new("arcade")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("A terminal arcade. Without a command, it opens the menu.")
+        .args_override_self(true)
+        .args(everywhere().map(|arg| arg.global(true).help_heading("Everywhere")))
+        .subcommand(with_games("play", "Start a match", play))
+        .subcommand(
+            Command::new("load")
+                .about("Continue a saved match")
+                .arg(save()),
+        )
+        .subcommand(
+            Command::new("replay")
+                .about("Show a saved match, move by move")
+                .arg(save()),
+        )
+        .subcommand(with_games(
+            "check",
+            "Say whether a game's options are playable",
+            check,
+        ))
+        .subcommand(Command::new("list").about("List the games"))
+        .subcommand(Command::new("saves").about("List the saved matches, newest first"))
+        .subcommand(Command::new("ratings").about("Show the leaderboard"))
+        .subcommand(
+            Command::new("completions")
+                .about("Print a shell's completions")
+                .arg(shell),
+        )
+}
+
+fn everywhere() -> [Arg; 3] {
+    [
+        option(
+            "data-dir",
+            "DIR",
+            "The folder of ratings and saves [default: $ARCADE_HOME]",
+        )
+        .value_parser(value_parser!(PathBuf)),
+        switch("plain", "Print plain lines, and not a full screen"),
+        switch("json", "Print one JSON object for each input line").conflicts_with("plain"),
+    ]
+}
+
+fn check(cabinet: &Cabinet) -> Command {
+    cabinet
+        .command()
+        .args(opponent(cabinet, &[(HUMAN, "a second person")]))
+}
+
+fn play(cabinet: &Cabinet) -> Command {
+    let name = option(
+        "name",
+        "NAME",
+        "The player; given twice, two players at one keyboard",
+    );
+    cabinet
+        .command()
+        .next_help_heading("The match")
+        .arg(name.action(ArgAction::Append))
+        .args(opponent(
+            cabinet,
+            &[(HUMAN, "a second person at this keyboard")],
+        ))
+        .arg(
+            option("seed", "N", "The same seed and input give the same match")
+                .value_parser(value_parser!(u64)),
+        )
+        .arg(switch("practice", "Pay no points"))
+}
+
+fn opponent(cabinet: &Cabinet, people: &[(&'static str, &'static str)]) -> Option<Arg> {
+    let bots = cabinet
+        .opponents()
+        .into_iter()
+        .map(|bot| match bot.is_default {
+            true => PossibleValue::new(bot.name).help(format!("{} (the default)", bot.description)),
+            false => PossibleValue::new(bot.name).help(bot.description),
+        });
+    let people = people
+        .iter()
+        .map(|&(name, help)| PossibleValue::new(name).help(help));
+    let values: Vec<PossibleValue> = bots.chain(people).collect();
+    (cabinet.info().seats > 1)
+        .then(|| option("vs", "OPPONENT", "Whom to play").value_parser(values))
+}
+
+/// The ids start with a dash, so that no field of a game's options can have the same one.
+fn id(flag: &str) -> String {
+    format!("-{flag}")
+}
+
+fn option(flag: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(id(flag)).long(flag).value_name(value).help(help)
+}
+
+fn switch(flag: &'static str, help: &'static str) -> Arg {
+    Arg::new(id(flag))
+        .long(flag)
+        .action(ArgAction::SetTrue)
+        .help(help)
+}
+
+/// The arcade's own flags in a parsed command. One that the command lacks counts as not given.
+#[derive(Clone, Copy)]
+pub struct Flags<'a>(pub &'a clap::ArgMatches);
+
+impl Flags<'_> {
+    pub fn all<T: Clone + Send + Sync + 'static>(self, flag: &str) -> Vec<T> {
+        self.0
+            .try_get_many(&id(flag))
+            .ok()
+            .flatten()
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
+    }
+
+    pub fn get<T: Clone + Send + Sync + 'static>(self, flag: &str) -> Option<T> {
+        self.all(flag).pop()
+    }
+
+    pub fn is_on(self, flag: &str) -> bool {
+        self.get(flag) == Some(true)
+    }
+}

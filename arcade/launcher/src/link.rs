@@ -1,0 +1,94 @@
+//! How a front end reaches a match, here or on a server.
+
+use std::io;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+
+use arcade_game::engine::{Frame, Notice};
+use arcade_store::Session;
+use ratatui::crossterm::event::Event;
+
+/// Anything that wakes a front end.
+pub enum Message {
+    Frame(Box<Frame>),
+    /// A line of standard input, or its end.
+    Line(Option<String>),
+    Terminal(io::Result<Event>),
+}
+
+/// Takes lines, and answers each with one frame whose `reply` is set.
+pub trait Link {
+    /// Sends the first frame, and all later ones, to `inbox`.
+    fn open(&mut self, inbox: Sender<Message>);
+    fn send(&mut self, line: &str);
+    /// Leaves the match, and gives what there is to say about that.
+    fn close(&mut self) -> Vec<Notice>;
+}
+
+pub struct Local {
+    session: Session,
+    inbox: Option<Sender<Message>>,
+}
+
+impl Local {
+    pub fn new(session: Session) -> Self {
+        Self {
+            session,
+            inbox: None,
+        }
+    }
+
+    fn post(&self, frame: Frame) {
+        if let Some(inbox) = &self.inbox {
+            inbox.send(Message::Frame(Box::new(frame))).ok();
+        }
+    }
+}
+
+impl Link for Local {
+    fn open(&mut self, inbox: Sender<Message>) {
+        self.inbox = Some(inbox);
+        let frame = self.session.frame();
+        self.post(frame);
+    }
+
+    fn send(&mut self, line: &str) {
+        let frame = self.session.send(line);
+        self.post(frame);
+    }
+
+    fn close(&mut self) -> Vec<Notice> {
+        self.session.close()
+    }
+}
+
+/// Reads input on a thread, one item for each request. It never reads ahead, so what is typed after
+/// a match belongs to the menu.
+pub struct Reader {
+    requests: Sender<()>,
+    is_pending: bool,
+}
+
+impl Reader {
+    pub fn spawn(inbox: Sender<Message>, read: fn() -> Message) -> io::Result<Self> {
+        let (requests, requested) = mpsc::channel();
+        let serve = move || requested.iter().try_for_each(|()| inbox.send(read()).ok());
+        thread::Builder::new().spawn(serve)?;
+        Ok(Self {
+            requests,
+            is_pending: false,
+        })
+    }
+
+    /// Asks for the next item, unless that has been done.
+    pub fn request(&mut self) {
+        if !std::mem::replace(&mut self.is_pending, true) {
+            self.requests.send(()).ok();
+        }
+    }
+
+    /// Notes that the item has come.
+    pub fn received(&mut self) {
+        self.is_pending = false;
+    }
+}

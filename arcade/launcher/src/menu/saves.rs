@@ -1,0 +1,93 @@
+//! The list of saves.
+
+use anyhow::Result;
+use arcade_game::engine::Cabinet;
+use arcade_game::text::listed;
+use arcade_store::SaveInfo;
+
+use super::{Menu, Page, complaint_of};
+use crate::reports;
+
+impl Menu<'_> {
+    pub(super) fn offer_saves(&mut self) -> Result<()> {
+        let (mut complaint, mut selected) = (None, 0);
+        loop {
+            let saves = self.context.store.saves();
+            let mut page = Page::new("Load");
+            let table = reports::text(reports::saves(&saves));
+            let mut lines = table.lines();
+            page.notes
+                .push(match lines.next().filter(|_| !saves.is_empty()) {
+                    Some(heading) => format!("  {heading}"),
+                    None => {
+                        "There are no saves yet. Ctrl-S or !save makes one in a match.".to_owned()
+                    }
+                });
+            lines.for_each(|line| page.add(line, ""));
+            page.add("Back", "");
+            (page.complaint, page.selected) = (complaint, selected.min(saves.len()));
+            let picked = self.prompter.pick(&page)?;
+            let Some(index) = picked.filter(|&index| index < saves.len()) else {
+                return Ok(());
+            };
+            selected = index;
+            match self.offer_save(&saves[index]) {
+                Ok(true) => return Ok(()),
+                other => complaint = complaint_of(other.map(drop))?,
+            }
+        }
+    }
+
+    /// Returns whether the match was played.
+    fn offer_save(&mut self, save: &SaveInfo) -> Result<bool> {
+        let mut page = Page::new(&save.name);
+        page.notes.push(self.describe(save));
+        page.add("Continue", "Play on from where it was saved.");
+        page.add("Replay", "Watch it from the start.");
+        page.add("Delete", "");
+        page.add("Back", "");
+        match self.prompter.pick(&page)? {
+            Some(0) => return self.resume(save).map(|()| true),
+            Some(1) => drop(self.context.replay(&save.path)?),
+            Some(2) => {
+                let mut page = Page::new(format!("Delete {}?", save.name));
+                page.add("Keep it", "");
+                page.add("Delete it", "This can't be undone.");
+                if self.prompter.pick(&page)? == Some(1) {
+                    self.context.store.delete_save(save)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    pub(super) fn resume(&self, save: &SaveInfo) -> Result<()> {
+        self.attend(self.context.load(&save.path)?)
+    }
+
+    pub(super) fn describe(&self, save: &SaveInfo) -> String {
+        let summary = match &save.summary {
+            Ok(summary) => summary,
+            Err(refusal) => return refusal.to_string(),
+        };
+        let cabinet = Cabinet::find(self.context.cabinets, &summary.game);
+        let title = cabinet.map_or(summary.game.as_str(), |cabinet| cabinet.info().title);
+        let opponents = summary
+            .players
+            .iter()
+            .skip(1)
+            .map(|it| it.bot.as_ref().unwrap_or(&it.name));
+        let versus = if summary.players.len() > 1 {
+            " vs "
+        } else {
+            ""
+        };
+        format!(
+            "{title}{versus}{}, {}, {}",
+            listed(opponents, "and"),
+            summary.progress,
+            save.age()
+        )
+    }
+}

@@ -1,0 +1,64 @@
+//! Printing that can't panic, and the exit status of a failure.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arcade_game::text::printable;
+
+/// A failure with an exit status other than 1.
+#[derive(Debug)]
+pub enum Failure {
+    Usage(String),
+    Undecided(String),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Usage(cause) | Self::Undecided(cause)) = self;
+        f.write_str(cause)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+pub fn usage(cause: impl ToString) -> anyhow::Error {
+    Failure::Usage(cause.to_string()).into()
+}
+
+/// Prints to standard output at once, with control characters made harmless.
+pub fn show(text: &str) -> io::Result<()> {
+    write(printable(text).as_bytes())
+}
+
+/// As [`show`], with a line end.
+pub fn say(text: &str) -> io::Result<()> {
+    show(&format!("{text}\n"))
+}
+
+pub fn write(bytes: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush())
+}
+
+/// Prints a line to standard error. If that is closed, there is nobody left to tell.
+pub fn aside(text: &str) {
+    io::stderr()
+        .write_all(format!("{}\n", printable(text)).as_bytes())
+        .ok();
+}
+
+pub fn report(error: &anyhow::Error) -> ExitCode {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    aside(&format!("arcade: {error:#}"));
+    match error.downcast_ref() {
+        Some(Failure::Usage(_)) => ExitCode::from(2),
+        Some(Failure::Undecided(_)) => ExitCode::from(3),
+        None => ExitCode::FAILURE,
+    }
+}

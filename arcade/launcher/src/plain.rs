@@ -1,0 +1,190 @@
+//! The front ends that read lines and print lines: plain text, and JSON.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::sync::mpsc;
+
+use anyhow::Result;
+use arcade_game::Refusal;
+use arcade_game::engine::{Action, Frame, MAX_LINE_BYTES, Notice};
+use arcade_store::Session;
+use serde_json::Value;
+
+use crate::link::{Link, Message, Reader};
+use crate::output::{self, aside, say, show};
+
+/// What the arcade says unasked. A bare transcript has no place for these.
+const REMARKS: [&str; 4] = ["over", "points", "autosaved", "practice"];
+
+/// Reads a line of standard input. One that is too long is cut just past the limit, and one that
+/// isn't UTF-8 gets U+FFFD: the engine refuses both.
+pub fn read_line() -> Option<String> {
+    let mut input = io::stdin().lock();
+    let mut line = Vec::new();
+    let most = MAX_LINE_BYTES + "\r\n".len();
+    if input
+        .by_ref()
+        .take(most as u64)
+        .read_until(b'\n', &mut line)
+        .ok()?
+        == 0
+    {
+        return None;
+    }
+    if line.len() == most && !line.ends_with(b"\n") {
+        input.skip_until(b'\n').ok();
+        return Some("x".repeat(MAX_LINE_BYTES + 1));
+    }
+    Some(
+        String::from_utf8_lossy(&line)
+            .trim_end_matches(['\r', '\n'])
+            .to_owned(),
+    )
+}
+
+pub fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+/// Plays until `!exit` or the end of input.
+pub fn play(link: &mut dyn Link, json: bool) -> Result<()> {
+    let mut printer = Printer::new(json);
+    let played = converse(link, &mut printer);
+    for notice in link.close() {
+        aside(&notice.text);
+    }
+    played
+}
+
+fn converse(link: &mut dyn Link, printer: &mut Printer) -> Result<()> {
+    let (inbox, messages) = mpsc::channel();
+    let mut lines = Reader::spawn(inbox.clone(), || Message::Line(read_line()))?;
+    link.open(inbox);
+    let mut awaits_reply = false;
+    for message in messages {
+        match message {
+            Message::Frame(frame) => {
+                printer.print(&frame)?;
+                if frame.notice("bye").is_some() {
+                    break;
+                }
+                awaits_reply &= !frame.update.reply;
+                if !awaits_reply {
+                    printer.prompt(&frame)?;
+                    lines.request();
+                }
+            }
+            Message::Line(Some(line)) => {
+                lines.received();
+                awaits_reply = true;
+                link.send(&line);
+            }
+            Message::Line(None) => break,
+            Message::Terminal(_) => {}
+        }
+    }
+    Ok(())
+}
+
+/// Prints a replay from its start to its end.
+pub fn replay(mut session: Session, json: bool) -> Result<()> {
+    let mut printer = Printer::new(json);
+    let mut frame = session.frame();
+    printer.print(&frame)?;
+    while frame.scene.replay.is_some_and(|at| at.step < at.steps) && frame.update.error.is_none() {
+        frame = session.send("next");
+        frame.update.reply = false;
+        printer.print(&frame)?;
+    }
+    if !json && !frame.scene.bare {
+        say(&frame.scene.screen.prompt)?;
+    }
+    Ok(())
+}
+
+struct Printer {
+    json: bool,
+    interactive: bool,
+    /// The view whose drawings were printed last.
+    shown: Option<Value>,
+}
+
+impl Printer {
+    fn new(json: bool) -> Self {
+        Self {
+            json,
+            interactive: is_interactive(),
+            shown: None,
+        }
+    }
+
+    fn print(&mut self, frame: &Frame) -> io::Result<()> {
+        if self.json {
+            let mut line = serde_json::to_vec(&frame.update)?;
+            line.push(b'\n');
+            return output::write(&line);
+        }
+        let is_bare = frame.scene.bare && !self.interactive;
+        let mut lines: Vec<&str> = Vec::new();
+        for Notice {
+            kind, text, arcade, ..
+        } in &frame.update.events
+        {
+            match *arcade && (kind == "warning" || is_bare && REMARKS.contains(&kind.as_str())) {
+                true => aside(text),
+                false => lines.push(text),
+            }
+        }
+        match &frame.update.error {
+            Some(error) if frame.scene.bare && error.starts_with(Refusal::INVALID_INPUT) => {
+                aside(error[Refusal::INVALID_INPUT.len()..].trim_start_matches([':', ' ']));
+                lines.push(Refusal::INVALID_INPUT);
+            }
+            error => lines.extend(error.as_deref()),
+        }
+        let drawings = self.drawings(frame);
+        lines.extend(Some(drawings.as_str()).filter(|drawings| !drawings.is_empty()));
+        if lines.is_empty() {
+            Ok(())
+        } else {
+            say(&lines.join("\n"))
+        }
+    }
+
+    /// The whole screen at first, and its grids and pictures whenever they have changed.
+    fn drawings(&mut self, frame: &Frame) -> String {
+        let (view, screen) = (&frame.update.view, &frame.scene.screen);
+        if frame.scene.bare || self.shown.as_ref() == Some(view) && frame.notice("hint").is_none() {
+            return String::new();
+        }
+        match self.shown.replace(view.clone()) {
+            _ if view.is_null() && !self.interactive => screen.prompt.clone(),
+            _ if view.is_null() => String::new(),
+            None | Some(Value::Null) => screen.to_string(),
+            Some(_) => screen.drawings(),
+        }
+    }
+
+    fn prompt(&self, frame: &Frame) -> io::Result<()> {
+        if self.json || !self.interactive {
+            return Ok(());
+        }
+        let (scene, seat) = (&frame.scene, frame.update.seat.unwrap_or_default());
+        let mut prompt = scene.screen.prompt.clone();
+        if scene.actions.contains(&Action::Again) {
+            prompt = "Type !again, or !exit.".to_owned();
+        } else if scene
+            .players
+            .iter()
+            .filter(|player| player.bot.is_none())
+            .count()
+            > 1
+        {
+            prompt = format!("{}: {prompt}", scene.players[seat.index()].name);
+        }
+        let status = Some(&scene.screen.status).filter(|status| !status.is_empty());
+        show(&format!(
+            "{}{prompt}\n> ",
+            status.map(|it| format!("[{it}] ")).unwrap_or_default()
+        ))
+    }
+}

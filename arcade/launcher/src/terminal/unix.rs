@@ -1,0 +1,50 @@
+//! Signals and hang-ups on Unix.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::sync::Mutex;
+use std::thread;
+
+use nix::errno::Errno;
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::{SigSet, Signal};
+use nix::sys::termios::{self, SetArg, Termios};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+/// dialoguer changes the modes while it reads a key, and a signal can come just then.
+static MODES: Mutex<Option<Termios>> = Mutex::new(None);
+
+/// Ends the process from a thread of its own: crossterm spins inside `read` once the terminal has
+/// closed, so the reading thread would never notice.
+pub fn watch() -> io::Result<()> {
+    if let Ok(mut modes) = MODES.lock() {
+        *modes = termios::tcgetattr(io::stdin()).ok();
+    }
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
+    thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            super::exit(128 + signal);
+        }
+    })?;
+    thread::Builder::new().spawn(|| {
+        let input = io::stdin();
+        let mut hang_up = [PollFd::new(input.as_fd(), PollFlags::empty())];
+        while poll(&mut hang_up, PollTimeout::NONE) == Err(Errno::EINTR) {}
+        if hang_up[0]
+            .revents()
+            .is_some_and(|events| events.contains(PollFlags::POLLHUP))
+        {
+            super::exit(128 + SIGHUP);
+        }
+    })?;
+    // crossterm's resize handler would interrupt a menu's read, which dialoguer takes for Ctrl-C.
+    // The threads above still receive the signal.
+    Ok(SigSet::from(Signal::SIGWINCH).thread_block()?)
+}
+
+pub fn restore_modes() {
+    if let Ok(Some(modes)) = MODES.lock().as_deref() {
+        termios::tcsetattr(io::stdin(), SetArg::TCSANOW, modes).ok();
+    }
+}

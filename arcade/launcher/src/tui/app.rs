@@ -1,0 +1,224 @@
+//! The state of the full screen, and how a new frame changes it.
+
+use std::time::{Duration, Instant};
+
+use arcade_game::engine::{Action, Frame, Notice};
+use arcade_game::screen::{Brush, Choice, Grid, Screen, Tone};
+use arcade_game::text::fold;
+use arcade_game::{Refusal, Square};
+
+use super::Exit;
+use super::canvas::{Area, Target};
+use super::editor::Editor;
+use super::layout::Pointer;
+use super::pager::Pager;
+use super::theme::Theme;
+
+const REPLAY_STEP: Duration = Duration::from_millis(600);
+const KEYS: &str = "\n\nKeys:\n  Type a move and press Enter, or use the arrows and Enter, or the mouse.\n  \
+     Space or the right button turns a piece. Shift and the arrows, or the wheel, scroll a large \
+     board. Page Up and Page Down scroll the screen.";
+
+#[derive(Debug, PartialEq)]
+pub enum Effect {
+    Send(String),
+    Leave(Exit),
+    Interrupt,
+}
+
+pub struct App {
+    pub theme: Theme,
+    pub frame: Frame,
+    /// How many of the log's last lines came with the latest move.
+    pub fresh_lines: usize,
+    /// What the arcade has said since the last move.
+    pub notes: Vec<(Tone, String)>,
+    pub editor: Editor,
+    pub pointer: Pointer,
+    pub pager: Option<Pager>,
+    /// Shown in place of the frame's screen until the next player has the keyboard.
+    pub cover: Option<Screen>,
+    /// How far the body is scrolled, and whether it has to move to show the selection.
+    pub scroll: usize,
+    pub follows_focus: bool,
+    /// When a replay that is playing takes its next step.
+    pub next_step: Option<Instant>,
+    /// The key that has been pressed once, and needs a second press.
+    pub to_confirm: Option<&'static str>,
+    /// Where things were drawn last.
+    pub targets: Vec<(Area, Target)>,
+    pub is_too_small: bool,
+}
+
+impl App {
+    pub fn new(theme: Theme) -> Self {
+        Self {
+            theme,
+            frame: Frame::default(),
+            fresh_lines: 0,
+            notes: Vec::new(),
+            editor: Editor::default(),
+            pointer: Pointer::default(),
+            pager: None,
+            cover: None,
+            scroll: 0,
+            follows_focus: false,
+            next_step: None,
+            to_confirm: None,
+            targets: Vec::new(),
+            is_too_small: false,
+        }
+    }
+
+    pub fn receive(&mut self, mut frame: Frame) -> Option<Effect> {
+        if frame.notice("bye").is_some() {
+            return Some(Effect::Leave(Exit::Quit));
+        }
+        let (from_arcade, from_game): (Vec<&Notice>, Vec<_>) =
+            frame.update.events.iter().partition(|it| it.arcade);
+        if frame.update.reply || !from_game.is_empty() {
+            self.notes.clear();
+        }
+        if frame.scene.log != self.frame.scene.log || !from_game.is_empty() {
+            self.fresh_lines = from_game.len();
+        }
+        from_arcade
+            .into_iter()
+            .for_each(|notice| self.take_note(notice, &frame.scene.title));
+        if let Some(error) = &frame.update.error {
+            self.notes.push((Tone::Bad, without_preamble(error)));
+        }
+        if frame.scene.replay.is_none_or(|at| at.step == at.steps) {
+            self.next_step = None;
+        }
+        self.cover = frame.scene.cover.take();
+        let old = std::mem::replace(&mut self.frame, frame);
+        self.repoint(&old);
+        None
+    }
+
+    pub fn next_tick(&self) -> Option<Duration> {
+        self.next_step
+            .map(|due| due.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn tick(&mut self) -> Option<Effect> {
+        self.next_step.filter(|&due| due <= Instant::now())?;
+        self.next_step = Some(Instant::now() + REPLAY_STEP);
+        Some(Effect::Send("next".to_owned()))
+    }
+
+    pub fn screen(&self) -> &Screen {
+        self.cover.as_ref().unwrap_or(&self.frame.scene.screen)
+    }
+
+    /// The grid that the cursor is on, with its place among the grids and its present brush.
+    pub fn active_grid(&self) -> Option<(usize, &Grid, &Brush)> {
+        let (index, grid) = self
+            .screen()
+            .grids()
+            .enumerate()
+            .find(|(_, it)| !it.brushes.is_empty())?;
+        Some((
+            index,
+            grid,
+            &grid.brushes[self.pointer.brush % grid.brushes.len()],
+        ))
+    }
+
+    pub fn offers(&self, action: Action) -> bool {
+        self.cover.is_none() && self.frame.scene.actions.contains(&action)
+    }
+
+    /// Whether a letter is a move, so that the editor has to be opened before a word is typed.
+    pub fn letters_act(&self) -> bool {
+        self.screen()
+            .choices()
+            .any(|choice| choice.key.is_some_and(char::is_lowercase))
+    }
+
+    /// The choice that what has been typed is the start of.
+    pub fn completion(&self) -> Option<(usize, &Choice)> {
+        let typed =
+            Some(fold(self.editor.text().trim_start())).filter(|typed| !typed.is_empty())?;
+        let whole = || {
+            self.screen()
+                .choices()
+                .enumerate()
+                .filter(|(_, it)| it.enabled && !it.partial)
+        };
+        let exact = whole().find(|(_, choice)| fold(&choice.line) == typed);
+        exact.or_else(|| whole().find(|(_, choice)| fold(&choice.line).starts_with(&typed)))
+    }
+
+    /// Moves the cursor as near to `square` as the brush stays on the grid.
+    pub fn aim(&mut self, square: Square, scrolls: bool) {
+        let Some((index, grid, brush)) = self.active_grid() else {
+            return;
+        };
+        let x = square.x.min(grid.columns().saturating_sub(brush.width));
+        let y = square.y.min(grid.rows.len().saturating_sub(brush.height));
+        self.pointer.cursor = Square::new(x, y);
+        if let Some(follow) = self.pointer.follow.get_mut(index).filter(|_| scrolls) {
+            (*follow, self.follows_focus) = (Some(Square::new(x, y)), true);
+        }
+    }
+
+    fn take_note(&mut self, notice: &Notice, title: &str) {
+        let text = notice.text.clone();
+        match notice.kind.as_str() {
+            "help" => self.pager = Some(Pager::text(title, text + KEYS)),
+            // The screen shows these already.
+            "show" | "over" | "start" => {}
+            "warning" => self.notes.push((Tone::Bad, text)),
+            "points" | "saved" => self.notes.push((Tone::Good, text)),
+            _ => self.notes.push((Tone::Strong, text)),
+        }
+    }
+
+    /// Keeps the cursor and the selection sensible, and scrolls to what has changed.
+    fn repoint(&mut self, old: &Frame) {
+        let (screen, before) = (&self.frame.scene.screen, &old.scene.screen);
+        let is_other_seat = self.frame.update.seat != old.update.seat;
+        if is_other_seat || screen.choices().count() != before.choices().count() {
+            (self.pointer.choice, self.scroll) = (None, 0);
+        }
+        let mut earlier = before.grids();
+        let moved = screen.grids().map(|grid| {
+            let (last, focus) = earlier
+                .next()
+                .map_or((None, None), |it| (it.last, it.focus));
+            grid.focus
+                .filter(|_| grid.focus != focus)
+                .or(grid.last.filter(|_| grid.last != last))
+        });
+        self.pointer.follow = moved.collect();
+        let active = screen.grids().position(|grid| !grid.brushes.is_empty());
+        let jump = active.and_then(|index| self.pointer.follow[index]);
+        // Where the last player's cursor stood would give their last ship away.
+        let stay = if is_other_seat {
+            Square::default()
+        } else {
+            self.pointer.cursor
+        };
+        self.pointer.cursor = jump.unwrap_or(stay);
+        self.aim(self.pointer.cursor, true);
+    }
+}
+
+/// "Invalid input: x is no move." reads better as its cause alone.
+fn without_preamble(error: &str) -> String {
+    let Some(cause) = error
+        .strip_prefix(Refusal::INVALID_INPUT)
+        .and_then(|it| it.strip_prefix(": "))
+    else {
+        return error.to_owned();
+    };
+    let mut letters = cause.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}

@@ -1,0 +1,339 @@
+//! All that surrounds a game's screen: the header, the log, the prompt and the keys.
+
+use arcade_game::engine::{Action, Badge, ReplayPosition};
+use arcade_game::screen::Tone;
+use arcade_game::{Seat, Verdict};
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
+
+use super::app::App;
+use super::canvas::{Area, Canvas, Target, clip, wrap};
+use super::layout;
+use super::theme::Theme;
+
+const LEAST_COLUMNS: usize = 30;
+const LEAST_ROWS: usize = 12;
+const USUAL_WIDTH: usize = 78;
+/// The header and the row below it.
+const TOP_ROWS: usize = 2;
+/// The prompt, the editor and the keys.
+const BOTTOM_ROWS: usize = 3;
+/// A gap, two lines of the log and a note.
+const LOG_ROWS: usize = 4;
+
+/// A key's name, and what it does.
+type Key = (&'static str, String);
+
+/// The window's columns and rows. If it is too small, it is told so.
+pub fn room(buffer: &mut Buffer) -> Option<(usize, usize)> {
+    let (columns, rows) = (
+        usize::from(buffer.area.width),
+        usize::from(buffer.area.height),
+    );
+    if columns < LEAST_COLUMNS || rows < LEAST_ROWS {
+        too_small(buffer);
+        return None;
+    }
+    Some((columns, rows))
+}
+
+pub fn too_small(buffer: &mut Buffer) {
+    let lines = wrap("Too small. Enlarge the window.", buffer.area.width.into());
+    Canvas::of_lines(lines, Style::new()).show(buffer);
+}
+
+/// The header. The middle gives way where the three parts don't fit.
+pub fn bar(title: &str, middle: &str, right: &str, columns: usize, theme: Theme) -> Canvas {
+    let mut canvas = Canvas::of_lines([" ".repeat(columns)], theme.bar());
+    let right = clip(
+        right,
+        columns.saturating_sub(title.width() + 4).min(columns / 2),
+    );
+    let x = canvas.put(1, 0, title, theme.bar().bold()) + 3;
+    canvas.put(
+        x,
+        0,
+        &clip(middle, columns.saturating_sub(x + right.width() + 3)),
+        theme.bar(),
+    );
+    canvas.put(columns - right.width() - 1, 0, &right, theme.bar());
+    canvas
+}
+
+/// The footer. Each key can be clicked. Those before the last two give way where it is too long.
+pub fn keys(mut keys: Vec<Key>, width: usize, theme: Theme) -> Canvas {
+    let length = |keys: &[Key]| {
+        keys.iter()
+            .map(|(key, it)| key.width() + it.width() + 3)
+            .sum::<usize>()
+    };
+    while length(&keys) > width + 2 && keys.len() > 2 {
+        keys.remove(keys.len() - 3);
+    }
+    let gap = if length(&keys) + keys.len() <= width + 3 {
+        3
+    } else {
+        2
+    };
+    let (mut canvas, mut x) = (Canvas::default(), 0);
+    for (key, meaning) in keys {
+        let end = canvas.put(x, 0, key, theme.key());
+        let end = canvas.put(end + 1, 0, &meaning, theme.text(Tone::Faint));
+        canvas
+            .targets
+            .extend(event_of(key).map(|key| (Area::new(x, 0, end - x, 1), Target::Key(key))));
+        x = end + gap;
+    }
+    canvas
+}
+
+fn event_of(key: &str) -> Option<KeyEvent> {
+    Some(match (key, &key.chars().collect::<Vec<_>>()[..]) {
+        ("Enter", _) => KeyCode::Enter.into(),
+        ("Esc", _) => KeyCode::Esc.into(),
+        ("Tab", _) => KeyCode::Tab.into(),
+        ("Space", _) => KeyCode::Char(' ').into(),
+        (_, ['^', key]) => KeyEvent::new(
+            KeyCode::Char(key.to_ascii_lowercase()),
+            KeyModifiers::CONTROL,
+        ),
+        (_, [key]) => KeyCode::Char(*key).into(),
+        _ => return None,
+    })
+}
+
+impl App {
+    pub fn draw(&mut self, frame: &mut Frame) {
+        let room = room(frame.buffer_mut());
+        self.is_too_small = room.is_none();
+        self.targets.clear();
+        let Some((columns, rows)) = room else { return };
+        if let Some(pager) = &mut self.pager {
+            return pager.draw(frame.buffer_mut(), self.theme);
+        }
+        let middle_rows = rows - TOP_ROWS - BOTTOM_ROWS;
+        let body = self.body(
+            columns - 2,
+            middle_rows - if rows < 20 { 2 } else { LOG_ROWS },
+        );
+        let width = body.width.max(USUAL_WIDTH).min(columns - 2);
+        let left = (columns - width) / 2;
+        let log = self.log(width, (middle_rows - body.height - 1).max(1));
+
+        let mut page = self.header(columns);
+        page.paste(left, TOP_ROWS, body);
+        page.paste(left, (rows - BOTTOM_ROWS).saturating_sub(log.height), log);
+        page.paste(left, rows - 3, self.prompt(width));
+        let (line, cursor) = self.editor_line(width);
+        page.paste(left, rows - 2, line);
+        page.paste(left, rows - 1, keys(self.keys(), width, self.theme));
+        page.show(frame.buffer_mut());
+        self.targets = page.targets;
+        if let Some(x) = cursor {
+            frame.set_cursor_position(((left + x) as u16, (rows - 2) as u16));
+        }
+    }
+
+    fn header(&self, columns: usize) -> Canvas {
+        let (scene, update) = (&self.frame.scene, &self.frame.update);
+        let named = |badge: &Badge| match (&badge.bot, badge.rating) {
+            (Some(bot), _) => format!("{} ({bot})", clip(&badge.name, 16)),
+            (None, Some(rating)) => format!("{} ({rating})", clip(&badge.name, 16)),
+            (None, None) => clip(&badge.name, 16),
+        };
+        let mut players: Vec<String> = scene
+            .players
+            .iter()
+            .filter(|_| scene.rated)
+            .map(named)
+            .collect();
+        if update.seat == Some(Seat::Second) {
+            players.reverse();
+        }
+        let stakes = match () {
+            () if scene.replay.is_some() => "replay",
+            () if !scene.rated => "",
+            () if update.practice => "practice",
+            () => "rated",
+        };
+        let players = players.join(" vs ");
+        let room = columns.saturating_sub(scene.title.width() + players.width() + stakes.len() + 9);
+        let status = Some(self.screen().status.as_str())
+            .filter(|it| it.width() <= room.min(columns / 2 - 10));
+        let right = format!("{}  {stakes}", status.unwrap_or_default());
+        bar(&scene.title, &players, right.trim(), columns, self.theme)
+    }
+
+    fn body(&mut self, width: usize, height: usize) -> Canvas {
+        let screen = self.cover.as_ref().unwrap_or(&self.frame.scene.screen);
+        let body = layout::body(screen, width, height, &mut self.pointer, self.theme);
+        let follows_focus = std::mem::take(&mut self.follows_focus);
+        if body.height <= height {
+            self.scroll = 0;
+            return body;
+        }
+        let shown = height - 1;
+        if let Some(row) = body.focus_row.filter(|_| follows_focus) {
+            self.scroll = self.scroll.clamp((row + 1).saturating_sub(shown), row);
+        }
+        self.scroll = self.scroll.min(body.height - shown);
+        let more = if self.scroll + shown < body.height {
+            "↓ more: Page Down"
+        } else {
+            "↑ more: Page Up"
+        };
+        let mut body = body.window(self.scroll, shown);
+        body.put(0, shown, more, self.theme.key());
+        body
+    }
+
+    /// The game's latest sentences, then the arcade's notes. Older lines give way.
+    fn log(&self, width: usize, height: usize) -> Canvas {
+        let log = &self.frame.scene.log;
+        let tone = |index| {
+            if index + self.fresh_lines >= log.len() {
+                Tone::Plain
+            } else {
+                Tone::Faint
+            }
+        };
+        let told = log
+            .iter()
+            .enumerate()
+            .map(|(index, line)| (tone(index), clip(line, width)));
+        let notes = self
+            .notes
+            .iter()
+            .flat_map(|(tone, note)| wrap(note, width).into_iter().map(|it| (*tone, it)));
+        let notes: Vec<(Tone, String)> = notes.take(height.max(3)).collect();
+        let told = told.skip((log.len() + notes.len()).saturating_sub(height));
+        let mut canvas = Canvas::default();
+        for (y, (tone, line)) in told.chain(notes).enumerate() {
+            canvas.put(0, y, &" ".repeat(width), Style::new());
+            canvas.put(0, y, &line, self.theme.text(tone));
+        }
+        canvas
+    }
+
+    fn prompt(&self, width: usize) -> Canvas {
+        let (update, prompt) = (&self.frame.update, clip(&self.screen().prompt, width - 2));
+        let tone = match update.outcome {
+            Some(Verdict::Won) => Tone::Good,
+            Some(Verdict::Lost) => Tone::Bad,
+            _ => Tone::Strong,
+        };
+        match self.cover.is_some() || update.over {
+            true => Canvas::of_lines([format!(" {prompt} ")], self.theme.text(tone).reversed()),
+            false => Canvas::of_lines([prompt], self.theme.text(tone)),
+        }
+    }
+
+    /// The editor's row, and the cursor's column in it.
+    fn editor_line(&self, width: usize) -> (Canvas, Option<usize>) {
+        let mut canvas = Canvas::default();
+        if let Some(at) = self.frame.scene.replay.filter(|_| !self.editor.is_open) {
+            return (self.replay_bar(at, width), None);
+        }
+        let takes_typing =
+            self.frame.update.your_turn && self.cover.is_none() && !self.letters_act();
+        if !self.editor.is_open && !takes_typing {
+            return (canvas, None);
+        }
+        let (text, cursor) = self.editor.visible(width - 2);
+        let x = canvas.put(0, 0, "> ", self.theme.key());
+        let end = canvas.put(x, 0, text, Style::new());
+        if let Some((_, choice)) = self.completion() {
+            let rest: String = choice
+                .line
+                .chars()
+                .skip(text.trim_start().chars().count())
+                .collect();
+            canvas.put(end, 0, &rest, self.theme.text(Tone::Faint));
+        }
+        (canvas, Some(x + cursor))
+    }
+
+    fn replay_bar(&self, at: ReplayPosition, width: usize) -> Canvas {
+        let done = at.step * (width - 1) / at.steps.max(1);
+        let mut canvas = Canvas::default();
+        let x = canvas.put(0, 0, &("━".repeat(done) + "●"), self.theme.key());
+        canvas.put(x, 0, &"─".repeat(width - x), self.theme.text(Tone::Faint));
+        let step = |x: usize| Target::Step((x * at.steps + width / 2 - 1) / (width - 1));
+        canvas
+            .targets
+            .extend((0..width).map(|x| (Area::new(x, 0, 1, 1), step(x))));
+        canvas
+    }
+
+    fn keys(&self) -> Vec<Key> {
+        let owned = |keys: &[(&'static str, &str)]| {
+            keys.iter().map(|&(key, it)| (key, it.to_owned())).collect()
+        };
+        if self.cover.is_some() {
+            return owned(&[("Enter", "I have the keyboard"), ("Esc", "menu")]);
+        }
+        if self.editor.is_open {
+            return owned(&[("Enter", "send"), ("Esc", "cancel")]);
+        }
+        if self.frame.scene.replay.is_some() {
+            let play = (
+                "Space",
+                if self.next_step.is_some() {
+                    "pause"
+                } else {
+                    "play"
+                },
+            );
+            let jump = ("Home End 0-9", "jump");
+            return owned(&[
+                ("← →", "step"),
+                play,
+                jump,
+                ("C", "continue from here"),
+                ("Esc", "back"),
+            ]);
+        }
+        let mut keys = self.move_keys();
+        let offered = [
+            (Action::Replay, "Tab", "replay"),
+            (Action::Undo, "^U", "undo"),
+            (Action::Redo, "^R", "redo"),
+            (Action::Save, "^S", "save"),
+            (Action::Hint, "Tab", "hint"),
+        ];
+        keys.extend(
+            offered
+                .into_iter()
+                .filter(|it| self.offers(it.0))
+                .map(|(_, key, it)| (key, it)),
+        );
+        keys.extend([("?", "help"), ("Esc", "menu")]);
+        owned(&keys)
+    }
+
+    /// What Enter and Space do.
+    fn move_keys(&self) -> Vec<(&'static str, &str)> {
+        let primary = self
+            .screen()
+            .choices()
+            .find(|choice| choice.primary && choice.enabled);
+        match (primary, self.active_grid()) {
+            _ if self.offers(Action::Again) => vec![("Enter", "play again")],
+            (Some(choice), Some((.., brush))) => {
+                vec![("Enter", &choice.label), ("Space", &brush.verb)]
+            }
+            (Some(choice), None) => vec![("Enter", &choice.label)],
+            (None, Some((_, grid, brush))) if grid.brushes.len() > 1 => {
+                vec![("Enter", &brush.verb), ("Space", "turn")]
+            }
+            (None, Some((.., brush))) => vec![("Enter", &brush.verb)],
+            (None, None) if self.pointer.choice.is_some() => vec![("Enter", "choose")],
+            (None, None) if self.letters_act() => vec![("Enter", "type a word")],
+            (None, None) if self.screen().choices().next().is_some() => vec![("← →", "select")],
+            (None, None) => Vec::new(),
+        }
+    }
+}

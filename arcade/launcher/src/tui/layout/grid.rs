@@ -1,0 +1,281 @@
+//! Boards.
+
+use std::ops::Range;
+
+use arcade_game::Square;
+use arcade_game::screen::{Grid, Screen, Tone};
+use ratatui::style::Style;
+
+use super::Layout;
+use crate::tui::canvas::{Area, Canvas, Target, clip};
+use crate::tui::theme::Theme;
+
+/// The title and the column letters.
+const HEADING_ROWS: usize = 2;
+
+/// The part of a grid that shows, and where its squares are drawn.
+struct Window {
+    columns: Range<usize>,
+    rows: Range<usize>,
+    margin: usize,
+    zoom: (usize, usize),
+}
+
+impl Window {
+    fn area(&self, square: Square) -> Area {
+        let (width, height) = self.zoom;
+        let (x, y) = (square.x - self.columns.start, square.y - self.rows.start);
+        Area::new(
+            self.margin + x * width,
+            HEADING_ROWS + y * height,
+            width,
+            height,
+        )
+    }
+
+    /// Where a square's symbol goes.
+    fn centre(&self, square: Square) -> (usize, usize) {
+        let area = self.area(square);
+        (area.x + area.width / 2, area.y + area.height / 2)
+    }
+
+    fn shows(&self, square: Square) -> bool {
+        self.columns.contains(&square.x) && self.rows.contains(&square.y)
+    }
+}
+
+/// The squares that the brush covers.
+struct Footprint {
+    area: Area,
+    is_allowed: bool,
+}
+
+impl Layout {
+    pub(super) fn grid(&mut self, grid: &Grid, width: usize) -> Canvas {
+        let index = self.grids;
+        self.grids += 1;
+        let brush = grid
+            .brushes
+            .get(self.pointer.brush % grid.brushes.len().max(1))
+            .map(|brush| {
+                let cursor = self.pointer.cursor;
+                let area = Area::new(cursor.x, cursor.y, brush.width, brush.height);
+                Footprint {
+                    area,
+                    is_allowed: grid.accepts(brush, cursor),
+                }
+            });
+        let window = self.window(grid, index, width, brush.as_ref());
+        let mut canvas = Canvas::default();
+        self.labels(&mut canvas, grid, &window, brush.is_some());
+        self.squares(&mut canvas, grid, &window, index, brush.as_ref());
+        canvas
+    }
+
+    fn window(
+        &mut self,
+        grid: &Grid,
+        index: usize,
+        width: usize,
+        brush: Option<&Footprint>,
+    ) -> Window {
+        let (columns, rows) = (grid.columns(), grid.rows.len());
+        let margin = rows.to_string().len().max(2);
+        // Two letters above a column need a space between them.
+        let zoom = (
+            self.zoom.0.max(if columns > 26 { 3 } else { 2 }),
+            self.zoom.1,
+        );
+        let across = (width.saturating_sub(margin + 1) / zoom.0).clamp(1, columns.max(1));
+        let down = (self.height.saturating_sub(HEADING_ROWS) / zoom.1)
+            .max(3)
+            .min(rows);
+        self.is_cramped |= across < columns || down < rows;
+
+        let pointer = &mut self.pointer;
+        pointer
+            .origins
+            .resize(pointer.origins.len().max(index + 1), Square::default());
+        let origin = &mut pointer.origins[index];
+        if let Some(square) = pointer.follow.get_mut(index).and_then(Option::take) {
+            let (wide, high) = brush.map_or((1, 1), |brush| (brush.area.width, brush.area.height));
+            origin.x = scrolled(origin.x, across, square.x, wide);
+            origin.y = scrolled(origin.y, down, square.y, high);
+        }
+        origin.x = origin.x.min(columns.saturating_sub(across));
+        origin.y = origin.y.min(rows - down);
+        Window {
+            columns: origin.x..origin.x + across,
+            rows: origin.y..origin.y + down,
+            margin,
+            zoom,
+        }
+    }
+
+    fn labels(&self, canvas: &mut Canvas, grid: &Grid, window: &Window, has_cursor: bool) {
+        let style = |is_aimed_at: bool| match has_cursor && is_aimed_at {
+            true => self.theme.text(Tone::Strong),
+            false => self.theme.text(Tone::Faint),
+        };
+        let Window {
+            columns,
+            rows,
+            margin,
+            zoom,
+        } = window;
+        let edges = [
+            ('←', columns.start > 0),
+            ('↑', rows.start > 0),
+            ('↓', rows.end < grid.rows.len()),
+            ('→', columns.end < grid.columns()),
+        ];
+        let more: String = edges
+            .into_iter()
+            .filter(|edge| edge.1)
+            .map(|edge| edge.0)
+            .collect();
+        let title = clip(
+            &grid.title,
+            (columns.len() * zoom.0)
+                .saturating_sub(more.chars().count() + 1)
+                .max(8),
+        );
+        let x = canvas.put(margin + 1, 0, &title, self.theme.text(Tone::Strong));
+        if !more.is_empty() {
+            canvas.put(x + 1, 0, &more, self.theme.key());
+        }
+        for x in columns.clone() {
+            let (left, _) = window.centre(Square::new(x, rows.start));
+            canvas.put(
+                left,
+                1,
+                &Square::column_name(x),
+                style(x == self.pointer.cursor.x),
+            );
+        }
+        for y in rows.clone() {
+            let (_, top) = window.centre(Square::new(columns.start, y));
+            canvas.put(
+                0,
+                top,
+                &format!("{:margin$}", y + 1),
+                style(y == self.pointer.cursor.y),
+            );
+        }
+    }
+
+    fn squares(
+        &self,
+        canvas: &mut Canvas,
+        grid: &Grid,
+        window: &Window,
+        index: usize,
+        brush: Option<&Footprint>,
+    ) {
+        let mut brackets = Vec::new();
+        let mut above = vec![None; window.columns.len()];
+        for y in window.rows.clone() {
+            let symbols = grid.rows[y].chars().skip(window.columns.start);
+            for ((x, mut symbol), above) in window.columns.clone().zip(symbols).zip(&mut above) {
+                let square = Square::new(x, y);
+                let tone = grid.mark_of(symbol).map_or(Tone::Plain, |mark| mark.tone);
+                let mut style = self.theme.tile(tone, (x + y) % 2 == 1 && window.zoom.0 > 2);
+                if grid.last == Some(square) {
+                    brackets.insert(0, (square, ["(", ")"], style.bold()));
+                }
+                if let Some(brush) = brush.filter(|brush| brush.area.contains(x, y)) {
+                    style = self.theme.cursor(brush.is_allowed);
+                    match brush.area.width * brush.area.height {
+                        1 => brackets.push((square, ["[", "]"], style)),
+                        _ => symbol = if brush.is_allowed { '+' } else { '!' },
+                    }
+                    canvas.focus_row.get_or_insert(window.centre(square).1);
+                }
+                self.tile(canvas, window, square, symbol, style, above.replace(style));
+                canvas
+                    .targets
+                    .push((window.area(square), Target::Square(index, square)));
+            }
+            if window.zoom.0 == 2 {
+                // The last column has no neighbour to lend it a right-hand side.
+                let area = window.area(Square::new(window.columns.end, y));
+                canvas.put(
+                    area.x,
+                    area.y,
+                    " ",
+                    above.last().copied().flatten().unwrap_or_default(),
+                );
+            }
+        }
+        for (square, [open, close], style) in brackets.into_iter().filter(|it| window.shows(it.0)) {
+            let (x, y) = window.centre(square);
+            canvas.put(x - 1, y, open, style);
+            canvas.put(x + 1, y, close, style);
+        }
+    }
+
+    /// A square of an even size shares its first row or column with the square before it, half and
+    /// half. That puts its symbol in the middle.
+    fn tile(
+        &self,
+        canvas: &mut Canvas,
+        window: &Window,
+        square: Square,
+        symbol: char,
+        style: Style,
+        above: Option<Style>,
+    ) {
+        let area = window.area(square);
+        for y in area.y..area.y + area.height {
+            canvas.put(area.x, y, &" ".repeat(area.width), style);
+        }
+        if let Some(paper) = style.bg.filter(|_| area.height == 2) {
+            let seam = Style {
+                fg: Some(paper),
+                bg: above.and_then(|above| above.bg),
+                ..Style::new()
+            };
+            canvas.put(area.x, area.y, &"▄".repeat(area.width), seam);
+            if square.y + 1 == window.rows.end {
+                canvas.put(
+                    area.x,
+                    area.y + 2,
+                    &"▀".repeat(area.width),
+                    Style::new().fg(paper),
+                );
+            }
+        }
+        let (x, y) = window.centre(square);
+        canvas.put(x, y, symbol.encode_utf8(&mut [0; 4]), style);
+    }
+}
+
+/// The first of `shown` places, moved just enough to show `length` places from `from` on.
+fn scrolled(first: usize, shown: usize, from: usize, length: usize) -> usize {
+    let margin = usize::from(shown > length + 3);
+    first
+        .max((from + length + margin).saturating_sub(shown))
+        .min(from.saturating_sub(margin))
+}
+
+pub fn legend(screen: &Screen, width: usize, theme: Theme) -> Canvas {
+    let marks = screen.legend().into_iter();
+    let marks = marks.map(|it| {
+        (
+            it.symbol.to_string(),
+            theme.tile(it.tone, false),
+            it.meaning.as_str(),
+        )
+    });
+    let last = screen.grids().any(|grid| grid.last.is_some());
+    let last = last.then(|| ("( )".to_owned(), theme.text(Tone::Strong), "last move"));
+    let (mut canvas, mut x, mut y) = (Canvas::default(), 3, 0);
+    for (symbol, style, meaning) in marks.chain(last) {
+        if x + symbol.len() + meaning.len() >= width && x > 3 {
+            (x, y) = (3, y + 1);
+        }
+        x = canvas.put(x, y, &symbol, style);
+        x = canvas.put(x + 1, y, meaning, theme.text(Tone::Faint)) + 2;
+    }
+    canvas
+}

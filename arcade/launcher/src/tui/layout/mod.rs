@@ -1,0 +1,220 @@
+//! Turning a `Screen` into a canvas that fits the window.
+
+mod choices;
+mod grid;
+
+use arcade_game::Square;
+use arcade_game::screen::{Banner, List, Meter, Screen, Tone, Widget};
+use unicode_width::UnicodeWidthStr;
+
+use super::canvas::{Canvas, clip, wrap};
+use super::font::sign;
+use super::theme::Theme;
+
+/// The columns and rows of one square, from the largest to the smallest.
+const ZOOMS: [(usize, usize); 5] = [(7, 3), (5, 2), (4, 2), (3, 1), (2, 1)];
+const GAP: usize = 3;
+/// Narrower than this, a widget moves below its neighbour.
+const NARROWEST: usize = 20;
+
+/// What the player is pointing at. It belongs to the front end, and not to the game.
+#[derive(Clone, Default)]
+pub struct Pointer {
+    /// On the grid that has brushes.
+    pub cursor: Square,
+    pub brush: usize,
+    /// Among all of the screen's choices.
+    pub choice: Option<usize>,
+    /// How many choices stand in a row, where that one is.
+    pub choices_in_a_row: usize,
+    /// The top-left square that each grid shows.
+    pub origins: Vec<Square>,
+    /// The squares to scroll to at the next drawing, by grid.
+    pub follow: Vec<Option<Square>>,
+}
+
+#[derive(Clone)]
+struct Layout {
+    theme: Theme,
+    zoom: (usize, usize),
+    /// The most rows that a grid or a set of choices may take.
+    height: usize,
+    pointer: Pointer,
+    grids: usize,
+    choices: usize,
+    /// Whether anything had to scroll or move down a row.
+    is_cramped: bool,
+}
+
+/// Draws with the largest squares at which everything fits.
+pub fn body(
+    screen: &Screen,
+    width: usize,
+    height: usize,
+    pointer: &mut Pointer,
+    theme: Theme,
+) -> Canvas {
+    let legend = grid::legend(screen, width, theme);
+    let height = height.saturating_sub(legend.height);
+    let zooms = if screen.grids().next().is_some() {
+        &ZOOMS[..]
+    } else {
+        &ZOOMS[..1]
+    };
+    let mut canvas = Canvas::default();
+    for (index, &zoom) in zooms.iter().enumerate() {
+        let mut layout = Layout {
+            theme,
+            zoom,
+            height,
+            pointer: pointer.clone(),
+            grids: 0,
+            choices: 0,
+            is_cramped: false,
+        };
+        canvas = layout.column(&screen.widgets, width, 1);
+        if !layout.is_cramped && canvas.height <= height || index + 1 == zooms.len() {
+            *pointer = layout.pointer;
+            break;
+        }
+    }
+    canvas.stack(0, legend);
+    canvas
+}
+
+impl Layout {
+    fn widget(&mut self, widget: &Widget, width: usize) -> Canvas {
+        let theme = self.theme;
+        match widget {
+            Widget::Text(text) => Canvas::of_lines(wrap(&text.text, width), theme.text(text.tone)),
+            Widget::Banner(text) => banner(text, width, theme),
+            Widget::Picture(picture) => Canvas::of_lines(&picture.lines, theme.text(picture.tone)),
+            Widget::List(list) => table(list, width, theme),
+            Widget::Meter(bar) => meter(bar, width, theme),
+            Widget::Choices(choices) => self.choices(choices, width),
+            Widget::Grid(grid) => self.grid(grid, width),
+            Widget::Group(group) if group.across => self.row(&group.widgets, width),
+            Widget::Group(group) => {
+                let is_captioned = group
+                    .widgets
+                    .iter()
+                    .any(|it| matches!(it, Widget::Picture(_)));
+                self.column(&group.widgets, width, usize::from(!is_captioned))
+            }
+            _ => Canvas::default(),
+        }
+    }
+
+    fn column(&mut self, widgets: &[Widget], width: usize, gap: usize) -> Canvas {
+        let (mut canvas, height) = (Canvas::default(), self.height);
+        for (index, widget) in widgets.iter().enumerate() {
+            let below = (widgets.len() - index - 1) * (1 + gap);
+            self.height = height.saturating_sub(canvas.height + gap * index.min(1) + below);
+            canvas.stack(gap, self.widget(widget, width));
+        }
+        self.height = height;
+        canvas
+    }
+
+    /// Grids can scroll, so they share whatever width the other widgets leave.
+    fn row(&mut self, widgets: &[Widget], width: usize) -> Canvas {
+        let is_grid = |widget: &&Widget| matches!(widget, Widget::Grid(_));
+        let natural = |layout: &Self, widget| layout.clone().widget(widget, width).width;
+        let grids = widgets.iter().filter(is_grid).count();
+        let others: usize = widgets
+            .iter()
+            .filter(|it| !is_grid(it))
+            .map(|it| natural(self, it) + GAP)
+            .sum();
+        let share =
+            |taken: usize| ((width + GAP).saturating_sub(taken) / grids.max(1)).saturating_sub(GAP);
+        let share = [share(others), share(0)]
+            .into_iter()
+            .find(|&it| it >= NARROWEST + GAP)
+            .unwrap_or(width);
+
+        let (mut canvas, mut x, mut y) = (Canvas::default(), 0, 0);
+        for widget in widgets {
+            let left = width.saturating_sub(x);
+            if x > 0 && left < NARROWEST && left < natural(self, widget) {
+                (x, y, self.is_cramped) = (0, canvas.height + 1, true);
+            }
+            let room = if is_grid(&widget) {
+                share.min(width - x)
+            } else {
+                width - x
+            };
+            let drawn = self.widget(widget, room);
+            let next = x + drawn.width + GAP;
+            canvas.paste(x, y, drawn);
+            x = next.min(width);
+        }
+        canvas
+    }
+}
+
+fn banner(banner: &Banner, width: usize, theme: Theme) -> Canvas {
+    let large = sign(&banner.text);
+    let spaced = banner
+        .text
+        .chars()
+        .flat_map(|character| [character, ' '])
+        .collect::<String>();
+    let lines = match large.first() {
+        Some(row) if row.width() <= width => large,
+        None if spaced.width() <= width => vec![String::new(), spaced, String::new()],
+        _ => wrap(&banner.text, width),
+    };
+    Canvas::of_lines(lines, theme.text(banner.tone))
+}
+
+fn meter(meter: &Meter, width: usize, theme: Theme) -> Canvas {
+    let count = format!(" {} of {}", meter.value, meter.most);
+    let length = meter.most.min(
+        width
+            .saturating_sub(meter.label.width() + count.len() + 1)
+            .min(30),
+    );
+    let filled = (meter.value.saturating_mul(length))
+        .div_ceil(meter.most.max(1))
+        .min(length);
+    let mut canvas = Canvas::default();
+    let x = canvas.put(0, 0, &format!("{} ", meter.label), theme.text(Tone::Plain));
+    let x = canvas.put(x, 0, &"■".repeat(filled), theme.text(meter.tone));
+    let x = canvas.put(x, 0, &"·".repeat(length - filled), theme.text(Tone::Faint));
+    canvas.put(x, 0, &count, theme.text(Tone::Plain));
+    canvas
+}
+
+/// The widest columns give way where the table is too wide.
+pub fn table(list: &List, width: usize, theme: Theme) -> Canvas {
+    let mut widths: Vec<usize> = list
+        .headings
+        .iter()
+        .map(|heading| heading.width())
+        .collect();
+    for row in &list.rows {
+        widths
+            .iter_mut()
+            .zip(row)
+            .for_each(|(width, cell)| *width = cell.text.width().max(*width));
+    }
+    let gaps = 2 * widths.len().saturating_sub(1);
+    for _ in 0..(widths.iter().sum::<usize>() + gaps).saturating_sub(width) {
+        if let Some(widest) = widths.iter_mut().max().filter(|widest| **widest > 3) {
+            *widest -= 1;
+        }
+    }
+    let (mut canvas, mut x) = (Canvas::default(), 0);
+    for (column, (heading, width)) in list.headings.iter().zip(widths).enumerate() {
+        canvas.put(x, 0, &clip(heading, width), theme.text(Tone::Faint).bold());
+        for (y, cell) in (1..)
+            .zip(&list.rows)
+            .filter_map(|(y, row)| Some((y, row.get(column)?)))
+        {
+            canvas.put(x, y, &clip(&cell.text, width), theme.text(cell.tone));
+        }
+        x += width + 2;
+    }
+    canvas
+}

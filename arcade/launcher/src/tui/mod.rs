@@ -1,0 +1,161 @@
+//! The full-screen front end. It draws any game from its `Screen`, and knows none by name.
+
+mod app;
+mod canvas;
+mod chrome;
+mod editor;
+mod font;
+mod input;
+mod layout;
+mod pager;
+mod theme;
+
+use std::io;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::Result;
+use arcade_game::screen::List;
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use ratatui::crossterm::terminal::{Clear, ClearType};
+use ratatui::crossterm::{execute, terminal as tty};
+
+use crate::link::{Link, Message, Reader};
+use crate::terminal::{self, FullScreen, INTERRUPTED, RawInput};
+use app::{App, Effect};
+pub use canvas::wrap;
+pub use font::sign;
+use pager::Pager;
+use theme::Theme;
+pub use theme::{BLUE, GREY, RED};
+
+/// Where the player wants to go after a match.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exit {
+    Menu,
+    Quit,
+}
+
+/// The terminal, taken over. The fields are given back in this order.
+struct Display {
+    terminal: Terminal<CrosstermBackend<io::BufWriter<io::Stdout>>>,
+    _input: RawInput,
+    _screen: FullScreen,
+}
+
+impl Display {
+    fn open() -> io::Result<Self> {
+        let (_screen, _input) = (FullScreen::enter()?, RawInput::enter()?);
+        execute!(io::stdout(), Clear(ClearType::All))?;
+        let output = io::BufWriter::with_capacity(1 << 16, io::stdout());
+        Ok(Self {
+            terminal: Terminal::new(CrosstermBackend::new(output))?,
+            _input,
+            _screen,
+        })
+    }
+}
+
+/// Plays until the player leaves.
+pub fn play(link: &mut dyn Link) -> Result<Exit> {
+    let mut display = Display::open()?;
+    let ended = attend(link, &mut display);
+    let is_leaving_for_good = !matches!(ended, Ok(Some(Exit::Menu)));
+    for notice in link
+        .close()
+        .iter()
+        .filter(|it| is_leaving_for_good || it.kind == "warning")
+    {
+        terminal::remark(&notice.text);
+    }
+    Ok(ended?.unwrap_or_else(|| terminal::exit(INTERRUPTED)))
+}
+
+/// `None` means Ctrl-C.
+fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
+    let (inbox, messages) = mpsc::channel();
+    let mut events = Reader::spawn(inbox.clone(), || Message::Terminal(event::read()))?;
+    link.open(inbox);
+    let mut app = App::new(Theme {
+        colour: terminal::has_colour(),
+    });
+    loop {
+        let message = messages.try_recv().or_else(|_| {
+            display.terminal.draw(|frame| app.draw(frame))?;
+            events.request();
+            // With nothing to animate this waits for good, and uses no CPU.
+            match messages.recv_timeout(app.next_tick().unwrap_or(Duration::MAX)) {
+                Ok(message) => Ok(message),
+                Err(RecvTimeoutError::Timeout) => Err(io::ErrorKind::TimedOut.into()),
+                Err(RecvTimeoutError::Disconnected) => Err(io::Error::other("the input ended")),
+            }
+        });
+        let effect = match message {
+            Ok(Message::Frame(frame)) => app.receive(*frame),
+            Ok(Message::Terminal(event)) => {
+                events.received();
+                app.handle(event?)
+            }
+            Ok(Message::Line(_)) => None,
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => app.tick(),
+            Err(error) => return Err(error.into()),
+        };
+        match effect {
+            Some(Effect::Send(line)) => link.send(&line),
+            Some(Effect::Leave(exit)) => return Ok(Some(exit)),
+            Some(Effect::Interrupt) => return Ok(None),
+            None => {}
+        }
+    }
+}
+
+/// Shows a table until a key closes it, starting at the row `marked`.
+pub fn show_table(title: &str, list: &List, marked: Option<usize>, notes: &[String]) -> Result<()> {
+    let mut display = Display::open()?;
+    let theme = Theme {
+        colour: terminal::has_colour(),
+    };
+    let mut pager = Pager::table(title, list.clone(), marked, notes.join("\n"));
+    loop {
+        display
+            .terminal
+            .draw(|frame| pager.draw(frame.buffer_mut(), theme))?;
+        let event = event::read()?;
+        exit_on_interrupt(&event);
+        if !pager.handle(&event) {
+            return Ok(());
+        }
+    }
+}
+
+/// Says that the window is too small, until it isn't.
+pub fn wait_for_room(columns: usize, rows: usize) -> Result<()> {
+    // A terminal that doesn't know its size reports 0.
+    let is_short = |has: u16, needs: usize| has > 0 && usize::from(has) < needs;
+    let is_cramped = || tty::size().is_ok_and(|(x, y)| is_short(x, columns) || is_short(y, rows));
+    if is_cramped() {
+        let mut display = Display::open()?;
+        while is_cramped() {
+            display
+                .terminal
+                .draw(|frame| chrome::too_small(frame.buffer_mut()))?;
+            exit_on_interrupt(&event::read()?);
+        }
+    }
+    Ok(())
+}
+
+fn is_interrupt(key: &KeyEvent) -> bool {
+    key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL)
+}
+
+fn exit_on_interrupt(event: &Event) {
+    if event
+        .as_key_press_event()
+        .is_some_and(|key| is_interrupt(&key))
+    {
+        terminal::exit(INTERRUPTED);
+    }
+}
