@@ -49,7 +49,11 @@ pub fn is_interactive() -> bool {
 pub fn play(link: &mut dyn Link, json: bool) -> Result<()> {
     let mut printer = Printer::new(json);
     let played = converse(link, &mut printer);
-    for notice in link.close() {
+    for notice in link
+        .close()
+        .iter()
+        .filter(|it| printer.interactive || it.kind == "warning")
+    {
         aside(&notice.text);
     }
     played
@@ -153,12 +157,12 @@ impl Printer {
     /// The whole screen at first, and its grids and pictures whenever they have changed.
     fn drawings(&mut self, frame: &Frame) -> String {
         let (view, screen) = (&frame.update.view, &frame.scene.screen);
-        if frame.scene.bare || self.shown.as_ref() == Some(view) && frame.notice("hint").is_none() {
+        let is_question = view.is_null() && self.interactive;
+        let is_shown = self.shown.as_ref() == Some(view) && frame.notice("hint").is_none();
+        if frame.scene.bare && !is_question || is_shown {
             return String::new();
         }
         match self.shown.replace(view.clone()) {
-            _ if view.is_null() && !self.interactive => screen.prompt.clone(),
-            _ if view.is_null() => String::new(),
             None | Some(Value::Null) => screen.to_string(),
             Some(_) => screen.drawings(),
         }

@@ -104,8 +104,7 @@ impl Game for Calc {
         Screen::new("Type a number or an expression, or pick an operation.")
             .status(format!("Value {}", shortened(&value.to_string(), 24)))
             .with(Banner::new(Tone::Strong.on(value.to_string())))
-            .with(Choices::new(binary))
-            .with(Choices::new(unary))
+            .with(Choices::new(binary.into_iter().chain(unary)))
     }
 
     fn rules(&self) -> String {

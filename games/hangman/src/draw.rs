@@ -54,10 +54,7 @@ pub fn screen(view: &View) -> Screen {
         if is_hanged { Tone::Bad } else { Tone::Plain }.on(gallows(view.misses, view.guesses));
     let description = format!("The gallows, after {}", counted(view.misses, "miss"));
     let screen = Screen::new("Guess a letter, or the whole word.")
-        .status(format!(
-            "{}  {} of {} missed",
-            view.pattern, view.misses, view.guesses
-        ))
+        .status(format!("{} of {} missed", view.misses, view.guesses))
         .with(
             Group::row()
                 .with(Picture::new(description, drawing))
@@ -84,13 +81,14 @@ pub fn sentence(news: &News, step: Option<&Step>, rules: Rules) -> String {
             let Some(step) = step else {
                 return String::new();
             };
-            let verdict = if step.hit { "Yes" } else { "No" };
+            let verdict = if step.hit { "Yes:" } else { "No: " };
+            let pattern = spaced(pattern);
             let count = match rules.show_count {
                 true => format!(", {} left", counted(step.left, "word")),
                 false => String::new(),
             };
             let misses = format!("{misses} of {} missed", rules.guesses);
-            format!("{verdict}: {}.  {pattern}  ({misses}{count})", step.guess)
+            format!("{verdict} {}   {pattern}   ({misses}{count})", step.guess)
         }
     }
 }
@@ -111,6 +109,15 @@ fn gallows(misses: usize, guesses: usize) -> String {
             .collect::<String>()
     });
     rows.collect::<Vec<_>>().join("\n")
+}
+
+/// Blanks in a row run together, and can't be counted.
+fn spaced(pattern: &str) -> String {
+    pattern
+        .chars()
+        .map(String::from)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn notes(view: &View) -> String {

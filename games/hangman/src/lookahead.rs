@@ -4,7 +4,7 @@
 //! guessers, taking the worst case for the guesser at every later answer, and adds up the misses.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::words::{LetterId, Lexicon, WordId};
 
@@ -13,13 +13,21 @@ const EXACT_WORDS: usize = 16;
 /// The play-outs take about `letters * alphabet` steps. Past this the largest family is kept.
 const MOST_WORK: usize = 50_000_000;
 
+/// People guess by how common letters are in prose. Other letters follow, as common as in the list.
+const PROSE_ORDER: &str = "etaoinshrdlcumwfgypbvkjxqz";
+/// A guesser's choices are all followed only in small families, and only for so long.
+const BRANCHING_WORDS: usize = 200;
+const BRANCHING_WORK: usize = 300_000;
+/// No match lasts this many guesses, whatever the alphabet.
+const DEEPEST: usize = 40;
+
 /// The index of the best of `families`. The earlier one wins a tie.
 pub(crate) fn best_family(lexicon: &Lexicon, families: &[Vec<WordId>], letter: LetterId) -> usize {
     let words: Vec<WordId> = families.concat();
     let letters = words.len() * words.first().map_or(0, |&id| lexicon.word(id).len());
     let affordable = letters * lexicon.alphabet.len() <= MOST_WORK;
     let mut solver = (words.len() <= EXACT_WORDS).then(|| Solver::new(lexicon, &words));
-    let guessers = Guessers::new(lexicon);
+    let mut guessers = Guessers::new(lexicon);
 
     let score = |family: &Vec<WordId>| {
         let miss = u32::from(is_miss(lexicon, family, letter));
@@ -43,55 +51,80 @@ fn is_miss(lexicon: &Lexicon, family: &[WordId], letter: LetterId) -> bool {
 
 struct Guessers<'a> {
     lexicon: &'a Lexicon,
-    /// Each letter's place in the whole list's order of frequency.
+    /// Each letter's place in the habitual guesser's order.
     ranks: Vec<usize>,
+    known: HashMap<(Vec<WordId>, usize), f64>,
+    work: usize,
 }
 
 impl<'a> Guessers<'a> {
     fn new(lexicon: &'a Lexicon) -> Self {
         let counts = lexicon.counts(lexicon.all().take(100_000));
         let mut order: Vec<usize> = (0..counts.len()).collect();
-        order.sort_by_key(|&letter| Reverse(counts[letter]));
+        let in_prose = |letter: usize| {
+            PROSE_ORDER
+                .find(lexicon.alphabet[letter])
+                .unwrap_or(usize::MAX)
+        };
+        order.sort_by_key(|&letter| (in_prose(letter), Reverse(counts[letter])));
         let mut ranks = vec![0; counts.len()];
         order
             .into_iter()
             .enumerate()
             .for_each(|(rank, letter)| ranks[letter] = rank);
-        Self { lexicon, ranks }
+        Self {
+            lexicon,
+            ranks,
+            known: HashMap::new(),
+            work: 0,
+        }
     }
 
-    /// A weighted sum of the misses of three guessers, counting the `miss` that is made now.
-    fn estimate(&self, family: &[WordId], miss: u32) -> u32 {
-        let sharp = miss + self.counting(family, 0);
-        let loose = miss + self.counting(family, 1);
-        let habitual = miss + self.habitual(family);
-        SHARP_WEIGHT * sharp + LOOSE_WEIGHT * loose + HABITUAL_WEIGHT * habitual
+    /// A weighted sum of three guessers' misses, counting the `miss` that is made now.
+    fn estimate(&mut self, family: &[WordId], miss: u32) -> u64 {
+        let miss = f64::from(miss);
+        let sharp = miss + self.counting(family, 1, 0);
+        let loose = miss + self.counting(family, 3, 0);
+        let habitual = miss + f64::from(self.habitual(family));
+        (1000.0 * (2.0 * sharp + loose + 1.5 * habitual)) as u64
     }
 
-    /// The most misses for a guesser who counts the words left, and skips the `skip` best letters.
-    fn counting(&self, words: &[WordId], skip: usize) -> u32 {
-        let mut most = 0;
-        let mut pending = vec![(words.to_vec(), 0)];
-        while let Some((words, misses)) = pending.pop() {
-            most = most.max(misses);
-            // Each further miss rules out a word, so a small family can't catch up.
-            if misses + words.len() as u32 <= most + 1 {
-                continue;
-            }
-            if let Some(letter) = self.next_guess(&words, skip) {
-                for family in self.lexicon.families(&words, letter).into_iter().rev() {
-                    let miss = u32::from(is_miss(self.lexicon, &family, letter));
-                    pending.push((family, misses + miss));
+    /// The mean misses of a guesser who counts the words, and picks one of the `among` best letters.
+    fn counting(&mut self, words: &[WordId], among: usize, depth: usize) -> f64 {
+        if words.len() <= 1 || depth > DEEPEST {
+            return 0.0;
+        }
+        let key = (words.to_vec(), among);
+        if let Some(&known) = self.known.get(&key) {
+            return known;
+        }
+        let mut letters = self.best_letters(words);
+        let is_affordable = words.len() <= BRANCHING_WORDS && self.work < BRANCHING_WORK;
+        letters.truncate(if is_affordable { among } else { 1 });
+        self.work += (1 + letters.len()) * (words.len() + 12);
+        let mut sum = 0.0;
+        for &letter in &letters {
+            let mut families = self.lexicon.families(words, letter);
+            families.sort_by_key(|it| (!is_miss(self.lexicon, it, letter), Reverse(it.len())));
+            let mut most: f64 = 0.0;
+            for family in families.iter().take(if among > 1 { 2 } else { usize::MAX }) {
+                let miss = f64::from(is_miss(self.lexicon, family, letter));
+                // Each further miss rules out a word, so a small family can't catch up.
+                if miss + family.len() as f64 - 1.0 > most {
+                    most = most.max(miss + self.counting(family, among, depth + 1));
                 }
             }
+            sum += most;
         }
-        most
+        let mean = sum / letters.len().max(1) as f64;
+        self.known.insert(key, mean);
+        mean
     }
 
-    /// The commonest letter, or a runner-up, among those that tell some of `words` apart.
-    fn next_guess(&self, words: &[WordId], skip: usize) -> Option<LetterId> {
+    /// The letters that tell some of `words` apart, commonest first.
+    fn best_letters(&self, words: &[WordId]) -> Vec<LetterId> {
         let counts = self.lexicon.counts(words.iter().copied());
-        let first = self.lexicon.word(*words.first()?);
+        let first = words.first().map_or(&[][..], |&id| self.lexicon.word(id));
         let splits = |&letter: &LetterId| match counts[letter as usize] {
             0 => false,
             count if count < words.len() => true,
@@ -102,7 +135,7 @@ impl<'a> Guessers<'a> {
         };
         let mut letters: Vec<LetterId> = (0..counts.len() as LetterId).filter(splits).collect();
         letters.sort_by_key(|&letter| Reverse(counts[letter as usize]));
-        letters.get(skip).or(letters.first()).copied()
+        letters
     }
 
     /// The most misses for a guesser who goes down the order of frequency, whatever is shown.
@@ -122,10 +155,6 @@ impl<'a> Guessers<'a> {
         words.iter().map(misses).max().unwrap_or(0)
     }
 }
-
-const SHARP_WEIGHT: u32 = 3;
-const LOOSE_WEIGHT: u32 = 2;
-const HABITUAL_WEIGHT: u32 = 2;
 
 fn set_of(words: &[WordId], family: &[WordId]) -> u16 {
     let bits = words

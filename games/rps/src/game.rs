@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use arcade_game::text::{listed, quoted};
 use arcade_game::{
-    Game, Info, Outcome, Question, Refusal, Rng, Screen, Seat, Status, Table, Venue, Verdict,
-    Viewer,
+    Game, Hint, Info, Opponent, Outcome, Question, Refusal, Rng, Screen, Seat, Status, Table,
+    Venue, Verdict, Viewer,
 };
 use serde::{Deserialize, Serialize};
 
+use crate::smart::Smart;
 use crate::{Circle, draw};
 
 const WIN_POINTS: u64 = 100;
@@ -69,9 +70,11 @@ pub enum News {
 pub struct Round {
     pub throws: [String; 2],
     pub winner: Option<Seat>,
-    /// The throws as places in the circle, which spares a bot the look-up.
+    /// For a bot: the throws as places in the circle, its own first, and the circle's size.
     #[serde(skip)]
-    pub places: [usize; 2],
+    pub near_first: [usize; 2],
+    #[serde(skip)]
+    pub options: usize,
 }
 
 #[derive(Serialize)]
@@ -101,12 +104,13 @@ impl Game for Rps {
         "The classic, or any odd list of options.",
     )
     .with_bare_transcript()
+    .with_hints()
     .suggesting(&[
-        ("A match of nine rounds", "--options classic --rounds 9"),
         (
-            "Rock, paper, scissors, lizard, Spock",
-            "--options lizard-spock",
+            "A match: the better of nine rounds",
+            "--options classic --rounds 9",
         ),
+        ("Lizard-Spock: five options", "--options lizard-spock"),
     ]);
 
     type Options = Options;
@@ -205,7 +209,7 @@ impl Game for Rps {
         let (Event::Show, Some(&places)) = (event, self.recent.back()) else {
             return Vec::new();
         };
-        let round = self.round(places);
+        let round = self.round(places, viewer);
         let text = draw::sentence(&round, viewer);
         vec![(News::Round(round), text)]
     }
@@ -223,7 +227,7 @@ impl Game for Rps {
             recent: self
                 .recent
                 .iter()
-                .map(|&places| self.round(places))
+                .map(|&places| self.round(places, viewer))
                 .collect(),
         }
     }
@@ -234,6 +238,23 @@ impl Game for Rps {
 
     fn points(&self, seat: Seat, _: Option<Verdict>) -> u64 {
         WIN_POINTS * self.wins[seat] + DRAW_POINTS * self.draws
+    }
+
+    fn opponents() -> Vec<Opponent<Self>> {
+        vec![
+            Opponent::random(),
+            Opponent::new("smart", "learns your habits", Smart::default()),
+        ]
+    }
+
+    fn hint(_: &Setup, view: &View, _: &Viewer, rng: &mut Rng) -> Option<Hint> {
+        let reason = match view.unfair {
+            true => "it is as good as any, since this computer sees your throw before it answers.",
+            false => {
+                "it was drawn by lot, which is the one way of throwing that can't be outguessed."
+            }
+        };
+        Some(Hint::new(rng.pick(view.options.names())?, reason))
     }
 
     fn rules(&self) -> String {
@@ -270,12 +291,13 @@ impl Rps {
         }
     }
 
-    fn round(&self, places: [usize; 2]) -> Round {
+    fn round(&self, places: [usize; 2], viewer: &Viewer) -> Round {
         let throws = places.map(|place| self.circle.names()[place].clone());
         Round {
             throws,
             winner: self.winner(places),
-            places,
+            near_first: [places[viewer.near()], places[viewer.near().other()]],
+            options: self.circle.names().len(),
         }
     }
 }

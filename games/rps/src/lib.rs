@@ -5,6 +5,7 @@
 mod circle;
 mod draw;
 mod game;
+mod smart;
 
 pub use circle::Circle;
 pub use game::Rps;

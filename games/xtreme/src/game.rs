@@ -1,9 +1,11 @@
 use arcade_game::text::{listed, quoted};
 use arcade_game::{
-    Carried, Game, Info, Outcome, Refusal, Rng, Screen, Seat, Status, Table, Venue, Verdict, Viewer,
+    Carried, Game, Hint, Info, Opponent, Outcome, Refusal, Rng, Screen, Seat, Status, Table, Venue,
+    Verdict, Viewer,
 };
 use serde::{Deserialize, Serialize};
 
+use crate::perfect::{self, Perfect};
 use crate::{Duel, Hand, Move, Throw, draw};
 
 const MOST_TURNS: u32 = 1000;
@@ -100,6 +102,9 @@ pub struct Turn {
 
 #[derive(Serialize)]
 pub struct View {
+    /// Whom a bot or a hint plays for.
+    #[serde(skip)]
+    pub side: Seat,
     pub turns: u32,
     pub played: u32,
     pub bonus: Bonus,
@@ -133,9 +138,10 @@ impl Game for Xtreme {
         "rpsXtreme",
         "Win a turn, and steal the move you beat.",
     )
+    .with_hints()
     // Without these, the first decisive turn settles a match between good players.
     .suggesting(&[(
-        "With bonus moves and a nuke (recommended)",
+        "Full rules: bonus moves and a nuke (recommended)",
         "--bonus turn --nuke",
     )]);
 
@@ -259,6 +265,7 @@ impl Game for Xtreme {
 
     fn view(&self, viewer: &Viewer) -> View {
         View {
+            side: viewer.near(),
             turns: self.turns,
             played: self.turns - self.duel.turns_left,
             bonus: self.bonus,
@@ -278,6 +285,17 @@ impl Game for Xtreme {
     fn points(&self, seat: Seat, _: Option<Verdict>) -> u64 {
         self.outcome
             .map_or(0, |outcome| self.duel.points(seat, outcome))
+    }
+
+    fn opponents() -> Vec<Opponent<Self>> {
+        vec![
+            Opponent::random(),
+            Opponent::new("perfect", "plays the equilibrium", Perfect),
+        ]
+    }
+
+    fn hint(_: &Setup, view: &View, _: &Viewer, rng: &mut Rng) -> Option<Hint> {
+        perfect::hint(view, rng)
     }
 
     fn rules(&self) -> String {

@@ -4,6 +4,8 @@
 
 mod draw;
 mod game;
+mod matrix;
+mod perfect;
 mod rules;
 
 pub use game::Xtreme;

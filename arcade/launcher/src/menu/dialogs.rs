@@ -17,6 +17,11 @@ use crate::tui;
 /// dialoguer needs three rows, and a title needs another.
 const LEAST_ROWS: usize = 6;
 const LEAST_COLUMNS: usize = 20;
+const SIGN: [&str; 3] = [
+    "▄█▀▀█▄ ██▀▀█▄ ▄█▀▀▀▀ ▄█▀▀█▄ ██▀▀█▄ ██▀▀▀▀",
+    "██▄▄██ ██▄▄█▀ ██     ██▄▄██ ██  ██ ██▀▀▀",
+    "██  ██ ██  ██ ▀█▄▄▄▄ ██  ██ ██▄▄█▀ ██▄▄▄▄",
+];
 const KEYS: &str = "Up/Down move   Enter choose   Esc back";
 
 pub struct Dialogs;
@@ -94,7 +99,7 @@ fn print_heading(term: &Term, page: &Page, has_keys: bool) -> Result<usize> {
     let mut lines: Vec<(String, Style)> = blank().into_iter().collect();
     if page.title.is_empty() && is_roomy {
         lines.extend(
-            tui::sign("ARCADE")
+            SIGN.map(str::to_owned)
                 .into_iter()
                 .zip([45, 39, 33].map(colour)),
         );

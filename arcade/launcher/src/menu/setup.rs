@@ -34,7 +34,8 @@ impl Menu<'_> {
         );
         let mut wishes = vec![Wish::default()];
         for (label, flags) in info.suggestions {
-            page.add(label, "");
+            let (label, remark) = label.split_once(": ").unwrap_or((label, ""));
+            page.add(label, remark);
             let flags = flags.split_whitespace().map(str::to_owned).collect();
             wishes.push(Wish {
                 flags,

@@ -26,7 +26,6 @@ use crate::link::{Link, Message, Reader};
 use crate::terminal::{self, FullScreen, INTERRUPTED, RawInput};
 use app::{App, Effect};
 pub use canvas::wrap;
-pub use font::sign;
 use pager::Pager;
 use theme::Theme;
 pub use theme::{BLUE, GREY, RED};

@@ -67,6 +67,12 @@ impl Theme {
         }
     }
 
+    /// The cursor on one square where nothing can be done. It rests there after every move, so it
+    /// mustn't look like an alarm.
+    pub fn resting_cursor(self) -> Style {
+        self.filled(BLACK, 252).bold()
+    }
+
     /// The header.
     pub fn bar(self) -> Style {
         self.filled(WHITE, 24)

@@ -104,8 +104,9 @@ fn match_frame(game: &mut Match, shown: &mut Option<Seat>) -> Frame {
 }
 
 fn question_screen(question: &Question, description: &str) -> Screen {
-    let answers = Choices::numbered(question.answers.iter().map(Choice::new));
-    Screen::new(&question.prompt)
+    let answers = Choices::new(question.answers.iter().map(Choice::new));
+    Screen::new("Pick an answer, or type one.")
         .with(Tone::Faint.on(description))
+        .with(question.prompt.as_str())
         .with(answers)
 }

@@ -4,7 +4,7 @@ use super::chart::Chart;
 use crate::Shape;
 
 /// How many times as likely a berth on the rim is, and how common players with that habit are.
-const HABITS: [(f64, f64); 4] = [(0.25, 0.04), (1.0, 0.66), (3.0, 0.08), (200.0, 0.22)];
+const HABITS: [(f64, f64); 4] = [(0.25, 0.03), (1.0, 0.88), (3.0, 0.05), (200.0, 0.04)];
 /// Past this many berths in all, the rim is too small a part of the board to matter.
 const MOST_BERTHS: usize = 50_000;
 

@@ -175,6 +175,7 @@ impl Layout {
         let mut brackets = Vec::new();
         let mut above = vec![None; window.columns.len()];
         for y in window.rows.clone() {
+            let mut left = None;
             let symbols = grid.rows[y].chars().skip(window.columns.start);
             for ((x, mut symbol), above) in window.columns.clone().zip(symbols).zip(&mut above) {
                 let square = Square::new(x, y);
@@ -186,24 +187,38 @@ impl Layout {
                 if let Some(brush) = brush.filter(|brush| brush.area.contains(x, y)) {
                     style = self.theme.cursor(brush.is_allowed);
                     match brush.area.width * brush.area.height {
-                        1 => brackets.push((square, ["[", "]"], style)),
+                        1 => {
+                            style = if brush.is_allowed {
+                                style
+                            } else {
+                                self.theme.resting_cursor()
+                            };
+                            brackets.push((square, ["[", "]"], style));
+                        }
                         _ => symbol = if brush.is_allowed { '+' } else { '!' },
                     }
                     canvas.focus_row.get_or_insert(window.centre(square).1);
                 }
                 self.tile(canvas, window, square, symbol, style, above.replace(style));
+                if window.zoom.0 == 2 {
+                    seam(
+                        canvas,
+                        window.area(square),
+                        left.replace(style),
+                        Some(style),
+                    );
+                }
                 canvas
                     .targets
                     .push((window.area(square), Target::Square(index, square)));
             }
             if window.zoom.0 == 2 {
                 // The last column has no neighbour to lend it a right-hand side.
-                let area = window.area(Square::new(window.columns.end, y));
-                canvas.put(
-                    area.x,
-                    area.y,
-                    " ",
-                    above.last().copied().flatten().unwrap_or_default(),
+                seam(
+                    canvas,
+                    window.area(Square::new(window.columns.end, y)),
+                    left,
+                    None,
                 );
             }
         }
@@ -214,8 +229,8 @@ impl Layout {
         }
     }
 
-    /// A square of an even size shares its first row or column with the square before it, half and
-    /// half. That puts its symbol in the middle.
+    /// A square two rows high shares its first row with the square above, half and half. That puts
+    /// its symbol in the middle.
     fn tile(
         &self,
         canvas: &mut Canvas,
@@ -248,6 +263,25 @@ impl Layout {
         let (x, y) = window.centre(square);
         canvas.put(x, y, symbol.encode_utf8(&mut [0; 4]), style);
     }
+}
+
+/// Shares the column before a narrow square's symbol between it and its neighbour.
+fn seam(canvas: &mut Canvas, area: Area, left: Option<Style>, right: Option<Style>) {
+    let (symbol, fg, bg) = match (left.and_then(|it| it.bg), right.and_then(|it| it.bg)) {
+        (left, right) if left == right => (" ", None, left),
+        (left, None) => ("▌", left, None),
+        (left, right) => ("▐", right, left),
+    };
+    canvas.put(
+        area.x,
+        area.y,
+        symbol,
+        Style {
+            fg,
+            bg,
+            ..Style::new()
+        },
+    );
 }
 
 /// The first of `shown` places, moved just enough to show `length` places from `from` on.

@@ -1,0 +1,169 @@
+//! `rating.txt` and the results file.
+
+use std::{fs, thread};
+
+use arcade_store::{Entry, Name, Ratings, Store};
+use proptest::prelude::*;
+
+fn name(text: &str) -> Name {
+    text.parse().unwrap()
+}
+
+fn payment(player: &str, points: u64, result: Option<&str>) -> Entry {
+    let mut entry = Entry::default();
+    entry.points.push((name(player), points));
+    entry.may_repeat = true;
+    entry.result = result.map(|id| {
+        let result = serde_json::json!({
+            "id": id, "game": "chess", "players": [{"name": player}],
+            "verdicts": ["won"], "points": [points], "practice": false,
+        });
+        serde_json::from_value(result).unwrap()
+    });
+    entry
+}
+
+#[test]
+fn every_layout_reads_the_same_and_keeps_its_shape() {
+    for line in [
+        "Tim 350",
+        "  tim   350  ",
+        "TIM\t350",
+        "Tim,350",
+        "Tim;350",
+        "Tim: 350",
+        "Tim, 350,,",
+        "\"Tim\",\"350\"",
+        "Tim\u{a0}350",
+    ] {
+        let mut ratings = Ratings::parse(&format!("Alex 1\r\n{line}"));
+        assert_eq!(
+            (ratings.add(&name("Tim"), 700), ratings.warnings().len()),
+            (1050, 0),
+            "{line}"
+        );
+        assert_eq!(
+            ratings.to_string(),
+            format!("Alex 1\r\n{}\r\n", line.replace("350", "1050"))
+        );
+    }
+}
+
+#[test]
+fn unreadable_and_ambiguous_lines_are_kept_and_named() {
+    for line in [
+        "Tim 1,200",
+        "Tim,1,200",
+        "Tim 1\u{202f}200",
+        "Tim 12.5",
+        "Tim lots",
+        "# season 2",
+        "350",
+        "Tim 99999999999999999999",
+        "\u{1b}[2JTim 5",
+        "alex 7",
+    ] {
+        let mut ratings = Ratings::parse(&format!("Alex 1\n{line}\n"));
+        assert!(
+            ratings.warnings()[0].contains("line 2") && !ratings.warnings()[0].contains('\u{1b}')
+        );
+        ratings.add(&name("tim"), 5);
+        assert_eq!(ratings.to_string(), format!("Alex 1\n{line}\nTim 5\n"));
+    }
+}
+
+#[test]
+fn names_match_across_case_and_composition_and_scores_saturate() {
+    let mut ratings = Ratings::parse("JOSE\u{301} 9223372036854775800\nAgent 47 -3\nR2D2,8\n");
+    assert_eq!(ratings.add(&name("josé"), 100), i64::MAX);
+    assert_eq!(ratings.spelling(&name("josé")).as_str(), "JOSÉ");
+    assert_eq!(
+        [name("agent  47"), name("r2d2")].map(|it| ratings.score(&it)),
+        [Some(-3), Some(8)]
+    );
+}
+
+#[test]
+fn a_name_that_could_forge_a_line_is_refused() {
+    for text in [
+        "",
+        "Eve\nTim 9",
+        "Eve\u{2028}Tim",
+        "\u{9b}2J",
+        "Eve:",
+        "# Eve",
+        &"x".repeat(65),
+    ] {
+        assert!(text.parse::<Name>().is_err(), "{text:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn paying_one_player_changes_nothing_else(
+        text in "([aAßé1 ,;:\"#+-]{0,7}[0-9]{0,3}(\n|\r|\r\n)){0,6}",
+        typed in "[aAßé1 ,;:\"#+-]{1,6}",
+        points in 0..2000_u32,
+    ) {
+        let Ok(player) = typed.parse::<Name>() else { return Ok(()) };
+        let before = Ratings::parse(&text);
+        let mut paid = before.clone();
+        paid.add(&player, points.into());
+        let after = Ratings::parse(&paid.to_string());
+        prop_assert_eq!(after.score(&player), Some(before.score(&player).unwrap_or(0) + i64::from(points)));
+        prop_assert_eq!(after.warnings(), before.warnings());
+        for (other, score) in before.ranked().into_iter().filter(|&(other, _)| *other != player) {
+            prop_assert_eq!(after.score(other), Some(score));
+        }
+    }
+}
+
+#[test]
+fn writers_that_share_a_folder_lose_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let stores = [(); 2].map(|()| Store::new(folder.path().join("made/when/needed")));
+    thread::scope(|scope| {
+        for store in stores.iter().cycle().take(6) {
+            scope.spawn(|| {
+                (0..15).for_each(|_| drop(store.settle(payment("Ada", 1, None)).unwrap()))
+            });
+        }
+    });
+    assert_eq!(stores[0].ratings().unwrap().score(&name("Ada")), Some(90));
+}
+
+#[test]
+fn a_match_pays_once_and_counts_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(folder.path());
+    let receipts = [(); 2].map(|()| store.settle(payment("Ada", 500, Some("m1"))).unwrap());
+    assert_eq!(
+        receipts.map(|it| (it.ratings[0], it.repeated)),
+        [(500, false), (500, true)]
+    );
+    assert_eq!(store.leaderboard().unwrap()[0].games["chess"].wins, 1);
+}
+
+#[test]
+fn a_result_whose_points_were_never_written_is_rolled_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (store, file) = (Store::new(folder.path()), |name: &str| {
+        folder.path().join(name)
+    });
+    store.settle(payment("Ada", 1, Some("m1"))).unwrap();
+    let length = fs::metadata(file("results.jsonl")).unwrap().len();
+    store.settle(payment("Ada", 500, Some("m2"))).unwrap();
+    // This is what a kill leaves just before the rename.
+    fs::rename(file("rating.txt"), file(&format!(".rating-{length}.tmp"))).unwrap();
+    fs::write(file("rating.txt"), "Ada 1\n").unwrap();
+    assert_eq!(
+        store
+            .settle(payment("Ada", 500, Some("m2")))
+            .unwrap()
+            .ratings,
+        [501]
+    );
+    assert_eq!(store.leaderboard().unwrap()[0].games["chess"].wins, 2);
+}
