@@ -58,6 +58,15 @@ impl Drop for Draft {
     }
 }
 
+/// Makes an empty file that only its owner can read, unless it is there. A draft copies that.
+pub(crate) fn create_private(path: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    // Elsewhere a user's data folder is private as a whole.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true).open(path).map(drop)
+}
+
 /// Where a link points, so that the file is replaced and the link stays.
 pub(crate) fn followed(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())

@@ -6,15 +6,18 @@
 mod disk;
 mod encoding;
 mod folder;
+mod keys;
 mod ledger;
 mod name;
 mod ratings;
 mod results;
 mod saves;
+mod server_files;
 mod session;
 
 pub use encoding::read_text;
 pub use folder::Store;
+pub use keys::{Admission, Claim, secret};
 pub use ledger::{Entry, Receipt};
 pub use name::Name;
 pub use ratings::Ratings;

@@ -28,6 +28,9 @@ pub struct MatchResult {
     pub points: Vec<u64>,
     /// Whether it was practice, which pays nothing and isn't counted.
     pub practice: bool,
+    /// What a tournament needs to resume after it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<serde_json::Value>,
 }
 
 impl MatchResult {
@@ -42,6 +45,7 @@ impl MatchResult {
             verdicts: seats().map(|seat| outcome.verdict(seat)).collect(),
             points: seats().map(|seat| game.points(seat)).collect(),
             practice: game.is_practice(),
+            tournament: None,
         })
     }
 }

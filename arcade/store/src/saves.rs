@@ -222,7 +222,7 @@ pub(crate) fn default_name(game: &Match) -> String {
 }
 
 /// The start that all of this player's autosaves share, and the whole name.
-fn autosave_name(game: &Match) -> Result<(String, String), Refusal> {
+pub(crate) fn autosave_name(game: &Match) -> Result<(String, String), Refusal> {
     let start = format!(
         "{AUTOSAVE_START}{}-",
         slug(owner(game.players())?.as_str(), 12)

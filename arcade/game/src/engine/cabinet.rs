@@ -35,6 +35,16 @@ pub struct OpponentInfo {
     pub is_default: bool,
 }
 
+/// What a game's flags come to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// The setup, as JSON. It is equal for flags that give the same match.
+    pub setup: String,
+    /// Whether play would go on until the player leaves.
+    pub is_endless: bool,
+}
+
 /// What a new match is started with, besides its [`Table`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -120,11 +130,14 @@ impl Cabinet {
         command.about(self.info.description).long_about(None)
     }
 
-    /// Checks `flags`, and gives the setup that they resolve to, as JSON.
-    pub fn check(&self, flags: &[String], table: &Table) -> Result<String, Refusal> {
+    /// Checks `flags` without starting a match.
+    pub fn check(&self, flags: &[String], table: &Table) -> Result<Checked, Refusal> {
         let setup = self.prepare(flags, table)?;
-        (self.open)(&setup, &table.players)?;
-        Ok(setup.get().to_owned())
+        let is_endless = (self.open)(&setup, &table.players)?.is_endless();
+        Ok(Checked {
+            setup: setup.get().to_owned(),
+            is_endless,
+        })
     }
 
     /// Starts a match.

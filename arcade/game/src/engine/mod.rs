@@ -17,7 +17,7 @@ mod record;
 mod replay;
 mod timeline;
 
-pub use cabinet::{Cabinet, OpponentInfo, Terms};
+pub use cabinet::{Cabinet, Checked, OpponentInfo, Terms};
 pub use command::{Command, MAX_LINE_BYTES};
 pub use form::{ARCADE_FLAGS, Field, FieldKind};
 pub use play::Match;

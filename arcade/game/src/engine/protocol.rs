@@ -203,6 +203,9 @@ pub struct Scene {
     /// A screen without secrets, to show while the keyboard changes hands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cover: Option<Screen>,
+    /// The link by which others join or watch, on a server.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
     /// Where a replay stands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<ReplayPosition>,
@@ -220,6 +223,12 @@ pub struct Badge {
     /// A person's rating.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<i64>,
+    /// Whether they have lost their connection.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub away: bool,
+    /// The milliseconds left on their clock, while it runs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clock: Option<u64>,
 }
 
 /// How far a replay has come.
@@ -244,6 +253,7 @@ pub enum Action {
     Resign,
     Again,
     Replay,
+    Start,
 }
 
 impl Action {
@@ -258,6 +268,7 @@ impl Action {
             Self::Save => ("!save [NAME]", "save the match, with its history"),
             Self::Resign => ("!resign", "give up"),
             Self::Again => ("!again", "after the end, start the next match"),
+            Self::Start => ("!start", "start the tournament that you opened"),
             Self::Replay => ("!replay", "step through the match so far"),
         }
     }

@@ -3,8 +3,9 @@
 use arcade_game::engine::{Command, Concession, Match, Notice, Replay};
 use arcade_game::{Refusal, Screen, Seat};
 
-use super::{Session, Stage, fresh_id};
+use super::{Session, Stage};
 use crate::saves::default_name;
+use crate::secret;
 
 const REPLAY_RULES: &str = "This is a replay. Type next, back, first, last or a step's number to \
      move through it, continue to play on from here as practice, and stop to leave it.";
@@ -127,7 +128,7 @@ impl Session {
         if !game.is_over() {
             return Err("This match is still on. Finish it, or !resign.".into());
         }
-        let (table, terms) = (table.carrying(game.carry()), game.next_terms(fresh_id()));
+        let (table, terms) = (table.carrying(game.carry()), game.next_terms(secret()));
         let stage = self.stage_for(&table, terms)?;
         self.notices
             .push(Notice::new("again", "A new match starts."));
@@ -140,7 +141,7 @@ impl Session {
             return Ok(());
         };
         if line.eq_ignore_ascii_case(Replay::CONTINUE) {
-            let branch = replay.branch(fresh_id())?;
+            let branch = replay.branch(secret())?;
             self.autosave();
             self.replay = None;
             self.enter(Stage::Playing(Box::new(branch)), true);

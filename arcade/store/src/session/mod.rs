@@ -10,7 +10,7 @@ use arcade_game::engine::{Cabinet, Frame, Match, Notice, Replay, Terms};
 use arcade_game::text::printable;
 use arcade_game::{Player, Question, Refusal, Seat, Table, Venue};
 
-use crate::{Store, read_text};
+use crate::{Store, read_text, secret};
 use account::Account;
 
 const ENDED_BEFORE: &str = "It has been played to its end before";
@@ -18,14 +18,10 @@ const ENDED_BEFORE: &str = "It has been played to its end before";
 /// The terms of a new match, with a random id and seed.
 pub fn fresh_terms(flags: Vec<String>) -> Terms {
     Terms::new(
-        fresh_id(),
+        secret(),
         arcade_game::Rng::new(rand::random()).seed(),
         flags,
     )
-}
-
-fn fresh_id() -> String {
-    format!("{:032x}", rand::random::<u128>())
 }
 
 /// How a [`Session`] behaves where it is hosted.
@@ -72,7 +68,7 @@ pub struct Session {
     save_name: Option<String>,
     /// Whether the match has changed since it was loaded or autosaved.
     changed: bool,
-    autosave_name: Option<String>,
+    autosaved_as: Option<String>,
 }
 
 enum Stage {
@@ -149,13 +145,27 @@ impl Session {
         }
     }
 
-    /// Autosaves, and makes a last try at any write that failed. Gives what there is to say.
+    /// The name that [`close`](Self::close) would autosave the match under.
+    pub fn autosave_name(&self) -> Option<String> {
+        let Stage::Playing(game) = &self.stage else {
+            return None;
+        };
+        let is_open = !game.is_over() && !game.is_endless();
+        crate::saves::autosave_name(game)
+            .ok()
+            .filter(|_| is_open)
+            .map(|(_, name)| name)
+    }
+
+    /// Autosaves, and tries again any write that failed. Gives what there is to say.
+    ///
+    /// Play may still go on afterwards.
     pub fn close(&mut self) -> Vec<Notice> {
         self.autosave();
         if let Err(warning) = self.account.pay(&self.store) {
             self.notices.push(warning);
         }
-        if let Some(name) = self.autosave_name.take() {
+        if let Some(name) = self.autosaved_as.take() {
             let text = format!("Autosaved as {name}.");
             self.notices
                 .push(Notice::new("autosaved", text).with("name", name));
@@ -182,7 +192,7 @@ impl Session {
             seat: None,
             save_name: None,
             changed: false,
-            autosave_name: None,
+            autosaved_as: None,
         }
     }
 
@@ -213,7 +223,7 @@ impl Session {
 
     fn enter(&mut self, stage: Stage, loaded: bool) {
         self.stage = stage;
-        (self.seat, self.save_name, self.autosave_name, self.changed) = (None, None, None, false);
+        (self.seat, self.save_name, self.autosaved_as, self.changed) = (None, None, None, false);
         if let Stage::Playing(game) = &mut self.stage {
             self.account.follow(game, loaded);
             // Chance alone can end a match before its first move.
@@ -229,7 +239,7 @@ impl Session {
         self.notices.extend(self.account.settle(&self.store, game));
         self.changed = true;
         if game.is_over() {
-            self.autosave_name = None;
+            self.autosaved_as = None;
             // Until the result is written, the autosave is the way to earn it again.
             if self.account.is_paid_up() {
                 self.store.drop_autosave(game);
@@ -247,7 +257,7 @@ impl Session {
             return;
         }
         match self.store.autosave(game) {
-            Ok(name) => (self.autosave_name, self.changed) = (Some(name), false),
+            Ok(name) => (self.autosaved_as, self.changed) = (Some(name), false),
             Err(refusal) => self
                 .notices
                 .push(Notice::warning(format!("No autosave. {refusal}"))),

@@ -1,0 +1,338 @@
+//! Matches against the computer. Each is a [`Session`], just as at a local keyboard.
+
+use std::collections::VecDeque;
+
+use arcade_game::engine::{Cabinet, Frame, Notice};
+use arcade_game::text::quoted;
+use arcade_game::{Player, Refusal, Venue};
+use arcade_store::{Name, SaveInfo, Session, Settings, Store};
+
+use super::room_frames::match_notice;
+use super::visitors::Place;
+use super::{ConnectionId, Hub, Lane, VisitorId};
+use crate::wire::{Order, Response, Save, Wish};
+
+pub struct Solo {
+    /// `None` while a job has it.
+    session: Option<Box<Session>>,
+    tasks: VecDeque<Task>,
+    /// Starts the same match afresh, where there is no autosave to go back to.
+    origin: Wish,
+}
+
+enum Task {
+    Line(Result<String, Refusal>),
+    Refresh,
+    Autosave,
+    Close,
+}
+
+impl Hub {
+    pub(super) fn start_solo(
+        &mut self,
+        id: VisitorId,
+        cabinet: Cabinet,
+        order: Order,
+    ) -> Result<(), Refusal> {
+        let person = Player::person(self.opener(id)?);
+        let players = [person]
+            .into_iter()
+            .chain(cabinet.computer(order.vs.as_deref())?)
+            .collect();
+        let (store, settings, terms) = (
+            self.store.clone(),
+            self.solo_settings(),
+            self.terms_for(&order),
+        );
+        self.open_solo(id, Wish::Play(order), move || {
+            Session::start(&store, settings, cabinet, players, terms)
+        });
+        Ok(())
+    }
+
+    pub(super) fn load_solo(
+        &mut self,
+        id: VisitorId,
+        save: String,
+        replay: bool,
+    ) -> Result<(), Refusal> {
+        let (name, cabinets) = (self.opener(id)?, self.cabinets.clone());
+        let (store, settings) = (self.store.clone(), self.solo_settings());
+        self.open_solo(
+            id,
+            Wish::Load {
+                save: save.clone(),
+                replay,
+            },
+            move || {
+                let open = if replay {
+                    Session::replay
+                } else {
+                    Session::load
+                };
+                open(
+                    &store,
+                    settings,
+                    &cabinets,
+                    &own_save(&store, &save, &name)?.path,
+                )
+            },
+        );
+        Ok(())
+    }
+
+    /// Lists the player's saves, after deleting one if that is asked.
+    pub(super) fn list_saves(
+        &mut self,
+        id: ConnectionId,
+        delete: Option<String>,
+    ) -> Result<(), Refusal> {
+        let connection = self
+            .door
+            .connections
+            .get_mut(&id)
+            .ok_or("The connection has gone.")?;
+        let (name, _) = connection
+            .player
+            .clone()
+            .ok_or("Sign in with a name first.")?;
+        if std::mem::replace(&mut connection.is_waiting, true) {
+            return Err("Wait for the list of saves that you asked for.".into());
+        }
+        let store = self.store.clone();
+        let list = move || {
+            delete
+                .map(|save| store.delete_save(&own_save(&store, &save, &name)?))
+                .transpose()?;
+            Ok(store
+                .saves()
+                .iter()
+                .filter(|save| is_own(save, &name))
+                .filter_map(described)
+                .collect())
+        };
+        self.spawn(Lane::Solo, list, move |hub, saves| {
+            hub.door
+                .connections
+                .entry(id)
+                .and_modify(|connection| connection.is_waiting = false);
+            match saves {
+                Ok(saves) => hub.send(id, &Response::Saves { saves }),
+                Err(refusal) => hub.refuse(id, refusal),
+            }
+        });
+        Ok(())
+    }
+
+    pub(super) fn solo_line(&mut self, id: VisitorId, line: Result<String, Refusal>) {
+        let most = self.limits.max_lines;
+        if self
+            .visitors
+            .get(&id)
+            .is_some_and(|visitor| visitor.lines_taken() > most)
+        {
+            return self.evict(
+                id,
+                format!("A sitting has at most {most} lines here. Start another."),
+            );
+        }
+        self.queue_solo(id, Task::Line(line));
+    }
+
+    pub(super) fn refresh_solo(&mut self, id: VisitorId) {
+        self.queue_solo(id, Task::Refresh);
+    }
+
+    pub(super) fn autosave_solo(&mut self, id: VisitorId) {
+        self.queue_solo(id, Task::Autosave);
+    }
+
+    pub(super) fn close_solo(&mut self, id: VisitorId) {
+        self.queue_solo(id, Task::Close);
+    }
+
+    pub(super) fn autosave_solos(&mut self) {
+        let ids: Vec<VisitorId> = self.solos.keys().copied().collect();
+        ids.into_iter().for_each(|id| self.autosave_solo(id));
+    }
+
+    fn solo_settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        (settings.venue, settings.ask_everything) = (Venue::Server, false);
+        settings.most_saves = Some(self.limits.max_saves);
+        settings
+    }
+
+    fn open_solo(
+        &mut self,
+        id: VisitorId,
+        origin: Wish,
+        open: impl FnOnce() -> Result<Session, Refusal> + Send + 'static,
+    ) {
+        let Some((name, address)) = self
+            .visitors
+            .get(&id)
+            .map(|it| (it.name.clone(), it.address))
+        else {
+            return;
+        };
+        // What the player left behind has been autosaved, and mustn't pile up.
+        let is_left = |other: &&VisitorId| {
+            self.visitors
+                .get(other)
+                .is_some_and(|it| it.place == Place::Solo && it.name == name)
+        };
+        let left: Vec<VisitorId> = self.away.iter().filter(is_left).copied().collect();
+        left.into_iter()
+            .for_each(|other| self.remove_visitor(other));
+
+        self.solos.insert(
+            id,
+            Solo {
+                session: None,
+                tasks: VecDeque::new(),
+                origin: origin.clone(),
+            },
+        );
+        self.move_to(id, Place::Solo, origin);
+        let work = move || {
+            let mut session = Box::new(open()?);
+            let mut frame = session.frame();
+            announce_match(&mut frame);
+            Ok((session, Some(frame)))
+        };
+        self.spawn(Lane::Starts, work, move |hub, result| {
+            hub.charge_address(address);
+            hub.solo_done(id, result);
+        });
+    }
+
+    fn queue_solo(&mut self, id: VisitorId, task: Task) {
+        self.solos
+            .entry(id)
+            .and_modify(|solo| solo.tasks.push_back(task));
+        self.run_solo(id);
+    }
+
+    fn run_solo(&mut self, id: VisitorId) {
+        let Some(solo) = self.solos.get_mut(&id).filter(|it| it.session.is_some()) else {
+            return;
+        };
+        let Some(task) = solo.tasks.pop_front() else {
+            return;
+        };
+        let Some(mut session) = solo.session.take() else {
+            return;
+        };
+        if matches!(task, Task::Close) {
+            self.solos.remove(&id);
+        }
+        let work = move || {
+            let frame = match task {
+                Task::Line(Ok(line)) => Some(answer(&mut session, &line)),
+                Task::Line(Err(refusal)) => Some(session.frame().answering(Some(refusal))),
+                Task::Refresh => Some(session.frame()),
+                Task::Autosave | Task::Close => {
+                    let failure = session.close().into_iter().find(|it| it.kind == "warning");
+                    failure.map(|warning| {
+                        let mut frame = session.frame();
+                        frame.update.events.push(warning);
+                        frame
+                    })
+                }
+            };
+            Ok((session, frame))
+        };
+        self.spawn(Lane::Solo, work, move |hub, result| {
+            hub.charge_visitor(id);
+            hub.solo_done(id, result);
+        });
+    }
+
+    fn solo_done(&mut self, id: VisitorId, result: Result<(Box<Session>, Option<Frame>), Refusal>) {
+        let (session, frame) = match result {
+            Ok(done) => done,
+            Err(refusal) => {
+                self.solos.remove(&id);
+                return self.evict(id, refusal);
+            }
+        };
+        if let Some(warning) = frame.as_ref().and_then(|frame| frame.notice("warning")) {
+            self.outputs.push(super::Output::Log(warning.text.clone()));
+        }
+        let Some(solo) = self.solos.get_mut(&id) else {
+            return;
+        };
+        let has_moves = frame.as_ref().is_some_and(|it| {
+            it.scene
+                .actions
+                .contains(&arcade_game::engine::Action::Undo)
+        });
+        let autosave = session
+            .autosave_name()
+            .filter(|_| has_moves)
+            .map(|save| Wish::Load {
+                save,
+                replay: false,
+            });
+        let back = autosave.unwrap_or_else(|| solo.origin.clone());
+        solo.session = Some(session);
+        if let Some(frame) = frame {
+            self.visitors
+                .entry(id)
+                .and_modify(|visitor| visitor.back = Some(back));
+            self.deliver(id, frame);
+        }
+        self.run_solo(id);
+    }
+}
+
+fn answer(session: &mut Session, line: &str) -> Frame {
+    let mut frame = session.send(line);
+    if frame.notice("again").is_some() {
+        announce_match(&mut frame);
+    }
+    frame
+}
+
+fn announce_match(frame: &mut Frame) {
+    let names: Vec<&str> = frame
+        .scene
+        .players
+        .iter()
+        .map(|player| player.name.as_str())
+        .collect();
+    if !names.is_empty() && frame.scene.replay.is_none() {
+        let notice: Notice = match_notice(&names);
+        frame.update.events.insert(0, notice);
+    }
+}
+
+/// A match of two people at one keyboard is neither's own: it would pay them both.
+fn is_own(save: &SaveInfo, name: &Name) -> bool {
+    let people = save
+        .summary
+        .iter()
+        .flat_map(|it| &it.players)
+        .filter(|player| !player.is_bot());
+    save.belongs_to(name) && people.count() == 1
+}
+
+fn own_save(store: &Store, save: &str, name: &Name) -> Result<SaveInfo, Refusal> {
+    let found = store.save_named(save).filter(|save| is_own(save, name));
+    found.ok_or_else(|| format!("You have no save called {} on this server.", quoted(save)).into())
+}
+
+fn described(save: &SaveInfo) -> Option<Save> {
+    let summary = save.summary.clone().ok()?;
+    let vs = summary.players.into_iter().find_map(|player| player.bot);
+    let (name, age) = (save.name.clone(), save.age());
+    Some(Save {
+        name,
+        game: summary.game,
+        vs,
+        progress: summary.progress,
+        age,
+        over: summary.over,
+    })
+}

@@ -1,0 +1,84 @@
+use std::time::{Duration, Instant};
+
+use clap::{Args, FromArgMatches, value_parser};
+
+/// What one server allows. Each is a flag of `arcade serve`.
+#[derive(Clone, Debug, Args)]
+#[command(next_help_heading = "Limits", about = None, long_about = None)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The longest message from a client
+    #[arg(long, value_name = "KIB", default_value_t = 132)]
+    pub max_message: usize,
+    /// Messages a second on one connection; a faster client is slowed down
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..))]
+    pub max_rate: u32,
+    /// Messages at once, and lines that may await their answers
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
+    pub max_burst: u32,
+    /// Connections in all
+    #[arg(long, value_name = "N", default_value_t = 12_000)]
+    pub max_connections: usize,
+    /// Connections, and places held in matches, from one address
+    #[arg(long, value_name = "N", default_value_t = 600)]
+    pub max_per_address: usize,
+    /// Matches and tournaments at once
+    #[arg(long, value_name = "N", default_value_t = 12_000)]
+    pub max_rooms: usize,
+    /// Tournaments that one player has open
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    pub max_tournaments: usize,
+    /// Names that one address may claim
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    pub max_names: usize,
+    /// Named saves of one player
+    #[arg(long, value_name = "N", default_value_t = 50)]
+    pub max_saves: usize,
+    /// Lines in one sitting against the computer
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
+    pub max_lines: u64,
+    /// Output that one client has yet to read
+    #[arg(long, value_name = "KIB", default_value_t = 4096)]
+    pub max_unsent: usize,
+    /// How long a client may leave pings unanswered
+    #[arg(long, value_name = "SECONDS", default_value_t = 40, value_parser = value_parser!(u32).range(1..))]
+    pub max_silence: u32,
+    /// How long the place of a player who is away is kept
+    #[arg(long, value_name = "SECONDS", default_value_t = 1800)]
+    pub max_away: u32,
+    /// Slow work in a minute, such as fit searches, for one address or one player
+    #[arg(long, value_name = "SECONDS", default_value_t = 20)]
+    pub max_work: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let matches = Self::augment_args(clap::Command::new("limits")).get_matches_from([""]);
+        Self::from_arg_matches(&matches).expect("every limit has a default")
+    }
+}
+
+/// An allowance that is spent at will, and comes back at a steady rate.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    /// When it will be whole again.
+    whole_at: Instant,
+}
+
+impl Allowance {
+    pub fn new(now: Instant) -> Self {
+        Self { whole_at: now }
+    }
+
+    /// Spends as much as takes `recovery` to come back.
+    pub fn spend(&mut self, recovery: Duration, now: Instant) {
+        self.whole_at = self.whole_at.max(now) + recovery;
+    }
+
+    /// How long until no more than `depth` of it is spent.
+    pub fn wait(&self, depth: Duration, now: Instant) -> Duration {
+        self.whole_at
+            .saturating_duration_since(now)
+            .saturating_sub(depth)
+    }
+}

@@ -1,0 +1,216 @@
+//! Sockets, threads and the clock, around the [`Hub`].
+
+mod gate;
+mod http;
+mod socket;
+mod switchboard;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use arcade_game::engine::Cabinet;
+use arcade_game::{Refusal, Rng};
+use arcade_store::Store;
+use tokio::sync::oneshot;
+
+use crate::Limits;
+use crate::hub::{Hub, Input};
+use switchboard::Switchboard;
+
+/// How long a stop waits for autosaves and the last write.
+const LONGEST_STOP: Duration = Duration::from_secs(4);
+const BACKLOG: u32 = 4096;
+
+/// How a [`Server`] is set up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where it listens. Port 0 picks a free one.
+    pub bind: SocketAddr,
+    /// The URLs at which it is reached by name or through a proxy, such as `https://arcade.example`.
+    pub origins: Vec<String>,
+    /// What it allows.
+    pub limits: Limits,
+    /// Takes each line for the server's owner, such as a failed write.
+    pub log: fn(&str),
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let bind = (Ipv4Addr::LOCALHOST, 7878).into();
+        Self {
+            bind,
+            origins: Vec::new(),
+            limits: Limits::default(),
+            log: |_| {},
+        }
+    }
+}
+
+/// A server that runs on threads of its own. Dropping it stops it, after its last writes.
+pub struct Server {
+    address: SocketAddr,
+    url: String,
+    owner_key: String,
+    running: Option<(oneshot::Sender<()>, thread::JoinHandle<()>)>,
+}
+
+impl Server {
+    /// Starts serving `cabinets` from a data folder, and resumes the tournaments in it.
+    pub fn start(
+        cabinets: Vec<Cabinet>,
+        store: Store,
+        mut config: Config,
+    ) -> Result<Self, Refusal> {
+        let failure = |error: io::Error| format!("Can't listen on {}: {error}.", config.bind);
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .map_err(failure)?;
+        let listener = runtime
+            .block_on(async { listen(config.bind) })
+            .map_err(failure)?;
+        let address = listener.local_addr().map_err(failure)?;
+        config.origins = config
+            .origins
+            .iter()
+            .map(|origin| gate::checked_origin(origin))
+            .collect::<Result<_, _>>()?;
+        let url = config
+            .origins
+            .first()
+            .cloned()
+            .unwrap_or_else(|| shared_url(address));
+        store.set_server_address(&url)?;
+
+        let rng = Rng::keyed(rand::random());
+        let hub = Hub::new(
+            cabinets.clone(),
+            store.clone(),
+            config.limits.clone(),
+            rng,
+            Instant::now(),
+        )?;
+        let owner_key = hub.owner_key().to_owned();
+        let board = Switchboard::start(hub, &config).map_err(failure)?;
+        let site = http::Site::new(
+            &cabinets,
+            store,
+            Arc::clone(&board),
+            config.clone(),
+            url.clone(),
+        );
+        let (stop, stopped) = oneshot::channel();
+        let serve = move || {
+            runtime.block_on(async {
+                tokio::select! {
+                    () = http::accept(listener, site) => {}
+                    () = tick(&board) => {}
+                    _ = stopped => {}
+                }
+                finish(&board).await;
+            });
+            board.shut_down();
+        };
+        let thread = thread::Builder::new()
+            .name("network".into())
+            .spawn(serve)
+            .map_err(failure)?;
+        Ok(Self {
+            address,
+            url,
+            owner_key,
+            running: Some((stop, thread)),
+        })
+    }
+
+    /// The URL to give to others.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// The URL for this machine.
+    pub fn local_url(&self) -> String {
+        match self.address.ip().is_unspecified() && self.address.is_ipv4() {
+            true => format!("http://{}:{}", Ipv4Addr::LOCALHOST, self.address.port()),
+            false => format!("http://{}", self.address),
+        }
+    }
+
+    /// The key that signs in as anyone, until the server stops.
+    pub fn owner_key(&self) -> &str {
+        &self.owner_key
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            thread.join().ok();
+        }
+    }
+}
+
+/// The standard library's queue of 128 would turn a crowd away.
+fn listen(address: SocketAddr) -> io::Result<tokio::net::TcpListener> {
+    if cfg!(windows) {
+        // There, reusing an address would let two servers share a port.
+        let listener = TcpListener::bind(address)?;
+        return listener
+            .set_nonblocking(true)
+            .and_then(|()| tokio::net::TcpListener::from_std(listener));
+    }
+    let socket = if address.is_ipv4() {
+        tokio::net::TcpSocket::new_v4()
+    } else {
+        tokio::net::TcpSocket::new_v6()
+    }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+/// For a server that listens everywhere, its address on the local network.
+fn shared_url(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+        let usable = interfaces.filter_map(|it| match it.ip() {
+            IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some(ip),
+            _ => None,
+        });
+        // Homes use 192.168, and container bridges mostly 172.
+        let best = usable.min_by_key(|ip| {
+            (
+                !ip.is_private(),
+                [192, 10]
+                    .iter()
+                    .position(|&it| it == ip.octets()[0])
+                    .unwrap_or(2),
+            )
+        });
+        address.set_ip(best.unwrap_or(Ipv4Addr::LOCALHOST).into());
+    }
+    format!("http://{address}")
+}
+
+async fn tick(board: &Arc<Switchboard>) {
+    loop {
+        board.handle(Input::Tick);
+        tokio::time::sleep(Hub::TICK).await;
+    }
+}
+
+async fn finish(board: &Arc<Switchboard>) {
+    board.handle(Input::Stop);
+    let deadline = Instant::now() + LONGEST_STOP;
+    loop {
+        // The first pause also lets the last frames out.
+        tokio::time::sleep(Duration::from_millis(20)).await;
+        if board.is_idle() || Instant::now() > deadline {
+            break;
+        }
+    }
+}

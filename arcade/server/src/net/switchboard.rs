@@ -1,0 +1,178 @@
+//! Carries the hub's outputs to the sockets and to the threads that run its jobs.
+
+use std::collections::{HashMap, VecDeque};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::Instant;
+use std::{io, thread};
+
+use tokio::sync::Notify;
+
+use super::Config;
+use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output};
+
+/// The threads of each lane. Matches against the computer wait for the disk, so they get more.
+const LANES: [(Lane, usize); 4] = [
+    (Lane::Moves, 2),
+    (Lane::Solo, 4),
+    (Lane::Starts, 2),
+    (Lane::Disk, 1),
+];
+
+pub struct Switchboard {
+    state: Mutex<State>,
+    most_unsent: usize,
+    log: fn(&str),
+}
+
+struct State {
+    hub: Hub,
+    outboxes: HashMap<ConnectionId, Arc<Outbox>>,
+    last_connection: ConnectionId,
+    lanes: Vec<(Lane, mpsc::Sender<Job>)>,
+}
+
+/// What one client has yet to be sent.
+#[derive(Default)]
+pub struct Outbox {
+    queue: Mutex<Queue>,
+    pub has_mail: Notify,
+}
+
+#[derive(Default)]
+struct Queue {
+    texts: VecDeque<String>,
+    bytes: usize,
+    ending: Option<Mail>,
+}
+
+#[derive(Clone)]
+pub enum Mail {
+    Text(String),
+    Close,
+    /// The client reads too slowly, and what it had yet to read is dropped.
+    Overflow,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Outbox {
+    pub fn take(&self) -> Option<Mail> {
+        let mut queue = locked(&self.queue);
+        let Some(text) = queue.texts.pop_front() else {
+            return queue.ending.clone();
+        };
+        queue.bytes -= text.len();
+        Some(Mail::Text(text))
+    }
+
+    fn put(&self, mail: Mail, most_bytes: usize) {
+        let mut queue = locked(&self.queue);
+        match mail {
+            _ if queue.ending.is_some() => {}
+            Mail::Text(_) if queue.bytes > most_bytes => {
+                *queue = Queue {
+                    ending: Some(Mail::Overflow),
+                    ..Queue::default()
+                }
+            }
+            Mail::Text(text) => {
+                queue.bytes += text.len();
+                queue.texts.push_back(text);
+            }
+            ending => queue.ending = Some(ending),
+        }
+    }
+}
+
+impl Switchboard {
+    pub fn start(hub: Hub, config: &Config) -> io::Result<Arc<Self>> {
+        let state = State {
+            hub,
+            outboxes: HashMap::new(),
+            last_connection: 0,
+            lanes: Vec::new(),
+        };
+        let most_unsent = config.limits.max_unsent.saturating_mul(1024);
+        let board = Arc::new(Self {
+            state: Mutex::new(state),
+            most_unsent,
+            log: config.log,
+        });
+        for (lane, threads) in LANES {
+            let (sender, jobs) = mpsc::channel::<Job>();
+            locked(&board.state).lanes.push((lane, sender));
+            let jobs = Arc::new(Mutex::new(jobs));
+            for _ in 0..threads {
+                let (board, jobs) = (Arc::clone(&board), Arc::clone(&jobs));
+                let next = move || locked(&jobs).recv().ok();
+                let work = move || {
+                    std::iter::from_fn(next).for_each(|job| board.handle(Input::Done(job.run())))
+                };
+                thread::Builder::new()
+                    .name(format!("{lane:?}"))
+                    .spawn(work)?;
+            }
+        }
+        Ok(board)
+    }
+
+    pub fn open(&self) -> (ConnectionId, Arc<Outbox>) {
+        let (mut state, outbox) = (locked(&self.state), Arc::default());
+        state.last_connection += 1;
+        let id = state.last_connection;
+        state.outboxes.insert(id, Arc::clone(&outbox));
+        (id, outbox)
+    }
+
+    pub fn close(&self, id: ConnectionId) {
+        locked(&self.state).outboxes.remove(&id);
+        self.handle(Input::Disconnected(id));
+    }
+
+    /// Mail is queued under the hub's lock, so each client gets it in the hub's order.
+    pub fn handle(&self, input: Input) {
+        let mut state = locked(&self.state);
+        let outputs =
+            panic::catch_unwind(AssertUnwindSafe(|| state.hub.handle(input, Instant::now())));
+        let (mut to_wake, mut to_log) = (Vec::new(), Vec::new());
+        for output in outputs.unwrap_or_default() {
+            let (id, mail) = match output {
+                Output::Send(id, text) => (id, Mail::Text(text)),
+                Output::Close(id) => (id, Mail::Close),
+                Output::Work(lane, job) => {
+                    state
+                        .lanes
+                        .iter()
+                        .find(|it| it.0 == lane)
+                        .map(|(_, jobs)| jobs.send(job));
+                    continue;
+                }
+                Output::Log(text) => {
+                    to_log.push(text);
+                    continue;
+                }
+            };
+            if let Some(outbox) = state.outboxes.get(&id) {
+                outbox.put(mail, self.most_unsent);
+                to_wake.push(Arc::clone(outbox));
+            }
+        }
+        drop(state);
+        to_wake
+            .iter()
+            .for_each(|outbox| outbox.has_mail.notify_one());
+        to_log.iter().for_each(|text| (self.log)(text));
+    }
+
+    pub fn is_idle(&self) -> bool {
+        locked(&self.state).hub.is_idle()
+    }
+
+    /// Lets the job threads end.
+    pub fn shut_down(&self) {
+        locked(&self.state).lanes.clear();
+    }
+}

@@ -1,0 +1,190 @@
+//! The messages on the WebSocket at `/ws`, each one JSON object with a `type`.
+
+use arcade_game::engine::{Scene, Update};
+use serde::{Deserialize, Serialize};
+
+/// The version of the protocol, which the server's greeting states.
+pub const PROTOCOL: u32 = 1;
+
+/// From a client.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Request {
+    /// Signs in. Only a spectator can do without.
+    Hello {
+        /// The player's name.
+        name: String,
+        /// The key for a name that is taken.
+        #[serde(default)]
+        key: Option<String>,
+    },
+    /// Takes a place, and leaves any other.
+    Enter {
+        /// A random text of 16 to 64 characters. Showing it again resumes the same place.
+        ticket: String,
+        /// On a resume, the number of the last frame that arrived.
+        #[serde(default)]
+        seen: Option<u64>,
+        /// Where to go, unless the ticket resumes a place.
+        wish: Wish,
+    },
+    /// A typed line.
+    Line {
+        /// The line.
+        line: String,
+        /// It counts the place's lines from 1, so that one which is sent twice is played once.
+        #[serde(default)]
+        number: Option<u64>,
+        /// The number of the last frame that arrived.
+        #[serde(default)]
+        seen: Option<u64>,
+    },
+    /// Gives the place up. An unfinished match against a person is forfeited.
+    Leave,
+    /// Asks for the player's saves.
+    Saves,
+    /// Deletes one of the player's saves.
+    Delete {
+        /// Its name.
+        save: String,
+    },
+}
+
+/// Where a client wants to go.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Wish {
+    /// To a new match or tournament.
+    Play(Order),
+    /// To the room or tournament that a link names.
+    Room {
+        /// The link's last part.
+        id: String,
+        /// Whether to watch, even where a seat is free.
+        #[serde(default)]
+        watch: bool,
+    },
+    /// To one of the player's saves.
+    Load {
+        /// Its name.
+        save: String,
+        /// Whether to replay it, and not to play on.
+        #[serde(default)]
+        replay: bool,
+    },
+}
+
+/// A match or tournament, as `arcade join` describes it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Order {
+    /// The game's id.
+    pub game: String,
+    /// The game's own flags.
+    pub flags: Vec<String>,
+    /// A bot's name, [`Order::ANYONE`] or [`Order::FRIEND`]. The default is the game's default bot.
+    pub vs: Option<String>,
+    /// Whether it pays no points.
+    pub practice: bool,
+    /// The seconds for which a seat may be awaited.
+    pub clock: Option<u32>,
+    /// The format, for a tournament.
+    pub tournament: Option<Format>,
+    /// How many of a tournament's entrants are bots.
+    pub bots: usize,
+}
+
+impl Order {
+    /// Plays whoever waits with the same options.
+    pub const ANYONE: &str = "human";
+    /// Opens a private room.
+    pub const FRIEND: &str = "friend";
+}
+
+/// How a tournament pairs its entrants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Format {
+    /// Everyone plays everyone once
+    RoundRobin,
+    /// The loser of a match is out
+    Knockout,
+}
+
+/// From the server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Response {
+    /// The first message on every connection.
+    Greeting {
+        /// See [`PROTOCOL`].
+        protocol: u32,
+        /// The id of the server's data folder.
+        server: String,
+    },
+    /// The answer to [`Request::Hello`].
+    Welcome {
+        /// The name, as the server spells it.
+        name: String,
+        /// The player's rating.
+        rating: i64,
+        /// A new key, to keep and to show next time.
+        key: Option<String>,
+    },
+    /// The answer to [`Request::Enter`]. Frames follow, or a refusal.
+    Entered {
+        /// Whether the ticket was known.
+        resumed: bool,
+        /// How many lines the place has taken.
+        lines: u64,
+    },
+    /// One for each line, and more when something else happens.
+    Frame {
+        /// It counts the place's frames from 1.
+        number: u64,
+        /// What `--json` prints.
+        update: Box<Update>,
+        /// What to draw.
+        scene: Box<Scene>,
+        /// The wish that leads back here if the ticket is forgotten, as in a restart.
+        back: Option<Wish>,
+    },
+    /// The answer to [`Request::Saves`] and [`Request::Delete`], newest first.
+    Saves {
+        /// The player's saves.
+        saves: Vec<Save>,
+    },
+    /// Something is amiss, and play goes on.
+    Warning {
+        /// What it is.
+        text: String,
+    },
+    /// A request was refused, or the place is gone.
+    Refused {
+        /// Why.
+        error: String,
+    },
+}
+
+/// What a client learns of a save.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Save {
+    /// Its name.
+    pub name: String,
+    /// The game's id.
+    pub game: String,
+    /// The bot that it is against.
+    pub vs: Option<String>,
+    /// How far it has come.
+    pub progress: String,
+    /// How long ago it was written.
+    pub age: String,
+    /// Whether the match has ended.
+    pub over: bool,
+}
