@@ -1,10 +1,13 @@
 //! The command line.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use arcade_game::engine::Cabinet;
+use arcade_server::Limits;
+use arcade_server::wire::{Format, Order};
 use clap::builder::PossibleValue;
-use clap::{Arg, ArgAction, Command, value_parser};
+use clap::{Arg, ArgAction, Args, Command, value_parser};
 
 pub const HUMAN: &str = "human";
 
@@ -16,6 +19,12 @@ pub fn command(cabinets: &[Cabinet]) -> Command {
             .required(true)
             .help(help)
             .value_parser(value_parser!(PathBuf))
+    };
+    let name = |help: &'static str| {
+        Arg::new("name")
+            .value_name("NAME")
+            .required(true)
+            .help(help)
     };
     let shell = Arg::new("shell")
         .required(true)
@@ -48,6 +57,17 @@ pub fn command(cabinets: &[Cabinet]) -> Command {
                 .about("Show a saved match, move by move")
                 .arg(save()),
         )
+        .subcommand(
+            with_games("join", "Play on a server", join)
+                .subcommand_required(false)
+                .args(visit()),
+        )
+        .subcommand(serve())
+        .subcommand(
+            Command::new("invite")
+                .about("Make a key by which a device signs in to this folder's server")
+                .arg(name("The player")),
+        )
         .subcommand(with_games(
             "check",
             "Say whether a game's options are playable",
@@ -56,6 +76,11 @@ pub fn command(cabinets: &[Cabinet]) -> Command {
         .subcommand(Command::new("list").about("List the games"))
         .subcommand(Command::new("saves").about("List the saved matches, newest first"))
         .subcommand(Command::new("ratings").about("Show the leaderboard"))
+        .subcommand(
+            Command::new("new-game")
+                .about("Add a working game crate to this checkout")
+                .arg(name("The game's id, such as connect-four")),
+        )
         .subcommand(
             Command::new("completions")
                 .about("Print a shell's completions")
@@ -101,6 +126,72 @@ fn play(cabinet: &Cabinet) -> Command {
                 .value_parser(value_parser!(u64)),
         )
         .arg(switch("practice", "Pay no points"))
+}
+
+fn join(cabinet: &Cabinet) -> Command {
+    let people = [
+        (Order::ANYONE, "anyone who waits with the same options"),
+        (Order::FRIEND, "whoever opens your link"),
+    ];
+    let command = cabinet
+        .command()
+        .next_help_heading("The match")
+        .args(opponent(cabinet, &people))
+        .arg(switch("practice", "Pay no points"))
+        .arg(
+            option("seed", "N", "Refused")
+                .value_parser(value_parser!(u64))
+                .hide(true),
+        );
+    let for_two = [
+        option(
+            "clock",
+            "SECONDS",
+            "How long a seat may be awaited [default: 60; none for friends]",
+        )
+        .value_parser(value_parser!(u32)),
+        option("tournament", "FORMAT", "Open a tournament")
+            .value_parser(value_parser!(Format))
+            .conflicts_with(id("vs")),
+        option("bots", "N", "How many of its entrants are bots")
+            .value_parser(value_parser!(usize))
+            .requires(id("tournament")),
+    ];
+    command.args(for_two.into_iter().filter(|_| cabinet.info().seats > 1))
+}
+
+/// What `join` takes before a game, or in place of one.
+fn visit() -> [Arg; 4] {
+    [
+        Arg::new("url")
+            .value_name("URL")
+            .required(true)
+            .help("A server's URL, or a link to a room or a tournament"),
+        option("name", "NAME", "The player").global(true),
+        option("key", "KEY", "The key that `arcade invite` printed").global(true),
+        switch("watch", "Watch the room or tournament, and don't play"),
+    ]
+}
+
+fn serve() -> Command {
+    let command = Command::new("serve")
+        .arg(
+            option("bind", "ADDR", "Where to listen [default: 127.0.0.1:7878]")
+                .value_parser(value_parser!(SocketAddr)),
+        )
+        .arg(switch(
+            "lan",
+            "Listen on the local network, and print its address and QR code",
+        ))
+        .arg(
+            option(
+                "origin",
+                "URL",
+                "Also answer to this name or proxy, as in https://arcade.example",
+            )
+            .action(ArgAction::Append),
+        );
+    Limits::augment_args(command).about("Serve the web arcade and online matches")
 }
 
 fn opponent(cabinet: &Cabinet, people: &[(&'static str, &'static str)]) -> Option<Arg> {

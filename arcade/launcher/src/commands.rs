@@ -12,7 +12,7 @@ use crate::cli::{self, Flags, HUMAN};
 use crate::link::{Link, Local};
 use crate::output::{self, Failure, aside, say, show, usage};
 use crate::tui::Exit;
-use crate::{menu, plain, reports, tui};
+use crate::{menu, new_game, plain, reports, tui};
 
 /// Plays a game that pays no points, when no name is given.
 pub const GUEST: &str = "Guest";
@@ -59,6 +59,15 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
             context.attend_then_menu(&mut Local::new(session))
         }
         Some(("replay", matches)) => context.replay(&context.save_path(matches)?).map(drop),
+        Some(("join", matches)) => context.join(matches),
+        Some(("serve", matches)) => context.serve(matches),
+        Some(("invite", matches)) => context.invite(matches),
+        Some(("new-game", matches)) => new_game::run(
+            cabinets,
+            matches
+                .get_one::<String>("name")
+                .context("Name the game.")?,
+        ),
         Some(("saves", _)) => context.print_saves(),
         Some(("ratings", _)) => context.print_ratings(),
         Some(("completions", matches)) => print_completions(cabinets, matches),
@@ -166,7 +175,7 @@ impl Context<'_> {
     }
 
     /// The names of the `people`, as `rating.txt` spells them. `None` if the input ends first.
-    pub fn names(
+    fn names(
         &self,
         cabinet: &Cabinet,
         given: Vec<Name>,
@@ -184,12 +193,8 @@ impl Context<'_> {
         while names.len() < people {
             if !cabinet.info().rated {
                 names.push(format!("{GUEST}{}", ["", " 2"][names.len()]).parse()?);
-            } else if self.front_end == FrontEnd::Json {
-                return Err(usage(
-                    "--json never asks for a name. Give --name for each player.",
-                ));
             } else {
-                let Some(name) = ask_name(&names)? else {
+                let Some(name) = self.ask_name(&names)? else {
                     return Ok(None);
                 };
                 let name = ratings.spelling(&name);
@@ -198,6 +203,33 @@ impl Context<'_> {
             }
         }
         Ok(Some(names))
+    }
+
+    pub fn ask_name(&self, taken: &[Name]) -> Result<Option<Name>> {
+        if self.front_end == FrontEnd::Json {
+            return Err(usage(
+                "--json never asks for a name. Give --name for each player.",
+            ));
+        }
+        loop {
+            show(if taken.is_empty() {
+                "Enter your name: "
+            } else {
+                "Enter the second player's name: "
+            })?;
+            let Some(line) = plain::read_line() else {
+                return Ok(None);
+            };
+            if line.trim().eq_ignore_ascii_case("!exit") {
+                say("Bye!")?;
+                return Ok(None);
+            }
+            match line.parse() {
+                Ok(name) if taken.contains(&name) => aside("The two players need different names."),
+                Ok(name) => return Ok(Some(name)),
+                Err(refusal) => aside(&refusal.to_string()),
+            }
+        }
     }
 
     fn check(&self, matches: &ArgMatches) -> Result<()> {
@@ -264,28 +296,6 @@ fn terms(game_flags: Vec<String>, flags: Flags) -> Terms {
     terms.seed = flags.get("seed").unwrap_or(terms.seed);
     terms.practice = flags.is_on("practice");
     terms
-}
-
-fn ask_name(taken: &[Name]) -> Result<Option<Name>> {
-    loop {
-        show(if taken.is_empty() {
-            "Enter your name: "
-        } else {
-            "Enter the second player's name: "
-        })?;
-        let Some(line) = plain::read_line() else {
-            return Ok(None);
-        };
-        if line.trim().eq_ignore_ascii_case("!exit") {
-            say("Bye!")?;
-            return Ok(None);
-        }
-        match line.parse() {
-            Ok(name) if taken.contains(&name) => aside("The two players need different names."),
-            Ok(name) => return Ok(Some(name)),
-            Err(refusal) => aside(&refusal.to_string()),
-        }
-    }
 }
 
 fn print_completions(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {

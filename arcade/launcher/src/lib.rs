@@ -10,6 +10,8 @@ mod cli;
 mod commands;
 mod link;
 mod menu;
+mod new_game;
+mod online;
 mod output;
 mod plain;
 mod reports;

@@ -11,6 +11,11 @@ use ratatui::crossterm::event::Event;
 /// Anything that wakes a front end.
 pub enum Message {
     Frame(Box<Frame>),
+    /// The connection to a server has been lost, or is back.
+    Connected(bool),
+    Warning(String),
+    /// The place on a server is gone for good, and why.
+    Lost(String),
     /// A line of standard input, or its end.
     Line(Option<String>),
     Terminal(io::Result<Event>),
@@ -21,6 +26,8 @@ pub trait Link {
     /// Sends the first frame, and all later ones, to `inbox`.
     fn open(&mut self, inbox: Sender<Message>);
     fn send(&mut self, line: &str);
+    /// Says that the player means to leave, and not to come back.
+    fn give_up(&mut self) {}
     /// Leaves the match, and gives what there is to say about that.
     fn close(&mut self) -> Vec<Notice>;
 }

@@ -83,6 +83,10 @@ fn converse(link: &mut dyn Link, printer: &mut Printer) -> Result<()> {
                 link.send(&line);
             }
             Message::Line(None) => break,
+            Message::Connected(false) => aside("The connection is lost. Trying again."),
+            Message::Connected(true) => aside("The connection is back."),
+            Message::Warning(text) => aside(&text),
+            Message::Lost(cause) => return Err(Refusal::from(cause).into()),
             Message::Terminal(_) => {}
         }
     }
@@ -176,12 +180,8 @@ impl Printer {
         let mut prompt = scene.screen.prompt.clone();
         if scene.actions.contains(&Action::Again) {
             prompt = "Type !again, or !exit.".to_owned();
-        } else if scene
-            .players
-            .iter()
-            .filter(|player| player.bot.is_none())
-            .count()
-            > 1
+        } else if scene.link.is_none()
+            && scene.players.iter().filter(|it| it.bot.is_none()).count() > 1
         {
             prompt = format!("{}: {prompt}", scene.players[seat.index()].name);
         }

@@ -1,0 +1,247 @@
+// A board. It outlives the frames, so that its cursor and its scrolling do.
+
+import { announce, button, fill, h } from "./dom.js";
+
+/** @import {Grid} from "./types.js" */
+/** @typedef {{x: number, y: number}} Square */
+
+/** Of a larger board, only the squares in sight are made. */
+const MOST_SQUARES = 900;
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * @param {number} x
+ * @returns {string}
+ */
+function columnName(x) {
+  return (x < 26 ? "" : columnName(Math.floor(x / 26) - 1)) + String.fromCharCode(97 + (x % 26));
+}
+
+/** @param {Square} square */
+const nameOf = ({ x, y }) => `${columnName(x)}${y + 1}`;
+
+/** @param {string} name */
+function squareAt(name) {
+  const letters = name.replace(/\d+/, "");
+  const column = [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 96, 0);
+  return { x: column - 1, y: Number(name.slice(letters.length)) - 1 };
+}
+
+/**
+ * @param {number} from
+ * @param {number} to
+ */
+const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
+
+export class Board {
+  /** @type {Square | null} */
+  #cursor = null;
+  #turns = 0;
+  /** @type {string[][]} */
+  #symbols = [];
+  #scrolled = { left: 0, top: 0 };
+  /** @type {Square | null} */
+  #toReveal = null;
+  #squares = h("div", { class: "layer" });
+  #preview = h("div", { class: "preview" });
+  #sea = h("div", { class: "sea" });
+  #letters = h("div", { class: "letters", "aria-hidden": "true" });
+  #numbers = h("div", { class: "numbers", "aria-hidden": "true" });
+  #window = h("div", { class: "window", role: "application", tabindex: 0 });
+  #controls = h("div", { class: "buttons" });
+  element = h("section", { class: "board" });
+
+  /**
+   * @param {Grid} grid
+   * @param {number} index Among the screen's boards.
+   * @param {(line: string) => void} send
+   */
+  constructor(grid, index, send) {
+    this.grid = grid;
+    this.send = send;
+    this.#window.dataset.focus = `board ${index}`;
+    this.#window.append(this.#letters, this.#numbers, this.#sea);
+    this.#window.addEventListener("keydown", (event) => this.#key(event));
+    this.#window.addEventListener("scroll", () => {
+      this.#scrolled = { left: this.#window.scrollLeft, top: this.#window.scrollTop };
+      if (this.#isLarge) this.#drawSquares();
+    });
+    this.#sea.addEventListener("pointermove", (event) => {
+      if (event.pointerType === "mouse") this.#aim(this.#under(event));
+    });
+    this.#sea.addEventListener("click", (event) => this.#tap(this.#under(event)));
+    this.#sea.addEventListener("contextmenu", (event) => {
+      if (this.grid.brushes.length < 2) return;
+      event.preventDefault();
+      this.#turn();
+    });
+  }
+
+  get #columns() {
+    return this.#symbols[0]?.length ?? 0;
+  }
+
+  get #isLarge() {
+    return this.#columns * this.#symbols.length > MOST_SQUARES;
+  }
+
+  get #brush() {
+    return this.grid.brushes.at(this.#turns % this.grid.brushes.length);
+  }
+
+  /** @param {Grid} grid */
+  update(grid) {
+    const focus = grid.focus !== this.grid.focus && grid.focus;
+    const last = grid.last !== this.grid.last && grid.last;
+    this.grid = grid;
+    this.#symbols = grid.rows.map((row) => [...row]);
+    this.#toReveal = focus ? squareAt(focus) : last ? squareAt(last) : null;
+    if (focus) this.#cursor = squareAt(focus);
+    this.element.style.setProperty("--columns", String(this.#columns));
+    this.element.style.setProperty("--rows", String(grid.rows.length));
+    this.element.classList.toggle("active", grid.brushes.length > 0);
+    const help = this.#brush ? `Arrows aim, and Enter is ${this.#brush.verb}.` : "Arrows read it.";
+    this.#window.setAttribute("aria-label", `${grid.title || "Board"}. ${help}`);
+
+    const hulls = grid.outlines.map(({ at, width, height, tone }) => {
+      const { x, y } = squareAt(at);
+      return h("div", { class: `hull ${tone}`, "--x": x, "--y": y, "--w": width, "--h": height });
+    });
+    fill(this.#sea, h("div", { class: "layer" }, ...hulls), this.#squares, this.#preview);
+    fill(this.#letters, ...range(0, this.#columns).map((x) => h("span", {}, columnName(x))));
+    fill(this.#numbers, ...grid.rows.map((_, y) => h("span", {}, String(y + 1))));
+    fill(this.element, grid.title && h("h3", {}, grid.title), this.#window, this.#controls);
+    this.#aim(this.#cursor);
+  }
+
+  /** Call this once the element is in the page. */
+  settle() {
+    this.#window.scrollTo(this.#scrolled);
+    if (this.#toReveal) this.#reveal(this.#toReveal);
+    this.#drawSquares();
+  }
+
+  #drawSquares() {
+    const side = this.#sea.clientWidth / this.#columns || 1;
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.#window;
+    /** @type {(scroll: number, length: number, count: number) => number[]} */
+    const inSight = (scroll, length, count) =>
+      this.#isLarge
+        ? range(Math.floor(scroll / side), Math.min(count, Math.ceil((scroll + length) / side)))
+        : range(0, count);
+    const columns = inSight(scrollLeft, clientWidth, this.#columns);
+    const rows = inSight(scrollTop, clientHeight, this.#symbols.length);
+    fill(this.#squares, ...rows.flatMap((y) => columns.map((x) => this.#drawSquare({ x, y }))));
+  }
+
+  /** @param {Square} square */
+  #drawSquare(square) {
+    const [name, tone] = [nameOf(square), this.#markAt(square)?.tone ?? "plain"];
+    const classes = `square ${tone}${name === this.grid.last ? " last" : ""}`;
+    const attributes = { class: classes, "data-square": name, "--x": square.x, "--y": square.y };
+    return h("div", { ...attributes, "aria-hidden": "true" }, this.#symbols[square.y][square.x]);
+  }
+
+  /** @param {Square} square */
+  #markAt({ x, y }) {
+    return this.grid.legend.find((mark) => mark.symbol === this.#symbols[y]?.[x]);
+  }
+
+  /** @param {MouseEvent} event */
+  #under(event) {
+    const box = this.#sea.getBoundingClientRect();
+    const side = box.width / this.#columns;
+    const x = Math.floor((event.clientX - box.left) / side);
+    return { x, y: Math.floor((event.clientY - box.top) / side) };
+  }
+
+  /**
+   * Moves the cursor as near to the square as the brush stays on the board.
+   * @param {Square | null} square
+   */
+  #aim(square) {
+    const brush = this.#brush;
+    const { width, height } = brush ?? { width: 1, height: 1 };
+    const at = square && {
+      x: Math.max(0, Math.min(square.x, this.#columns - width)),
+      y: Math.max(0, Math.min(square.y, this.#symbols.length - height)),
+    };
+    this.#cursor = at;
+    /** @type {(x: number, y: number) => boolean} */
+    const isOpen = (x, y) => Boolean(at && this.#markAt({ x: at.x + x, y: at.y + y })?.open);
+    const isAllowed = range(0, height).every((y) => range(0, width).every((x) => isOpen(x, y)));
+    const kind = !brush
+      ? "reading"
+      : isAllowed
+        ? "allowed"
+        : width * height > 1
+          ? "barred"
+          : "idle";
+    this.#preview.className = `preview ${kind}`;
+    this.#preview.hidden = !at;
+    for (const [name, value] of Object.entries({ x: at?.x, y: at?.y, w: width, h: height })) {
+      this.#preview.style.setProperty(`--${name}`, String(value ?? 0));
+    }
+    const turn = button("Turn", () => this.#turn(), { "data-focus": "turn" });
+    const label = `${brush?.verb} ${at && isAllowed ? nameOf(at) : ""}`;
+    const act = button(label, () => this.#paint(), { class: "act", disabled: !isAllowed });
+    const wasTurning = this.#controls.contains(document.activeElement);
+    fill(this.#controls, this.grid.brushes.length > 1 && turn, brush && act);
+    if (wasTurning) turn.focus();
+    return isAllowed;
+  }
+
+  /**
+   * The first tap aims and the second acts. A mouse has aimed by hovering.
+   * @param {Square} square
+   */
+  #tap(square) {
+    const before = this.#cursor && nameOf(this.#cursor);
+    this.#aim(square);
+    if (this.#cursor && before === nameOf(this.#cursor)) this.#paint();
+  }
+
+  #paint() {
+    if (this.#brush && this.#cursor) {
+      this.send(this.#brush.line.replaceAll("{}", nameOf(this.#cursor)));
+    }
+  }
+
+  #turn() {
+    this.#turns += 1;
+    this.#aim(this.#cursor ?? { x: 0, y: 0 });
+    announce(`${this.#brush?.width} wide, ${this.#brush?.height} high`);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const step = ARROWS[event.key];
+    if (event.key === " " && this.grid.brushes.length > 1) this.#turn();
+    else if (this.#cursor && (event.key === "Enter" || event.key === " ")) this.#paint();
+    else if (step || event.key === "Enter") this.#move(step ?? [0, 0]);
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {[number, number]} step */
+  #move([across, down]) {
+    const from = this.#cursor;
+    const isAllowed = this.#aim(from ? { x: from.x + across, y: from.y + down } : { x: 0, y: 0 });
+    if (!this.#cursor) return;
+    const mark = this.#markAt(this.#cursor);
+    const verdict = this.#brush && !isAllowed ? ", not allowed" : "";
+    announce(`${nameOf(this.#cursor)}, ${mark?.meaning || mark?.symbol}${verdict}`);
+    this.#reveal(this.#cursor);
+  }
+
+  /** @param {Square} square */
+  #reveal({ x, y }) {
+    const side = this.#sea.clientWidth / this.#columns;
+    /** @type {(scroll: number, length: number, at: number) => number} */
+    const nearest = (scroll, length, at) =>
+      Math.min(Math.max(scroll, (at + 3) * side - length), (at - 1) * side);
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.#window;
+    this.#window.scrollTo(nearest(scrollLeft, clientWidth, x), nearest(scrollTop, clientHeight, y));
+  }
+}

@@ -2,6 +2,7 @@
 
 mod dialogs;
 mod numbered;
+mod online;
 mod saves;
 mod setup;
 
@@ -57,6 +58,8 @@ enum Entry {
     Continue(SaveInfo),
     Game(Cabinet),
     Load,
+    Host,
+    Join,
     Ratings,
     ChangePlayer,
     Quit,
@@ -101,6 +104,8 @@ pub fn run(context: &Context) -> Result<()> {
             Entry::Continue(save) => menu.resume(save),
             Entry::Game(cabinet) => menu.offer_game(*cabinet),
             Entry::Load => menu.offer_saves(),
+            Entry::Host => menu.host(),
+            Entry::Join => menu.join(),
             Entry::Ratings => menu.show_ratings(),
             Entry::ChangePlayer => menu.change_player().map(drop),
             Entry::Quit => return Ok(()),
@@ -155,6 +160,12 @@ impl Menu<'_> {
             "Load",
             "Continue, replay or delete a saved match.",
         );
+        add(
+            Entry::Host,
+            "Host",
+            "Open the arcade to phones and computers nearby.",
+        );
+        add(Entry::Join, "Join", "Play on someone else's arcade.");
         add(Entry::Ratings, "Ratings", "The leaderboard.");
         add(Entry::ChangePlayer, "Change player", "");
         add(Entry::Quit, "Quit", "");

@@ -17,42 +17,90 @@ pub(super) struct Wish {
     pub practice: bool,
 }
 
+/// Whom the player can still choose to play.
+#[derive(Clone, Copy, PartialEq)]
+enum Opponents {
+    AtThisKeyboard,
+    Bots,
+    Settled,
+}
+
+impl Opponents {
+    /// Each with a remark, the default first.
+    fn of(self, cabinet: &Cabinet) -> Vec<(&'static str, &'static str)> {
+        let mut bots = if self == Self::Settled {
+            Vec::new()
+        } else {
+            cabinet.opponents()
+        };
+        bots.sort_by_key(|bot| !bot.is_default);
+        let has_a_second_seat = self == Self::AtThisKeyboard && cabinet.info().seats > 1;
+        let person = has_a_second_seat.then_some((HUMAN, "at this keyboard"));
+        bots.iter()
+            .map(|bot| (bot.name, bot.description))
+            .chain(person)
+            .collect()
+    }
+}
+
 impl Menu<'_> {
     pub(super) fn offer_game(&mut self, cabinet: Cabinet) -> Result<()> {
-        let (info, bots) = (cabinet.info(), cabinet.opponents());
-        if cabinet.form().is_empty() && info.seats == 1 {
-            return self.start(cabinet, &Wish::default());
+        self.ask_wish(cabinet, Opponents::AtThisKeyboard)?
+            .map_or(Ok(()), |wish| self.start(cabinet, &wish))
+    }
+
+    /// The rules of a match on a server.
+    pub(super) fn ask_rules(
+        &self,
+        cabinet: Cabinet,
+        is_between_people: bool,
+    ) -> Result<Option<Wish>> {
+        self.ask_wish(
+            cabinet,
+            if is_between_people {
+                Opponents::Settled
+            } else {
+                Opponents::Bots
+            },
+        )
+    }
+
+    fn ask_wish(&self, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
+        let (info, others) = (cabinet.info(), opponents.of(&cabinet));
+        if cabinet.form().is_empty() && others.is_empty() {
+            return Ok(Some(Wish::default()));
         }
         let mut page = Page::new(info.title);
         page.notes.push(info.description.to_owned());
-        let default = bots.iter().find(|bot| bot.is_default);
         page.add(
             "Play",
-            default
-                .map(|bot| format!("against the computer ({})", bot.name))
+            others
+                .first()
+                .map(|(bot, _)| format!("against the computer ({bot})"))
                 .unwrap_or_default(),
         );
         let mut wishes = vec![Wish::default()];
         for (label, flags) in info.suggestions {
             let (label, remark) = label.split_once(": ").unwrap_or((label, ""));
             page.add(label, remark);
-            let flags = flags.split_whitespace().map(str::to_owned).collect();
             wishes.push(Wish {
-                flags,
+                flags: flags.split_whitespace().map(str::to_owned).collect(),
                 ..Wish::default()
             });
         }
-        let against = |name: &str| Wish {
-            versus: Some(name.to_owned()),
-            ..Wish::default()
-        };
-        for bot in bots.iter().filter(|bot| !bot.is_default) {
-            page.add(format!("Against {}", bot.name), bot.description);
-            wishes.push(against(bot.name));
-        }
-        if info.seats > 1 {
-            page.add("Two players", "at this keyboard");
-            wishes.push(against(HUMAN));
+        for &(name, remark) in others.iter().skip(1) {
+            page.add(
+                if name == HUMAN {
+                    "Two players".to_owned()
+                } else {
+                    format!("Against {name}")
+                },
+                remark,
+            );
+            wishes.push(Wish {
+                versus: Some(name.to_owned()),
+                ..Wish::default()
+            });
         }
         page.add("Choose the options", "");
         page.add("Back", "");
@@ -64,25 +112,20 @@ impl Menu<'_> {
             page.selected = index;
             let wish = match wishes.get(index) {
                 Some(wish) => Some(wish.clone()),
-                None => self.fill_in(cabinet, &[(HUMAN, "a second person at this keyboard")])?,
+                None => self.fill_in(cabinet, opponents)?,
             };
-            if let Some(wish) = wish {
-                return self.start(cabinet, &wish);
+            if wish.is_some() {
+                return Ok(wish);
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Lists every flag with its value, until the player starts with options that are playable.
-    /// `people` are the opponents on offer besides the bots.
-    pub(super) fn fill_in(
-        &self,
-        cabinet: Cabinet,
-        people: &[(&str, &str)],
-    ) -> Result<Option<Wish>> {
+    fn fill_in(&self, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
         let mut rows: Vec<Row> = cabinet.form().into_iter().map(Row::from).collect();
         let game_rows = rows.len();
-        rows.extend(Row::arcade_rows(&cabinet, people));
+        rows.extend(Row::arcade_rows(&cabinet, &opponents.of(&cabinet)));
         let (mut selected, mut complaint) = (0, None);
         loop {
             let mut page = Page::new(format!("{}: options", cabinet.info().title));
@@ -114,19 +157,13 @@ impl Menu<'_> {
                 versus: value("vs"),
                 practice: value("practice").is_some(),
             };
-            let is_person = people
-                .iter()
-                .any(|&(name, _)| wish.versus.as_deref() == Some(name));
-            let players = stand_ins(
-                &cabinet,
-                if is_person {
-                    Some(HUMAN)
-                } else {
-                    wish.versus.as_deref()
-                },
-            )?;
-            complaint =
-                complaint_of(check_options(&cabinet, &wish.flags, players).map_err(Into::into))?;
+            let versus = if opponents == Opponents::Settled {
+                Some(HUMAN)
+            } else {
+                wish.versus.as_deref()
+            };
+            let checked = check_options(&cabinet, &wish.flags, stand_ins(&cabinet, versus)?);
+            complaint = complaint_of(checked.map_err(Into::into))?;
             if complaint.is_none() {
                 return Ok(Some(wish));
             }
@@ -220,7 +257,7 @@ impl From<Field> for Row {
 }
 
 impl Row {
-    fn arcade_rows(cabinet: &Cabinet, people: &[(&str, &str)]) -> Vec<Self> {
+    fn arcade_rows(cabinet: &Cabinet, opponents: &[(&str, &str)]) -> Vec<Self> {
         let row = |flag: &str, help: &str, kind| {
             let (flag, help) = (flag.to_owned(), help.to_owned());
             Self {
@@ -232,28 +269,19 @@ impl Row {
                 value: None,
             }
         };
-        let bots = cabinet.opponents();
-        let opponents = bots
-            .iter()
-            .map(|bot| (bot.name, bot.description))
-            .chain(people.iter().copied());
-        let versus = Self {
+        let versus = opponents.first().map(|&(default, _)| Self {
             values: opponents
-                .map(|(name, help)| (name.to_owned(), help.to_owned()))
-                .collect(),
-            default: bots
                 .iter()
-                .find(|bot| bot.is_default)
-                .map(|bot| bot.name.to_owned()),
+                .map(|&(name, help)| (name.to_owned(), help.to_owned()))
+                .collect(),
+            default: Some(default.to_owned()),
             ..row("vs", "Whom to play", FieldKind::Choice)
-        };
-        let practice = row("practice", "Pay no points", FieldKind::Switch);
-        let info = cabinet.info();
-        (info.seats > 1)
-            .then_some(versus)
-            .into_iter()
-            .chain(info.rated.then_some(practice))
-            .collect()
+        });
+        let practice = cabinet
+            .info()
+            .rated
+            .then(|| row("practice", "Pay no points", FieldKind::Switch));
+        versus.into_iter().chain(practice).collect()
     }
 
     fn shown(&self) -> &str {

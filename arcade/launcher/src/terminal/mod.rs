@@ -23,12 +23,16 @@ use portable as platform;
 #[cfg(unix)]
 use unix as platform;
 
+pub use platform::{raise_open_file_limit, stop_signal};
+
 /// The exit status after Ctrl-C, by the shells' convention.
 pub const INTERRUPTED: i32 = 130;
 
 static SCREENS: AtomicUsize = AtomicUsize::new(0);
 /// Lines that wait for the usual screen to come back.
 static REMARKS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+static KEPT: Mutex<Option<Box<dyn Send>>> = Mutex::new(None);
 
 thread_local! {
     static EXPECTS_PANIC: Cell<bool> = const { Cell::new(false) };
@@ -83,6 +87,22 @@ impl Drop for RawInput {
     }
 }
 
+/// Holds one value, and drops it even where a signal ends the process.
+pub struct KeptUntilExit(());
+
+impl KeptUntilExit {
+    pub fn new(value: impl Send + 'static) -> Self {
+        *KEPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(value));
+        Self(())
+    }
+}
+
+impl Drop for KeptUntilExit {
+    fn drop(&mut self) {
+        *KEPT.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
+
 /// Prints a line to standard error: now, or when the full screen has gone.
 pub fn remark(text: &str) {
     let mut remarks = REMARKS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -97,6 +117,7 @@ pub fn remark(text: &str) {
 pub fn exit(status: i32) -> ! {
     // Holding the lock keeps another thread from drawing on the restored screen.
     let _out = io::stdout().lock();
+    drop(KeptUntilExit(()));
     restore();
     std::process::exit(status)
 }

@@ -7,6 +7,7 @@ use std::thread;
 
 use nix::errno::Errno;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{SigSet, Signal};
 use nix::sys::termios::{self, SetArg, Termios};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -46,5 +47,18 @@ pub fn watch() -> io::Result<()> {
 pub fn restore_modes() {
     if let Ok(Some(modes)) = MODES.lock().as_deref() {
         termios::tcsetattr(io::stdin(), SetArg::TCSANOW, modes).ok();
+    }
+}
+
+/// Catches Ctrl-C and SIGTERM from now on. Calling the result waits for one.
+pub fn stop_signal() -> io::Result<impl FnOnce()> {
+    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    Ok(move || _ = signals.forever().next())
+}
+
+/// Each connection is an open file, and the usual soft limit is 1,024.
+pub fn raise_open_file_limit() {
+    if let Ok((_, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
+        setrlimit(Resource::RLIMIT_NOFILE, hard, hard).ok();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::{Action, Frame, Notice};
+use arcade_game::engine::{Action, Badge, Frame, Notice, Scene};
 use arcade_game::screen::{Brush, Choice, Grid, Screen, Tone};
 use arcade_game::text::fold;
 use arcade_game::{Refusal, Square};
@@ -14,6 +14,7 @@ use super::layout::Pointer;
 use super::pager::Pager;
 use super::theme::Theme;
 
+const MOST_NOTES: usize = 4;
 const REPLAY_STEP: Duration = Duration::from_millis(600);
 const KEYS: &str = "\n\nKeys:\n  Type a move and press Enter, or use the arrows and Enter, or the mouse.\n  \
      Space or the right button turns a piece. Shift and the arrows, or the wheel, scroll a large \
@@ -48,6 +49,11 @@ pub struct App {
     /// Where things were drawn last.
     pub targets: Vec<(Area, Target)>,
     pub is_too_small: bool,
+    /// When the frame came. Its clocks run from then.
+    pub received: Instant,
+    pub is_offline: bool,
+    /// Whether the place on a server is gone, so that all that is left is to leave.
+    pub is_lost: bool,
 }
 
 impl App {
@@ -67,6 +73,9 @@ impl App {
             to_confirm: None,
             targets: Vec::new(),
             is_too_small: false,
+            received: Instant::now(),
+            is_offline: false,
+            is_lost: false,
         }
     }
 
@@ -76,7 +85,7 @@ impl App {
         }
         let (from_arcade, from_game): (Vec<&Notice>, Vec<_>) =
             frame.update.events.iter().partition(|it| it.arcade);
-        if frame.update.reply || !from_game.is_empty() {
+        if frame.update.reply || !from_game.is_empty() || frame.notice("match").is_some() {
             self.notes.clear();
         }
         if frame.scene.log != self.frame.scene.log || !from_game.is_empty() {
@@ -84,22 +93,59 @@ impl App {
         }
         from_arcade
             .into_iter()
-            .for_each(|notice| self.take_note(notice, &frame.scene.title));
+            .for_each(|notice| self.take_note(notice, &frame.scene));
         if let Some(error) = &frame.update.error {
             self.notes.push((Tone::Bad, without_preamble(error)));
         }
         if frame.scene.replay.is_none_or(|at| at.step == at.steps) {
             self.next_step = None;
         }
-        self.cover = frame.scene.cover.take();
+        (self.cover, self.received) = (frame.scene.cover.take(), Instant::now());
         let old = std::mem::replace(&mut self.frame, frame);
         self.repoint(&old);
         None
     }
 
     pub fn next_tick(&self) -> Option<Duration> {
-        self.next_step
-            .map(|due| due.saturating_duration_since(Instant::now()))
+        let clocks = self
+            .frame
+            .scene
+            .players
+            .iter()
+            .filter_map(|it| self.time_left(it));
+        let second = clocks
+            .filter(|left| !left.is_zero())
+            .map(|left| Duration::from_millis(u64::from(left.subsec_millis()) + 1));
+        second
+            .chain(
+                self.next_step
+                    .map(|due| due.saturating_duration_since(Instant::now())),
+            )
+            .min()
+    }
+
+    pub fn time_left(&self, player: &Badge) -> Option<Duration> {
+        Some(Duration::from_millis(player.clock?).saturating_sub(self.received.elapsed()))
+    }
+
+    pub fn note(&mut self, tone: Tone, text: String) -> Option<Effect> {
+        self.notes
+            .drain(..self.notes.len().saturating_sub(MOST_NOTES - 1));
+        self.notes.push((tone, text));
+        None
+    }
+
+    pub fn note_connection(&mut self, is_connected: bool) -> Option<Effect> {
+        self.is_offline = !is_connected;
+        None
+    }
+
+    pub fn lose(&mut self, cause: String) -> Option<Effect> {
+        (self.is_lost, self.is_offline, self.pager) = (true, false, None);
+        self.frame.scene.screen = self.screen().clone().frozen("Press Esc for the menu.");
+        (self.frame.scene.actions, self.frame.scene.players) = Default::default();
+        self.frame.update.your_turn = false;
+        self.note(Tone::Bad, cause)
     }
 
     pub fn tick(&mut self) -> Option<Effect> {
@@ -164,15 +210,24 @@ impl App {
         }
     }
 
-    fn take_note(&mut self, notice: &Notice, title: &str) {
+    fn take_note(&mut self, notice: &Notice, scene: &Scene) {
         let text = notice.text.clone();
         match notice.kind.as_str() {
-            "help" => self.pager = Some(Pager::text(title, text + KEYS)),
+            "help" => {
+                let link = scene
+                    .link
+                    .iter()
+                    .map(|link| format!("\n\nOthers can watch at {link}"));
+                self.pager = Some(Pager::text(
+                    &scene.title,
+                    text + &link.collect::<String>() + KEYS,
+                ));
+            }
             // The screen shows these already.
-            "show" | "over" | "start" => {}
-            "warning" => self.notes.push((Tone::Bad, text)),
-            "points" | "saved" => self.notes.push((Tone::Good, text)),
-            _ => self.notes.push((Tone::Strong, text)),
+            "show" | "over" | "start" | "room" | "standings" => {}
+            "warning" => _ = self.note(Tone::Bad, text),
+            "points" | "saved" => _ = self.note(Tone::Good, text),
+            _ => _ = self.note(Tone::Strong, text),
         }
     }
 

@@ -115,18 +115,27 @@ impl App {
             return pager.draw(frame.buffer_mut(), self.theme);
         }
         let middle_rows = rows - TOP_ROWS - BOTTOM_ROWS;
+        let code = self.qr_code(columns, middle_rows);
+        let beside = if code.width > 0 { code.width + 2 } else { 0 };
         let body = self.body(
-            columns - 2,
+            columns - 2 - beside,
             middle_rows - if rows < 20 { 2 } else { LOG_ROWS },
         );
-        let width = body.width.max(USUAL_WIDTH).min(columns - 2);
+        let width = (body.width + beside).max(USUAL_WIDTH).min(columns - 2);
         let left = (columns - width) / 2;
-        let log = self.log(width, (middle_rows - body.height - 1).max(1));
+        let log = self.log(width - beside, (middle_rows - body.height - 1).max(1));
 
         let mut page = self.header(columns);
         page.paste(left, TOP_ROWS, body);
+        page.paste(left + width - code.width, TOP_ROWS, code);
         page.paste(left, (rows - BOTTOM_ROWS).saturating_sub(log.height), log);
         page.paste(left, rows - 3, self.prompt(width));
+        let clocks = self.clocks();
+        page.paste(
+            (left + width).saturating_sub(clocks.width),
+            rows - 2,
+            clocks,
+        );
         let (line, cursor) = self.editor_line(width);
         page.paste(left, rows - 2, line);
         page.paste(left, rows - 1, keys(self.keys(), width, self.theme));
@@ -137,10 +146,56 @@ impl App {
         }
     }
 
+    /// The link, while a room or a tournament waits for people.
+    fn invitation(&self) -> Option<&str> {
+        self.frame
+            .scene
+            .link
+            .as_deref()
+            .filter(|_| self.frame.update.view.is_null())
+    }
+
+    /// It is left out where it doesn't fit whole.
+    fn qr_code(&self, columns: usize, rows: usize) -> Canvas {
+        let lines = self
+            .invitation()
+            .map(crate::online::qr_code)
+            .unwrap_or_default();
+        let code = Canvas::of_lines(lines, self.theme.qr_code());
+        if code.height <= rows && code.width + 40 <= columns {
+            code
+        } else {
+            Canvas::default()
+        }
+    }
+
+    fn clocks(&self) -> Canvas {
+        let (mut canvas, mut x) = (Canvas::default(), 0);
+        for player in &self.frame.scene.players {
+            if let Some(left) = self.time_left(player).map(|left| left.as_secs()) {
+                let text = format!(
+                    "  {} {}:{:02}",
+                    clip(&player.name, 10),
+                    left / 60,
+                    left % 60
+                );
+                x = canvas.put(
+                    x,
+                    0,
+                    &text,
+                    self.theme
+                        .text(if left < 10 { Tone::Bad } else { Tone::Plain }),
+                );
+            }
+        }
+        canvas
+    }
+
     fn header(&self, columns: usize) -> Canvas {
         let (scene, update) = (&self.frame.scene, &self.frame.update);
         let named = |badge: &Badge| match (&badge.bot, badge.rating) {
             (Some(bot), _) => format!("{} ({bot})", clip(&badge.name, 16)),
+            _ if badge.away => format!("{} (away)", clip(&badge.name, 16)),
             (None, Some(rating)) => format!("{} ({rating})", clip(&badge.name, 16)),
             (None, None) => clip(&badge.name, 16),
         };
@@ -208,7 +263,15 @@ impl App {
             .notes
             .iter()
             .flat_map(|(tone, note)| wrap(note, width).into_iter().map(|it| (*tone, it)));
-        let notes: Vec<(Tone, String)> = notes.take(height.max(3)).collect();
+        let link = self.invitation().map(|link| (Tone::Mine, link));
+        let offline = self
+            .is_offline
+            .then_some((Tone::Bad, "The connection is lost. Trying again."));
+        let lasting = link
+            .into_iter()
+            .chain(offline)
+            .flat_map(|(tone, text)| wrap(text, width).into_iter().map(move |it| (tone, it)));
+        let notes: Vec<(Tone, String)> = notes.take(height.max(3)).chain(lasting).collect();
         let told = told.skip((log.len() + notes.len()).saturating_sub(height));
         let mut canvas = Canvas::default();
         for (y, (tone, line)) in told.chain(notes).enumerate() {

@@ -83,7 +83,11 @@ impl App {
                 None
             }
             KeyCode::Esc if self.frame.scene.replay.is_some() => send(Replay::STOP),
+            KeyCode::Esc if self.would_forfeit() && to_confirm != Some("Esc") => {
+                self.ask_again("Esc", "Leaving forfeits the match.")
+            }
             KeyCode::Esc => Some(Effect::Leave(Exit::Menu)),
+            _ if self.is_lost => None,
             KeyCode::Enter if self.cover.is_some() => {
                 self.cover = None;
                 self.aim(self.pointer.cursor, true);
@@ -178,7 +182,7 @@ impl App {
             self.paint()
         } else if self.letters_act() {
             self.type_in("")
-        } else if self.frame.update.view.is_null() {
+        } else if self.frame.update.view.is_null() && self.frame.update.your_turn {
             // A question before the match: an empty line takes its default.
             send("")
         } else {
@@ -205,6 +209,11 @@ impl App {
             return send("!hint");
         }
         self.ask_again("Tab", "A hint makes this match practice.")
+    }
+
+    /// Only a match against a person on a server can be resigned and not saved.
+    fn would_forfeit(&self) -> bool {
+        self.offers(Action::Resign) && !self.offers(Action::Save)
     }
 
     fn ask_again(&mut self, key: &'static str, warning: &str) -> Option<Effect> {

@@ -15,7 +15,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::Result;
-use arcade_game::screen::List;
+use arcade_game::screen::{List, Tone};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
@@ -97,13 +97,20 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
                 events.received();
                 app.handle(event?)
             }
+            Ok(Message::Connected(is_connected)) => app.note_connection(is_connected),
+            Ok(Message::Warning(text)) => app.note(Tone::Bad, text),
+            Ok(Message::Lost(cause)) => app.lose(cause),
             Ok(Message::Line(_)) => None,
             Err(error) if error.kind() == io::ErrorKind::TimedOut => app.tick(),
             Err(error) => return Err(error.into()),
         };
         match effect {
             Some(Effect::Send(line)) => link.send(&line),
-            Some(Effect::Leave(exit)) => return Ok(Some(exit)),
+            Some(Effect::Leave(exit)) => {
+                // On a server this gives the place up, where Ctrl-C would keep it.
+                link.give_up();
+                return Ok(Some(exit));
+            }
             Some(Effect::Interrupt) => return Ok(None),
             None => {}
         }
@@ -112,11 +119,19 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
 
 /// Shows a table until a key closes it, starting at the row `marked`.
 pub fn show_table(title: &str, list: &List, marked: Option<usize>, notes: &[String]) -> Result<()> {
+    show_page(Pager::table(title, list.clone(), marked, notes.join("\n")))
+}
+
+/// Shows a text and a link's QR code until a key closes them.
+pub fn show_link(title: &str, text: &str, link: &str) -> Result<()> {
+    show_page(Pager::text(title, text.to_owned()).with_qr_code(link))
+}
+
+fn show_page(mut pager: Pager) -> Result<()> {
     let mut display = Display::open()?;
     let theme = Theme {
         colour: terminal::has_colour(),
     };
-    let mut pager = Pager::table(title, list.clone(), marked, notes.join("\n"));
     loop {
         display
             .terminal

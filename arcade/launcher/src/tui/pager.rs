@@ -13,6 +13,7 @@ pub struct Pager {
     title: String,
     table: Option<List>,
     text: String,
+    qr_code: Vec<String>,
     /// The row to bring into sight when the page is first drawn.
     marked: Option<usize>,
     top: usize,
@@ -25,6 +26,7 @@ impl Pager {
             title: title.to_owned(),
             table: None,
             text,
+            qr_code: Vec::new(),
             marked: None,
             top: 0,
             height: 1,
@@ -36,6 +38,13 @@ impl Pager {
             table: Some(table),
             marked,
             ..Self::text(title, notes)
+        }
+    }
+
+    pub fn with_qr_code(self, link: &str) -> Self {
+        Self {
+            qr_code: crate::online::qr_code(link),
+            ..self
         }
     }
 
@@ -95,6 +104,8 @@ impl Pager {
             Canvas::of_lines(text.iter().skip(self.top.saturating_sub(table_rows)), style),
         );
 
+        body.stack(1, Canvas::of_lines(&self.qr_code, theme.qr_code()));
+
         let left = columns
             .saturating_sub(body.width.max(78))
             .div_ceil(2)
@@ -111,7 +122,11 @@ impl Pager {
         ));
         let keys = more
             .into_iter()
-            .chain([("Esc", "back")])
+            .chain([if self.qr_code.is_empty() {
+                ("Esc", "back")
+            } else {
+                ("Enter", "go on")
+            }])
             .map(|(key, it)| (key, it.to_owned()));
         page.paste(left, rows - 1, chrome::keys(keys.collect(), width, theme));
         page.show(buffer);

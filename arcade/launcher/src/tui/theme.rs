@@ -73,6 +73,15 @@ impl Theme {
         self.filled(BLACK, 252).bold()
     }
 
+    /// A phone needs true black and white, whatever the terminal's own colours are.
+    pub fn qr_code(self) -> Style {
+        if self.colour {
+            self.filled(WHITE, BLACK)
+        } else {
+            Style::new()
+        }
+    }
+
     /// The header.
     pub fn bar(self) -> Style {
         self.filled(WHITE, 24)

@@ -250,6 +250,15 @@ impl Hub {
 
     /// The name of a visitor who may open something new.
     pub(super) fn opener(&self, visitor: VisitorId) -> Result<Name, Refusal> {
+        self.check_opening(visitor)?;
+        Ok(self
+            .visitors
+            .get(&visitor)
+            .and_then(|it| it.name.clone())
+            .ok_or("Sign in with a name first.")?)
+    }
+
+    pub(super) fn check_opening(&self, visitor: VisitorId) -> Result<(), Refusal> {
         let visitor = self.visitors.get(&visitor).ok_or("The place has gone.")?;
         if self.room_count() >= self.limits.max_rooms {
             return Err(format!(
@@ -258,10 +267,10 @@ impl Hub {
             )
             .into());
         }
-        if let Some(address) = self.door.addresses.get(&visitor.address) {
-            self.check_work(address.work)?;
-        }
-        Ok(visitor.name.clone().ok_or("Sign in with a name first.")?)
+        self.door
+            .addresses
+            .get(&visitor.address)
+            .map_or(Ok(()), |address| self.check_work(address.work))
     }
 
     pub(super) fn check_work(&self, work: Allowance) -> Result<(), Refusal> {

@@ -120,7 +120,9 @@ impl Hub {
             Command::Again => return self.again(id, room_id, seat?),
             Command::Start => return Err("There is nothing to start here.".into()),
             _ => {
-                return Err("Between two people there are no hints, undo, replays or saves.".into());
+                return Err(
+                    "Between two people there are no hints, undo, replays or saves.".into(),
+                );
             }
         };
         self.notify(id, notice);

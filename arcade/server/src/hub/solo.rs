@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use arcade_game::engine::{Cabinet, Frame, Notice};
+use arcade_game::engine::{Action, Cabinet, Command, Frame};
 use arcade_game::text::quoted;
 use arcade_game::{Player, Refusal, Venue};
 use arcade_store::{Name, SaveInfo, Session, Settings, Store};
@@ -34,7 +34,13 @@ impl Hub {
         cabinet: Cabinet,
         order: Order,
     ) -> Result<(), Refusal> {
-        let person = Player::person(self.opener(id)?);
+        // A game that pays no points asks for no name.
+        let guest = (!cabinet.info().rated).then(|| "Guest".to_owned());
+        let name = self
+            .opener(id)
+            .map(String::from)
+            .or_else(|refusal| self.check_opening(id).and(guest.ok_or(refusal)))?;
+        let person = Player::person(name);
         let players = [person]
             .into_iter()
             .chain(cabinet.computer(order.vs.as_deref())?)
@@ -136,6 +142,14 @@ impl Hub {
                 format!("A sitting has at most {most} lines here. Start another."),
             );
         }
+        let is_nameless = self
+            .visitors
+            .get(&id)
+            .is_some_and(|visitor| visitor.name.is_none());
+        let line = line.and_then(|line| match line.parse() {
+            Ok(Command::Save(_)) if is_nameless => Err("Sign in with a name to save.".into()),
+            _ => Ok(line),
+        });
         self.queue_solo(id, Task::Line(line));
     }
 
@@ -180,7 +194,7 @@ impl Hub {
         let is_left = |other: &&VisitorId| {
             self.visitors
                 .get(other)
-                .is_some_and(|it| it.place == Place::Solo && it.name == name)
+                .is_some_and(|it| it.place == Place::Solo && name.is_some() && it.name == name)
         };
         let left: Vec<VisitorId> = self.away.iter().filter(is_left).copied().collect();
         left.into_iter()
@@ -263,11 +277,9 @@ impl Hub {
         let Some(solo) = self.solos.get_mut(&id) else {
             return;
         };
-        let has_moves = frame.as_ref().is_some_and(|it| {
-            it.scene
-                .actions
-                .contains(&arcade_game::engine::Action::Undo)
-        });
+        let has_moves = frame
+            .as_ref()
+            .is_some_and(|it| it.scene.actions.contains(&Action::Undo));
         let autosave = session
             .autosave_name()
             .filter(|_| has_moves)
@@ -303,7 +315,7 @@ fn announce_match(frame: &mut Frame) {
         .map(|player| player.name.as_str())
         .collect();
     if !names.is_empty() && frame.scene.replay.is_none() {
-        let notice: Notice = match_notice(&names);
+        let notice = match_notice(&names);
         frame.update.events.insert(0, notice);
     }
 }

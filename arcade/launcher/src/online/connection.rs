@@ -1,0 +1,153 @@
+//! One WebSocket to a server, and signing in on it.
+
+use std::time::Duration;
+
+use arcade_server::wire::{PROTOCOL, Request, Response};
+use arcade_store::{Name, Store};
+use futures_util::{SinkExt, StreamExt};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
+
+use super::Address;
+
+/// After this much silence the server is pinged, and after as much again it counts as gone.
+const QUIET: Duration = Duration::from_secs(12);
+
+pub enum Trouble {
+    /// Connecting again may help.
+    Network(String),
+    Refused(String),
+}
+
+pub struct Connection(WebSocketStream<MaybeTlsStream<TcpStream>>);
+
+impl From<Error> for Trouble {
+    fn from(error: Error) -> Self {
+        let Error::Http(response) = error else {
+            return Self::Network(error.to_string());
+        };
+        let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
+        let cause = format!(
+            "{}. {}",
+            response.status(),
+            body.chars().take(200).collect::<String>()
+        );
+        if response.status().is_client_error() {
+            Self::Refused(cause)
+        } else {
+            Self::Network(cause)
+        }
+    }
+}
+
+impl Connection {
+    /// Connects, and signs in if there is a name.
+    pub async fn open(
+        store: &Store,
+        address: &mut Address,
+        name: Option<&Name>,
+    ) -> Result<Self, Trouble> {
+        let connecting =
+            tokio_tungstenite::connect_async_with_config(&address.socket_url, None, true);
+        let (socket, _) = timeout(QUIET, connecting).await.map_err(|_| silence())??;
+        let mut connection = Self(socket);
+        let Response::Greeting {
+            protocol: PROTOCOL,
+            server,
+        } = connection.receive().await?
+        else {
+            return Err(Trouble::Refused(
+                "That server speaks another protocol. Update the arcade.".into(),
+            ));
+        };
+        let Some(name) = name else {
+            return Ok(connection);
+        };
+        // The host is part of a key's label, so that no other server can ask for it by its id.
+        let label = format!("{server}@{}", address.host);
+        let shown = address.key.clone().or_else(|| store.key_for(&label, name));
+        let key = match shown {
+            None if store.is_served_by(&server) && connection.is_to_this_machine() => {
+                store.invite(name).ok()
+            }
+            shown => shown,
+        };
+        connection
+            .send(&Request::Hello {
+                name: name.to_string(),
+                key: key.clone(),
+            })
+            .await?;
+        let Response::Welcome { key: new_key, .. } = connection.receive().await? else {
+            return Err(Trouble::Refused(
+                "The server didn't answer the sign-in.".into(),
+            ));
+        };
+        address.key = new_key.or(key);
+        if let Some(key) = address
+            .key
+            .as_ref()
+            .filter(|&key| store.key_for(&label, name).as_ref() != Some(key))
+            && let Err(refusal) = store.keep_key(&label, name, key)
+        {
+            crate::terminal::remark(&format!(
+                "{refusal} To play as {name} again, add --key {key}"
+            ));
+        }
+        Ok(connection)
+    }
+
+    pub async fn send(&mut self, request: &Request) -> Result<(), Trouble> {
+        let message = Message::text(serde_json::to_string(request).unwrap_or_default());
+        Ok(timeout(QUIET, self.0.send(message))
+            .await
+            .map_err(|_| silence())??)
+    }
+
+    /// The next message that this client understands. A refusal comes as trouble.
+    pub async fn receive(&mut self) -> Result<Response, Trouble> {
+        let mut is_pinged = false;
+        loop {
+            match timeout(QUIET, self.0.next()).await {
+                Err(_) if is_pinged => return Err(silence()),
+                Err(_) => self
+                    .0
+                    .send(Message::Ping(Default::default()))
+                    .await
+                    .map(|()| is_pinged = true)?,
+                Ok(None | Some(Ok(Message::Close(_)))) => {
+                    return Err(Trouble::Network("the server hung up".into()));
+                }
+                Ok(Some(message)) => {
+                    match serde_json::from_str(message?.to_text().unwrap_or_default()) {
+                        Ok(Response::Refused { error }) => return Err(Trouble::Refused(error)),
+                        Ok(response) => return Ok(response),
+                        Err(_) => is_pinged = false,
+                    }
+                }
+            }
+        }
+    }
+
+    /// Says goodbye, and waits a moment so that what was sent arrives.
+    pub async fn close(mut self) {
+        let farewell = async {
+            self.0.close(None).await.ok();
+            while let Some(Ok(_)) = self.0.next().await {}
+        };
+        timeout(Duration::from_secs(1), farewell).await.ok();
+    }
+
+    fn is_to_this_machine(&self) -> bool {
+        let MaybeTlsStream::Plain(stream) = self.0.get_ref() else {
+            return false;
+        };
+        matches!((stream.peer_addr(), stream.local_addr()), (Ok(peer), Ok(own)) if peer.ip() == own.ip())
+    }
+}
+
+fn silence() -> Trouble {
+    Trouble::Network("the server doesn't answer".into())
+}
