@@ -2,6 +2,10 @@
 
 mod commands;
 mod home;
+mod new_game;
+mod online;
 mod saves;
+mod simulation;
 #[cfg(unix)]
 mod terminal;
+mod wire;

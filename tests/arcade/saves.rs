@@ -126,6 +126,13 @@ fn a_match_that_was_saved_before_its_end_pays_once() {
 }
 
 #[test]
+fn a_save_from_before_a_hint_is_practice_too() {
+    let home = Home::new();
+    home.json(BATTLE, &["random", "ready", "!save before", "!hint"]);
+    assert_eq!(home.json("load before", &[])[0]["practice"], true);
+}
+
+#[test]
 fn a_players_ten_newest_autosaves_are_kept() {
     let home = Home::new();
     home.json("play battleship --name Jane", &["random"]);

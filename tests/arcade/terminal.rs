@@ -12,6 +12,7 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 
 use crate::home::{BINARY, Home, PATIENCE};
 
+const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
 const RIGHT: &str = "\x1b[C";
 const ESC: &str = "\x1b";
@@ -158,7 +159,7 @@ fn from_the_menu_through_a_match_a_save_and_a_load() {
         .press("!save mine\r", "Saved as mine")
         .press(ESC, "> Continue");
     window
-        .press("\x1b[A\x1b[A\x1b[A\x1b[A", "> Load")
+        .press(&UP.repeat(6), "> Load")
         .press("\r", "PROGRESS")
         .press(DOWN, "mine")
         .press("\r", "Replay");
@@ -238,7 +239,7 @@ fn the_ratings_mark_the_players_own_row() {
     let mut window = Window::open(&home, "");
     window
         .expect("Quit")
-        .press("\x1b[A\x1b[A\x1b[A", "> Ratings")
+        .press(&UP.repeat(3), "> Ratings")
         .press("\r", "Jane (you)")
         .snapshot("ratings");
 }

@@ -1,5 +1,6 @@
 //! What each command does.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
@@ -29,6 +30,8 @@ pub struct Context<'a> {
     pub cabinets: &'a [Cabinet],
     pub store: Store,
     pub front_end: FrontEnd,
+    /// Whoever played the latest match, for the menu that follows it.
+    pub player: RefCell<Option<Name>>,
 }
 
 pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
@@ -46,6 +49,7 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
         cabinets,
         store,
         front_end,
+        player: RefCell::default(),
     };
 
     match matches.subcommand() {
@@ -56,7 +60,7 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
         Some(("load", matches)) => {
             context.ratings();
             let session = context.load(&context.save_path(matches)?)?;
-            context.attend_then_menu(&mut Local::new(session))
+            context.attend_here(session)
         }
         Some(("replay", matches)) => context.replay(&context.save_path(matches)?).map(drop),
         Some(("join", matches)) => context.join(matches),
@@ -171,6 +175,11 @@ impl Context<'_> {
             *player = Player::person(name);
         }
         let session = Session::start(&self.store, self.settings(), cabinet, players, terms)?;
+        self.attend_here(session)
+    }
+
+    fn attend_here(&self, session: Session) -> Result<()> {
+        self.player.replace(session.player());
         self.attend_then_menu(&mut Local::new(session))
     }
 

@@ -15,6 +15,8 @@ use crate::output::{self, aside, say, show};
 /// What the arcade says unasked. A bare transcript has no place for these.
 const REMARKS: [&str; 4] = ["over", "points", "autosaved", "practice"];
 
+const COVER_LINES: usize = 100;
+
 /// Reads a line of standard input. One that is too long is cut just past the limit, and one that
 /// isn't UTF-8 gets U+FFFD: the engine refuses both.
 pub fn read_line() -> Option<String> {
@@ -130,6 +132,15 @@ impl Printer {
             let mut line = serde_json::to_vec(&frame.update)?;
             line.push(b'\n');
             return output::write(&line);
+        }
+        if let Some(cover) = frame.scene.cover.as_ref().filter(|_| self.interactive) {
+            // Without escape codes, blank lines are what takes the last player's secrets away.
+            show(&format!(
+                "{}{} Then press Enter.",
+                "\n".repeat(COVER_LINES),
+                cover.prompt
+            ))?;
+            read_line();
         }
         let is_bare = frame.scene.bare && !self.interactive;
         let mut lines: Vec<&str> = Vec::new();

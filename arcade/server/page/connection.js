@@ -32,6 +32,11 @@ function stored(storage, key) {
 /** @param {string} name */
 const keyLabel = (name) => `key:${name.trim().normalize().toLowerCase()}`;
 
+function secret() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 export class Connection {
   /** @type {{name: string, rating: number} | null} */
   player = null;
@@ -97,9 +102,7 @@ export class Connection {
 
   /** @param {Wish} wish */
   enter(wish) {
-    const bytes = crypto.getRandomValues(new Uint8Array(16));
-    const ticket = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-    this.#keep({ ticket, wish, path: location.pathname });
+    this.#keep({ ticket: secret(), wish, path: location.pathname });
     if (this.#stage !== "signing in") this.#takePlace();
   }
 
@@ -156,7 +159,10 @@ export class Connection {
     this.#retry = FIRST_RETRY_MS;
     this.listener.status(true);
     if (this.#name === null) return this.#becomeReady();
-    const key = this.#offeredKey ?? stored(localStorage, keyLabel(this.#name));
+    // A first key is kept before it is shown, in case the answer is lost.
+    const kept = stored(localStorage, keyLabel(this.#name)) ?? secret();
+    localStorage.setItem(keyLabel(this.#name), JSON.stringify(kept));
+    const key = this.#offeredKey ?? kept;
     this.ask({ type: "hello", name: this.#name, key });
   }
 

@@ -36,6 +36,7 @@ export class Play {
   #input = h("input", {
     "aria-label": "Type a move",
     placeholder: "Type a move, or !help",
+    maxlength: 900,
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",

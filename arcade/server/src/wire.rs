@@ -15,7 +15,7 @@ pub enum Request {
     Hello {
         /// The player's name.
         name: String,
-        /// The key for a name that is taken.
+        /// The name's key. For a new name, 32 or more random characters become its key.
         #[serde(default)]
         key: Option<String>,
     },
@@ -73,6 +73,9 @@ pub enum Wish {
         /// Whether to replay it, and not to play on.
         #[serde(default)]
         replay: bool,
+        /// What to start if there is no such save, as when a server was killed before an autosave.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        otherwise: Option<Order>,
     },
 }
 
@@ -126,6 +129,8 @@ pub enum Response {
         protocol: u32,
         /// The id of the server's data folder.
         server: String,
+        /// The longest message that it takes, in bytes.
+        longest: usize,
     },
     /// The answer to [`Request::Hello`].
     Welcome {
@@ -133,7 +138,7 @@ pub enum Response {
         name: String,
         /// The player's rating.
         rating: i64,
-        /// A new key, to keep and to show next time.
+        /// The key, where one was made: keep it, and show it next time.
         key: Option<String>,
     },
     /// The answer to [`Request::Enter`]. Frames follow, or a refusal.

@@ -14,6 +14,7 @@ use crate::folder::RATINGS;
 use crate::{Name, Store};
 
 const HASHES: &str = "server/keys.jsonl";
+const LEAST_KEY_LENGTH: usize = 32;
 const ID: &str = "server/id.txt";
 const KEYRING: &str = "keyring.jsonl";
 
@@ -137,7 +138,11 @@ impl Store {
                 );
             }
             *count += 1;
-            let key = secret();
+            // A device that brings its own key still has it if the answer is lost.
+            let own = key
+                .clone()
+                .filter(|key| !is_owner && key.trim().len() >= LEAST_KEY_LENGTH);
+            let key = own.unwrap_or_else(secret);
             push_line(
                 &mut text,
                 &Lock {

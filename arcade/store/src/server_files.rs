@@ -1,6 +1,7 @@
 //! What a server keeps between runs, in the `server` folder.
 
-use std::{fs, io};
+use std::fs::{self, File, TryLockError};
+use std::io;
 
 use arcade_game::Refusal;
 
@@ -8,9 +9,27 @@ use crate::Store;
 use crate::disk::failure;
 
 const ADDRESS: &str = "server/address.txt";
+const SERVER_LOCK: &str = "server/lock";
 const TOURNAMENTS: &str = "server/tournaments";
 
 impl Store {
+    /// Keeps other servers off this folder, until the result is dropped. Two would both run its
+    /// tournaments.
+    pub fn reserve_for_server(&self) -> Result<File, Refusal> {
+        let path = self.folder().join(SERVER_LOCK);
+        let opened =
+            fs::create_dir_all(self.folder().join("server")).and_then(|()| File::create(&path));
+        let file = opened.map_err(|error| failure("write", &path, error))?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::Error(error)) => Err(failure("lock", &path, error)),
+            Err(TryLockError::WouldBlock) => {
+                let address = self.server_address().unwrap_or_default();
+                Err(format!("A server is running on this data folder already: {address}").into())
+            }
+        }
+    }
+
     /// The URL at which this folder was served last.
     pub fn server_address(&self) -> Option<String> {
         Some(self.read(ADDRESS).ok()?.trim().to_owned()).filter(|address| !address.is_empty())

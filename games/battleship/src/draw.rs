@@ -288,20 +288,15 @@ fn fleets(view: &View, viewer: &Viewer) -> List {
         }
         return list;
     }
-    let mut afloat: BTreeMap<Shape, [usize; 3]> = BTreeMap::new();
+    let mut afloat: BTreeMap<Shape, [usize; 2]> = BTreeMap::new();
     for (index, ship) in fleet.iter().enumerate() {
-        let [far, near, all] = afloat.entry(ship.shape).or_default();
+        let [far, near] = afloat.entry(ship.shape).or_default();
         *far += usize::from(!view.waters[seats[0]].ships[index].sunk);
         *near += usize::from(!view.waters[seats[1]].ships[index].sunk);
-        *all += 1;
     }
     let mut list = List::new(["AFLOAT".to_owned(), far, near]);
-    for (shape, [far, near, all]) in afloat.into_iter().rev().take(MOST_ROWS) {
-        list.push([
-            format!("size {shape}"),
-            format!("{far}/{all}"),
-            format!("{near}/{all}"),
-        ]);
+    for (shape, [far, near]) in afloat.into_iter().rev().take(MOST_ROWS) {
+        list.push([format!("size {shape}"), far.to_string(), near.to_string()]);
     }
     list
 }

@@ -85,7 +85,10 @@ impl Number {
 
     pub(crate) fn over(&self, divisor: &Self) -> Result<Self, Refusal> {
         if divisor.value.is_zero() {
-            return Err("Division by zero has no result.".into());
+            return Err(match divisor.is_exact() {
+                true => "Division by zero has no result.".into(),
+                false => "The divisor is zero, or too close to zero to tell.".into(),
+            });
         }
         let error = divisor.error.map(|error| error - 2 * divisor.size());
         self.times(&Self {

@@ -93,6 +93,7 @@ pub(crate) fn spelled(text: &str) -> Option<Cow<'_, str>> {
         return (!text.is_empty()).then_some(text.into());
     }
     // Turkish İ would turn into two characters, and Greek has a second sigma for a word's end.
+    let text = text.replace("i\u{307}", "i");
     let lower = text
         .nfc()
         .map(|c| if c == 'İ' { 'i' } else { c })

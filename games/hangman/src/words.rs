@@ -1,4 +1,3 @@
-use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use arcade_game::Refusal;
@@ -83,13 +82,21 @@ impl Words {
             return Err("The words must be of one length, in small letters.".into());
         }
         let characters = || words.iter().flat_map(|word| word.chars());
-        let mut alphabet = BTreeSet::new();
-        alphabet.extend(characters());
-        let ids: HashMap<char, LetterId> = alphabet.iter().copied().zip(0..).collect();
-        let letters = characters().map(|letter| ids[&letter]).collect();
+        // A table by code point is many times quicker than a map, on a list of millions.
+        let mut ids: Vec<Option<LetterId>> =
+            vec![None; characters().max().map_or(0, |it| it as usize + 1)];
+        characters().for_each(|letter| ids[letter as usize] = Some(0));
+        let mut alphabet = Vec::new();
+        for (point, id) in (0..).zip(&mut ids).filter(|(_, id)| id.is_some()) {
+            *id = Some(alphabet.len() as LetterId);
+            alphabet.extend(char::from_u32(point));
+        }
+        let letters = characters()
+            .filter_map(|letter| ids[letter as usize])
+            .collect();
         let lexicon = Lexicon {
             length,
-            alphabet: alphabet.into_iter().collect(),
+            alphabet,
             letters,
         };
         Ok(Self {

@@ -86,6 +86,8 @@ pub struct Summary {
     pub progress: String,
     /// Whether it has ended.
     pub over: bool,
+    /// Whether it pays no points.
+    pub practice: bool,
     /// Whether it never ends.
     pub endless: bool,
 }

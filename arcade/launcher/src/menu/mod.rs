@@ -82,7 +82,10 @@ pub fn run(context: &Context) -> Result<()> {
     let mut menu = Menu {
         context,
         prompter,
-        player: context.store.remembered_player(),
+        player: context
+            .player
+            .take()
+            .or_else(|| context.store.remembered_player()),
     };
     let (mut complaint, mut last_label) = (None, None);
     loop {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use arcade_server::wire::{PROTOCOL, Request, Response};
-use arcade_store::{Name, Store};
+use arcade_store::{Name, Store, secret};
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
@@ -43,12 +43,12 @@ impl From<Error> for Trouble {
 }
 
 impl Connection {
-    /// Connects, and signs in if there is a name.
+    /// Connects, and signs in if there is a name. Also gives the longest message that may be sent.
     pub async fn open(
         store: &Store,
         address: &mut Address,
         name: Option<&Name>,
-    ) -> Result<Self, Trouble> {
+    ) -> Result<(Self, usize), Trouble> {
         let connecting =
             tokio_tungstenite::connect_async_with_config(&address.socket_url, None, true);
         let (socket, _) = timeout(QUIET, connecting).await.map_err(|_| silence())??;
@@ -56,6 +56,7 @@ impl Connection {
         let Response::Greeting {
             protocol: PROTOCOL,
             server,
+            longest,
         } = connection.receive().await?
         else {
             return Err(Trouble::Refused(
@@ -63,21 +64,32 @@ impl Connection {
             ));
         };
         let Some(name) = name else {
-            return Ok(connection);
+            return Ok((connection, longest));
         };
         // The host is part of a key's label, so that no other server can ask for it by its id.
         let label = format!("{server}@{}", address.host);
-        let shown = address.key.clone().or_else(|| store.key_for(&label, name));
-        let key = match shown {
-            None if store.is_served_by(&server) && connection.is_to_this_machine() => {
-                store.invite(name).ok()
+        let is_own = || store.is_served_by(&server) && connection.is_to_this_machine();
+        let kept = store.key_for(&label, name);
+        let shown = address.key.clone().or(kept.clone());
+        let key = shown
+            .or_else(|| is_own().then(|| store.invite(name).ok())?)
+            .unwrap_or_else(secret);
+        let keep = |key: &str| {
+            if let Err(refusal) = store.keep_key(&label, name, key) {
+                crate::terminal::remark(&format!(
+                    "{refusal} To play as {name} again, add --key {key}"
+                ));
             }
-            shown => shown,
         };
+        // A first key is kept before it is shown, in case the answer is lost.
+        let kept = kept.unwrap_or_else(|| {
+            keep(&key);
+            key.clone()
+        });
         connection
             .send(&Request::Hello {
                 name: name.to_string(),
-                key: key.clone(),
+                key: Some(key.clone()),
             })
             .await?;
         let Response::Welcome { key: new_key, .. } = connection.receive().await? else {
@@ -85,18 +97,11 @@ impl Connection {
                 "The server didn't answer the sign-in.".into(),
             ));
         };
-        address.key = new_key.or(key);
-        if let Some(key) = address
-            .key
-            .as_ref()
-            .filter(|&key| store.key_for(&label, name).as_ref() != Some(key))
-            && let Err(refusal) = store.keep_key(&label, name, key)
-        {
-            crate::terminal::remark(&format!(
-                "{refusal} To play as {name} again, add --key {key}"
-            ));
+        let key = address.key.insert(new_key.unwrap_or(key));
+        if *key != kept {
+            keep(key);
         }
-        Ok(connection)
+        Ok((connection, longest))
     }
 
     pub async fn send(&mut self, request: &Request) -> Result<(), Trouble> {

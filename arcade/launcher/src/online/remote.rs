@@ -39,6 +39,7 @@ struct Client {
     frame: Frame,
     seen: u64,
     lines_sent: u64,
+    longest_message: usize,
     /// The lines that await their answers, with their numbers.
     unanswered: Vec<(u64, String)>,
     /// What the front end is to be told next.
@@ -68,6 +69,7 @@ impl Remote {
             frame,
             seen: 0,
             lines_sent: 0,
+            longest_message: 0,
             unanswered,
             mail,
         };
@@ -138,8 +140,9 @@ impl Client {
                 response = connection.receive() => self.take(response?),
                 line = self.lines.recv() => match line {
                     Some(line) if line.parse() != Ok(Command::Exit) => {
-                        self.queue(line);
-                        self.send_from(self.lines_sent, &mut connection).await?;
+                        if self.queue(line) {
+                            self.send_from(self.lines_sent, &mut connection).await?;
+                        }
                     }
                     exit => {
                         if exit.is_some() {
@@ -199,8 +202,9 @@ impl Client {
 
     /// Connects, takes the place or takes it back, and waits for a frame.
     async fn enter(&mut self) -> Result<Connection, Trouble> {
-        let mut connection =
+        let (mut connection, longest) =
             Connection::open(&self.store, &mut self.address, self.name.as_ref()).await?;
+        self.longest_message = longest;
         let (ticket, wish) = (self.ticket.clone(), self.wish.clone());
         connection
             .send(&Request::Enter {
@@ -233,15 +237,17 @@ impl Client {
         }
     }
 
-    fn queue(&mut self, line: String) {
-        // Escaping control characters could carry a line past the server's limit. It is refused anyway.
-        let line = if line.contains(|c: char| c.is_control() && c != '\t') {
-            "\u{1}".to_owned()
-        } else {
-            line
-        };
+    /// Returns false for a line that the server would hang up on, which is refused here.
+    fn queue(&mut self, line: String) -> bool {
+        const ENVELOPE_BYTES: usize = 100;
+        if serde_json::Value::from(&*line).to_string().len() + ENVELOPE_BYTES > self.longest_message
+        {
+            self.answer_locally(Some("That line is longer than this server takes."), None);
+            return false;
+        }
         self.lines_sent += 1;
         self.unanswered.push((self.lines_sent, line));
+        true
     }
 
     async fn send_from(&self, first: u64, connection: &mut Connection) -> Result<(), Trouble> {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
@@ -39,9 +41,20 @@ pub struct Connection {
 pub struct Address {
     pub visitors: usize,
     pub work: Allowance,
+    /// Stops the starts that were queued before the allowance ran out.
+    is_overdrawn: Arc<AtomicBool>,
 }
 
 impl Door {
+    pub fn address(&mut self, address: IpAddr, now: Instant) -> &mut Address {
+        let fresh = || Address {
+            visitors: 0,
+            work: Allowance::new(now),
+            is_overdrawn: Arc::default(),
+        };
+        self.addresses.entry(address).or_insert_with(fresh)
+    }
+
     pub fn new(server_id: String) -> Self {
         let (connections, addresses, claims) = Default::default();
         Self {
@@ -70,6 +83,7 @@ impl Hub {
             &Response::Greeting {
                 protocol: PROTOCOL,
                 server: self.door.server_id.clone(),
+                longest: self.limits.max_message.saturating_mul(1024),
             },
         );
     }
@@ -221,7 +235,11 @@ impl Hub {
                 self.enter_hall(visitor, &id, watch)
             }
             Wish::Room { id, watch } => self.enter_room(visitor, &id, watch),
-            Wish::Load { save, replay } => self.load_solo(visitor, save, replay),
+            Wish::Load {
+                save,
+                replay,
+                otherwise,
+            } => self.load_solo(visitor, save, replay, otherwise),
         };
         placed.inspect_err(|_| self.remove_visitor(visitor))
     }
@@ -244,7 +262,7 @@ impl Hub {
                 Err(format!("{} is a game for one.", info.title).into())
             }
             (true, _) => self.check_order(visitor, cabinet, order),
-            (false, _) => self.start_solo(visitor, cabinet, order),
+            (false, _) => self.start_solo(visitor, order),
         }
     }
 
@@ -296,18 +314,30 @@ impl Hub {
         }
     }
 
-    /// Charges a start to its address, which a new connection doesn't shake off.
-    pub(super) fn charge_address(&mut self, address: IpAddr) {
-        let (cost, now) = (self.cost_of_job(), self.now);
-        let fresh = Address {
-            visitors: 0,
-            work: Allowance::new(now),
+    /// Runs a start, and charges it to its address, which a new connection doesn't shake off.
+    pub(super) fn spawn_start<T: Send + 'static>(
+        &mut self,
+        address: IpAddr,
+        start: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
+        then: impl FnOnce(&mut Self, Result<T, Refusal>) + Send + 'static,
+    ) {
+        let is_overdrawn = Arc::clone(&self.door.address(address, self.now).is_overdrawn);
+        is_overdrawn.store(false, Ordering::Relaxed);
+        let work = move || match is_overdrawn.load(Ordering::Relaxed) {
+            true => {
+                Err("That would be more slow work than this server allows. Try again soon.".into())
+            }
+            false => start(),
         };
-        self.door
-            .addresses
-            .entry(address)
-            .or_insert(fresh)
-            .work
-            .spend(cost, now);
+        self.spawn(Lane::Starts, work, move |hub, result| {
+            let (cost, now) = (hub.cost_of_job(), hub.now);
+            let address = hub.door.address(address, now);
+            address.work.spend(cost, now);
+            address.is_overdrawn.store(
+                !address.work.wait(WORK_WINDOW, now).is_zero(),
+                Ordering::Relaxed,
+            );
+            then(hub, result);
+        });
     }
 }

@@ -135,7 +135,7 @@ impl Hub {
         };
         let mut order = offer.order.clone();
         order.vs = None;
-        self.start_solo(id, offer.cabinet, order)?;
+        self.start_solo(id, order)?;
         self.rooms
             .entry(room_id.to_owned())
             .and_modify(|room| room.sitters.clear());
@@ -203,8 +203,13 @@ impl Hub {
         let table = Table::new(players, venue)
             .carrying([0, 1].map(|seat| room.sitters[seat].carried.clone()));
         let (id, starters) = (room_id.to_owned(), room.audience());
+        let lane = if room.sitters.iter().all(|it| it.player.is_bot()) {
+            Lane::Bots
+        } else {
+            Lane::Starts
+        };
         self.spawn(
-            Lane::Starts,
+            lane,
             move || Ok((Box::new(offer.cabinet.start(&table, terms)?), Ok(()))),
             move |hub, result| {
                 starters
@@ -324,7 +329,9 @@ impl Hub {
             .map(|clock| self.now + clock * game.clock_factor());
         for (seat, sitter) in Seat::BOTH.into_iter().zip(&mut room.sitters) {
             let running = sitter.deadline.filter(|_| !restarts(seat));
-            sitter.deadline = running.or(allowed).filter(|_| game.status().awaits(seat));
+            sitter.deadline = running
+                .or(allowed)
+                .filter(|_| game.status().awaits(seat) && !sitter.player.is_bot());
         }
         (room.has_begun, room.is_over) = (true, game.is_over());
         if let Some(fixture) = room.fixture.as_mut().filter(|_| room.is_over) {

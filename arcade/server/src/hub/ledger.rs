@@ -25,6 +25,8 @@ type ThenIfWritten = Box<dyn FnOnce(&mut Hub, bool) + Send>;
 pub struct Ledger {
     batch: Batch,
     is_writing: bool,
+    /// The server is stopping, so what has failed gets one more try.
+    pub is_last_call: bool,
     next_write: Instant,
 }
 
@@ -41,7 +43,26 @@ impl Ledger {
         Self {
             batch: Batch::default(),
             is_writing: false,
+            is_last_call: false,
             next_write: now,
+        }
+    }
+
+    /// What a failed write has left is tried again with the next new entry, or after a while.
+    fn is_due(&self, now: Instant, is_stopping: bool) -> bool {
+        let Batch {
+            entries,
+            tournaments,
+            after_tournaments,
+        } = &self.batch;
+        if self.is_writing || entries.is_empty() && tournaments.is_empty() {
+            return false;
+        }
+        let is_awaited =
+            !after_tournaments.is_empty() || entries.last().is_some_and(|it| it.1.is_some());
+        match is_awaited {
+            true => is_stopping || now >= self.next_write,
+            false => self.is_last_call || now >= self.next_write + RETRY_AFTER,
         }
     }
 }
@@ -74,25 +95,11 @@ impl Hub {
     }
 
     pub(super) fn write_if_due(&mut self) {
-        let Ledger {
-            batch,
-            is_writing,
-            next_write,
-        } = &mut self.ledger;
-        let is_awaited =
-            || !batch.after_tournaments.is_empty() || batch.entries.iter().any(|it| it.1.is_some());
-        let is_empty = batch.entries.is_empty() && batch.tournaments.is_empty();
-        let is_early = self.now < *next_write && !self.is_stopping;
-        // What a failed write has left is tried again with the next new entry, or after a while.
-        if *is_writing
-            || is_empty
-            || is_early
-            || self.now < *next_write + RETRY_AFTER && !is_awaited()
-        {
+        if !self.ledger.is_due(self.now, self.is_stopping) {
             return;
         }
-        *is_writing = true;
-        let (batch, store) = (mem::take(batch), self.store.clone());
+        (self.ledger.is_writing, self.ledger.is_last_call) = (true, false);
+        let (batch, store) = (mem::take(&mut self.ledger.batch), self.store.clone());
         let entries: Vec<Entry> = batch
             .entries
             .iter()
@@ -100,16 +107,19 @@ impl Hub {
             .collect();
         let tournaments = batch.tournaments.clone();
         let write = move || {
-            tournaments
+            let files = tournaments
                 .iter()
-                .try_for_each(|(id, text)| store.write_tournament(id, text.as_deref()))?;
-            if entries.is_empty() {
-                Ok(Vec::new())
-            } else {
-                store.settle_all(&entries)
-            }
+                .try_for_each(|(id, text)| store.write_tournament(id, text.as_deref()));
+            Ok((
+                files,
+                if entries.is_empty() {
+                    Ok(Vec::new())
+                } else {
+                    store.settle_all(&entries)
+                },
+            ))
         };
-        self.spawn(Lane::Disk, write, |hub, receipts| {
+        self.spawn(Lane::Disk, write, |hub, written| {
             let is_busy = batch.entries.len() + hub.ledger.batch.entries.len() > 1;
             let rest = if is_busy {
                 LONGEST_REST.min(hub.job_time * REST_FACTOR)
@@ -117,26 +127,34 @@ impl Hub {
                 Duration::ZERO
             };
             (hub.ledger.is_writing, hub.ledger.next_write) = (false, hub.now + rest);
-            let receipts = receipts.inspect_err(|it| hub.outputs.push(Output::Log(it.to_string())));
-            hub.finish_batch(batch, receipts.ok());
+            let (files, receipts) =
+                written.unwrap_or_else(|fault| (Err(fault.clone()), Err(fault)));
+            let failures = files
+                .as_ref()
+                .err()
+                .into_iter()
+                .chain(receipts.as_ref().err());
+            hub.outputs
+                .extend(failures.map(|failure| Output::Log(failure.to_string())));
+            hub.finish_batch(batch, files.is_ok(), receipts.ok());
         });
     }
 
-    fn finish_batch(&mut self, batch: Batch, receipts: Option<Vec<Receipt>>) {
+    /// What has failed goes back to the head of the queue.
+    fn finish_batch(&mut self, batch: Batch, has_files: bool, receipts: Option<Vec<Receipt>>) {
         let (entries, waiting): (Vec<Entry>, Vec<Option<Then>>) = batch.entries.into_iter().unzip();
-        let is_written = receipts.is_some();
-        if !is_written {
-            let next = &mut self.ledger.batch;
+        let next = &mut self.ledger.batch;
+        if receipts.is_none() {
             next.entries
                 .splice(..0, entries.into_iter().map(|entry| (entry, None)));
-            for (id, text) in batch.tournaments {
-                next.tournaments.entry(id).or_insert(text);
-            }
+        }
+        for (id, text) in batch.tournaments.into_iter().filter(|_| !has_files) {
+            next.tournaments.entry(id).or_insert(text);
         }
         batch
             .after_tournaments
             .into_iter()
-            .for_each(|then| then(self, is_written));
+            .for_each(|then| then(self, has_files));
         let mut receipts = receipts.into_iter().flatten();
         for then in waiting {
             let receipt = receipts.next();

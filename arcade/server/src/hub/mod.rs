@@ -75,6 +75,8 @@ pub enum Lane {
     Solo,
     /// Checking options and starting matches, which may take a search.
     Starts,
+    /// Whole matches between two bots.
+    Bots,
     /// Ratings, results and keys.
     Disk,
 }
@@ -193,7 +195,7 @@ impl Hub {
                 self.tick_tournaments();
             }
             Input::Stop => {
-                self.is_stopping = true;
+                (self.is_stopping, self.ledger.is_last_call) = (true, true);
                 self.autosave_solos();
             }
         }

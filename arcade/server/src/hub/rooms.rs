@@ -11,7 +11,7 @@ use arcade_store::{Name, secret};
 
 use super::duel::Task;
 use super::visitors::Place;
-use super::{Hub, Lane, RoomId, VisitorId, seconds};
+use super::{Hub, RoomId, VisitorId, seconds};
 use crate::wire::{Order, Wish};
 
 const USUAL_CLOCK: u32 = 60;
@@ -186,8 +186,7 @@ impl Hub {
                 setup: setup.finish(),
             }))
         };
-        self.spawn(Lane::Starts, check, move |hub, offer| {
-            hub.charge_address(address);
+        self.spawn_start(address, check, move |hub, offer| {
             let placed = offer.and_then(|offer| match offer.order.tournament {
                 _ if !hub.visitors.contains_key(&id) => Ok(()),
                 Some(format) => hub.open_tournament(id, name, offer, format),
@@ -342,8 +341,12 @@ impl Hub {
             .as_ref()
             .map_or(room_id, |fixture| &fixture.tournament)
             .to_owned();
+        let awaits_a_friend = room.sitters.len() == 1 && room.offer.is_private();
         if let Some(old) = room.sitters[seat].visitor.replace(id) {
             self.displace(old);
+        }
+        if awaits_a_friend {
+            self.announce_link(id, room_id);
         }
         self.move_to(
             id,

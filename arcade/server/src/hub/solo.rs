@@ -28,31 +28,9 @@ enum Task {
 }
 
 impl Hub {
-    pub(super) fn start_solo(
-        &mut self,
-        id: VisitorId,
-        cabinet: Cabinet,
-        order: Order,
-    ) -> Result<(), Refusal> {
-        // A game that pays no points asks for no name.
-        let guest = (!cabinet.info().rated).then(|| "Guest".to_owned());
-        let name = self
-            .opener(id)
-            .map(String::from)
-            .or_else(|refusal| self.check_opening(id).and(guest.ok_or(refusal)))?;
-        let person = Player::person(name);
-        let players = [person]
-            .into_iter()
-            .chain(cabinet.computer(order.vs.as_deref())?)
-            .collect();
-        let (store, settings, terms) = (
-            self.store.clone(),
-            self.solo_settings(),
-            self.terms_for(&order),
-        );
-        self.open_solo(id, Wish::Play(order), move || {
-            Session::start(&store, settings, cabinet, players, terms)
-        });
+    pub(super) fn start_solo(&mut self, id: VisitorId, order: Order) -> Result<(), Refusal> {
+        let start = self.starter(id, &order)?;
+        self.open_solo(id, Wish::Play(order), start);
         Ok(())
     }
 
@@ -61,14 +39,20 @@ impl Hub {
         id: VisitorId,
         save: String,
         replay: bool,
+        otherwise: Option<Order>,
     ) -> Result<(), Refusal> {
         let (name, cabinets) = (self.opener(id)?, self.cabinets.clone());
         let (store, settings) = (self.store.clone(), self.solo_settings());
+        let start = otherwise
+            .as_ref()
+            .map(|order| self.starter(id, order))
+            .transpose()?;
         self.open_solo(
             id,
             Wish::Load {
                 save: save.clone(),
                 replay,
+                otherwise,
             },
             move || {
                 let open = if replay {
@@ -76,15 +60,37 @@ impl Hub {
                 } else {
                     Session::load
                 };
-                open(
-                    &store,
-                    settings,
-                    &cabinets,
-                    &own_save(&store, &save, &name)?.path,
-                )
+                match (own_save(&store, &save, &name), start) {
+                    (Err(_), Some(start)) => start(),
+                    (save, _) => open(&store, settings, &cabinets, &save?.path),
+                }
             },
         );
         Ok(())
+    }
+
+    fn starter(
+        &mut self,
+        id: VisitorId,
+        order: &Order,
+    ) -> Result<impl FnOnce() -> Result<Session, Refusal> + use<>, Refusal> {
+        let cabinet = Cabinet::find(&self.cabinets, &order.game)?;
+        // A game that pays no points asks for no name.
+        let guest = (!cabinet.info().rated).then(|| "Guest".to_owned());
+        let name = self
+            .opener(id)
+            .map(String::from)
+            .or_else(|refusal| self.check_opening(id).and(guest.ok_or(refusal)))?;
+        let players = [Player::person(name)]
+            .into_iter()
+            .chain(cabinet.computer(order.vs.as_deref())?)
+            .collect();
+        let (store, settings, terms) = (
+            self.store.clone(),
+            self.solo_settings(),
+            self.terms_for(order),
+        );
+        Ok(move || Session::start(&store, settings, cabinet, players, terms))
     }
 
     /// Lists the player's saves, after deleting one if that is asked.
@@ -215,10 +221,7 @@ impl Hub {
             announce_match(&mut frame);
             Ok((session, Some(frame)))
         };
-        self.spawn(Lane::Starts, work, move |hub, result| {
-            hub.charge_address(address);
-            hub.solo_done(id, result);
-        });
+        self.spawn_start(address, work, move |hub, result| hub.solo_done(id, result));
     }
 
     fn queue_solo(&mut self, id: VisitorId, task: Task) {
@@ -280,12 +283,18 @@ impl Hub {
         let has_moves = frame
             .as_ref()
             .is_some_and(|it| it.scene.actions.contains(&Action::Undo));
+        let otherwise = match &solo.origin {
+            Wish::Play(order) => Some(order.clone()),
+            Wish::Load { otherwise, .. } => otherwise.clone(),
+            Wish::Room { .. } => None,
+        };
         let autosave = session
             .autosave_name()
             .filter(|_| has_moves)
             .map(|save| Wish::Load {
                 save,
                 replay: false,
+                otherwise,
             });
         let back = autosave.unwrap_or_else(|| solo.origin.clone());
         solo.session = Some(session);

@@ -8,7 +8,6 @@ use arcade_game::Refusal;
 use arcade_game::engine::{Command, Frame, Notice};
 use arcade_store::Name;
 
-use super::door::Address;
 use super::{ConnectionId, Hub, Output, RoomId, VisitorId, seconds};
 use crate::limits::Allowance;
 use crate::wire::{Response, Wish};
@@ -40,7 +39,7 @@ pub struct Visitor {
     due_answer: Option<Option<String>>,
     frames_sent: u64,
     unconfirmed: VecDeque<Told>,
-    /// What an earlier connection lost. It goes into the next frame.
+    /// What an earlier connection lost. It goes out before the next frame.
     missed: Vec<Told>,
 }
 
@@ -77,29 +76,26 @@ impl Hub {
         id: ConnectionId,
         ticket: String,
     ) -> Result<VisitorId, Refusal> {
+        let address = self
+            .door
+            .connections
+            .get(&id)
+            .ok_or("The connection has gone.")?
+            .address;
+        let (address, most) = (
+            self.door.address(address, self.now),
+            self.limits.max_per_address,
+        );
+        if address.visitors >= most {
+            return Err(format!("One address may hold {most} places here.").into());
+        }
+        address.visitors += 1;
+        self.last_visitor += 1;
         let connection = self
             .door
             .connections
             .get_mut(&id)
             .ok_or("The connection has gone.")?;
-        let fresh = Address {
-            visitors: 0,
-            work: Allowance::new(self.now),
-        };
-        let address = self
-            .door
-            .addresses
-            .entry(connection.address)
-            .or_insert(fresh);
-        if address.visitors >= self.limits.max_per_address {
-            return Err(format!(
-                "One address may hold {} places here.",
-                self.limits.max_per_address
-            )
-            .into());
-        }
-        address.visitors += 1;
-        self.last_visitor += 1;
         connection.visitor = Some(self.last_visitor);
         let (name, rating) = connection.player.clone().unzip();
         let visitor = Visitor {
@@ -389,32 +385,38 @@ impl Hub {
         }
     }
 
-    /// Sends a frame, or keeps its news for the visitor's return.
-    pub(super) fn deliver(&mut self, id: VisitorId, frame: Frame) {
+    /// Sends a frame, after whatever the visitor has missed.
+    pub(super) fn deliver(&mut self, id: VisitorId, mut frame: Frame) {
         let Some(visitor) = self.visitors.get_mut(&id) else {
             return;
         };
-        let Frame {
-            mut update, scene, ..
-        } = frame;
-        update.events.append(&mut visitor.notices);
-        let is_leaving = update
-            .events
-            .iter()
-            .any(|notice| notice.arcade && notice.kind == "bye");
+        frame.update.events.append(&mut visitor.notices);
         if let Some(error) = visitor.due_answer.take() {
-            (update.reply, update.error) = (true, error);
+            (frame.update.reply, frame.update.error) = (true, error);
         }
-        if update.reply {
+        if frame.update.reply {
             visitor.is_answering = false;
             self.ready.push_back(id);
         }
-        for Told { events, answer, .. } in std::mem::take(&mut visitor.missed).into_iter().rev() {
-            update.events.splice(..0, events);
-            if let Some(error) = answer.filter(|_| !update.reply) {
-                (update.reply, update.error) = (true, error);
-            }
+        for Told { events, answer, .. } in std::mem::take(&mut visitor.missed) {
+            let mut missed = frame.clone();
+            let update = &mut missed.update;
+            (update.events, update.reply, update.error) =
+                (events, answer.is_some(), answer.flatten());
+            self.send_frame(id, missed);
         }
+        let is_leaving = frame.notice("bye").is_some();
+        self.send_frame(id, frame);
+        if is_leaving {
+            self.remove_visitor(id);
+        }
+    }
+
+    /// Its news is kept until the client confirms it.
+    fn send_frame(&mut self, id: VisitorId, Frame { update, scene, .. }: Frame) {
+        let Some(visitor) = self.visitors.get_mut(&id) else {
+            return;
+        };
         visitor.frames_sent += 1;
         // Standings are long, and whoever returns gets the latest.
         let kept = update
@@ -438,20 +440,26 @@ impl Hub {
             }
             visitor.unconfirmed.push_back(told);
         }
-        if let Some(connection) = visitor.connection {
-            let (number, back) = (visitor.frames_sent, visitor.back.clone());
-            self.send(
-                connection,
-                &Response::Frame {
-                    number,
-                    update: update.into(),
-                    scene: scene.into(),
-                    back,
-                },
-            );
+        let Some(connection) = visitor.connection else {
+            return;
+        };
+        if let Some((_, rating)) = self
+            .door
+            .connections
+            .get_mut(&connection)
+            .and_then(|it| it.player.as_mut())
+        {
+            *rating = update.rating;
         }
-        if is_leaving {
-            self.remove_visitor(id);
-        }
+        let (number, back) = (visitor.frames_sent, visitor.back.clone());
+        self.send(
+            connection,
+            &Response::Frame {
+                number,
+                update: update.into(),
+                scene: scene.into(),
+                back,
+            },
+        );
     }
 }

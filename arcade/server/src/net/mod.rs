@@ -64,6 +64,7 @@ impl Server {
         store: Store,
         mut config: Config,
     ) -> Result<Self, Refusal> {
+        let reservation = store.reserve_for_server()?;
         let failure = |error: io::Error| format!("Can't listen on {}: {error}.", config.bind);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -113,6 +114,7 @@ impl Server {
                 finish(&board).await;
             });
             board.shut_down();
+            drop(reservation);
         };
         let thread = thread::Builder::new()
             .name("network".into())

@@ -12,10 +12,11 @@ use super::Config;
 use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output};
 
 /// The threads of each lane. Matches against the computer wait for the disk, so they get more.
-const LANES: [(Lane, usize); 4] = [
+const LANES: [(Lane, usize); 5] = [
     (Lane::Moves, 2),
     (Lane::Solo, 4),
     (Lane::Starts, 2),
+    (Lane::Bots, 1),
     (Lane::Disk, 1),
 ];
 

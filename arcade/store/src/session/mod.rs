@@ -10,7 +10,7 @@ use arcade_game::engine::{Cabinet, Frame, Match, Notice, Replay, Terms};
 use arcade_game::text::printable;
 use arcade_game::{Player, Question, Refusal, Seat, Table, Venue};
 
-use crate::{Store, read_text, secret};
+use crate::{Name, Store, read_text, secret};
 use account::Account;
 
 const ENDED_BEFORE: &str = "It has been played to its end before";
@@ -108,6 +108,10 @@ impl Session {
         if !game.is_over() && store.has_result(game.id()) == Ok(true) {
             game.make_practice(ENDED_BEFORE);
         }
+        let mut summaries = store.saves().into_iter().flat_map(|save| save.summary);
+        if !game.is_over() && summaries.any(|other| other.id == game.id() && other.practice) {
+            game.make_practice("It had a hint or an undo after this save");
+        }
         session.sign_in();
         session.enter(Stage::Playing(Box::new(game)), true);
         let name = path
@@ -143,6 +147,16 @@ impl Session {
             }
             Err(refusal) => self.frame().answering(Some(refusal)),
         }
+    }
+
+    /// The first person in a match that pays points.
+    pub fn player(&self) -> Option<Name> {
+        let person = self.table.players.iter().find(|player| !player.is_bot());
+        person
+            .filter(|_| self.cabinet.info().rated)?
+            .name
+            .parse()
+            .ok()
     }
 
     /// The name that [`close`](Self::close) would autosave the match under.
