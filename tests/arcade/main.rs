@@ -1,6 +1,7 @@
 //! The `arcade` binary, driven as people and scripts drive it.
 
 mod commands;
+mod docs;
 mod home;
 mod new_game;
 mod online;

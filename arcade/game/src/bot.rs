@@ -1,4 +1,4 @@
-use crate::{Game, Rng, Screen};
+use crate::{Game, Rng, Screen, Viewer};
 
 /// A computer player. It gets its own seat's view and news, and answers with a line, as a person
 /// would.
@@ -8,8 +8,10 @@ pub trait Bot<G: Game>: CloneBot<G> + Send {
     /// Learns from what its seat is told. After a load it is told the whole match again.
     fn observe(&mut self, _news: &G::News) {}
 
-    /// The line to play. If it is refused, the arcade plays a random legal one in its place.
-    fn choose(&self, view: &G::View, rng: &mut Rng) -> String;
+    /// The line to play, from the seat [`viewer.near()`](Viewer::near).
+    ///
+    /// If it is refused, the arcade plays a random legal one in its place.
+    fn choose(&self, view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String;
 }
 
 /// Implemented for every [`Bot`] that is `Clone`.

@@ -75,7 +75,8 @@ impl Info {
         Self { format, ..self }
     }
 
-    /// Suggests flags, as in `&[("Large board", "--size 20x20")]`.
+    /// Suggests flags, as in `&[("Large board", "--size 20x20")]`. Whatever follows `: ` in a
+    /// label is shown as a remark.
     pub const fn suggesting(self, suggestions: &'static [(&'static str, &'static str)]) -> Self {
         Self {
             suggestions,

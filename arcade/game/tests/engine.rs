@@ -50,7 +50,7 @@ impl<const KIND: u8> Bot<Auction<KIND>> for Counter {
         self.0 = self.0.wrapping_mul(31).wrapping_add(totals[0]);
     }
 
-    fn choose(&self, _: &Value, _: &mut Rng) -> String {
+    fn choose(&self, _: &Value, _: &Viewer, _: &mut Rng) -> String {
         (self.0 % 3 + 1).to_string()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use arcade_game::{Bot, Hint, Rng, Seat};
+use arcade_game::{Bot, Hint, Rng, Seat, Viewer};
 
 use crate::game::{Bonus, View};
 use crate::matrix::{Matrix, Mix, dot};
@@ -17,7 +17,7 @@ const ENOUGH_POSITIONS: usize = 1200;
 pub struct Perfect;
 
 impl Bot<Xtreme> for Perfect {
-    fn choose(&self, view: &View, rng: &mut Rng) -> String {
+    fn choose(&self, view: &View, _: &Viewer, rng: &mut Rng) -> String {
         draw(view, rng).map_or_else(String::new, |(throw, _)| throw.name().to_owned())
     }
 }

@@ -20,11 +20,12 @@ use trial::Trial;
 ///
 /// It finds its moves among the choices and grids of the game's [`Screen`](crate::Screen).
 ///
-/// ```ignore
-/// #[test]
-/// fn conforms() {
-///     arcade_game::Conformance::of::<MyGame>().run();
-/// }
+/// Call it from a `#[test]`:
+///
+/// ```
+/// # fn conforms<MyGame: arcade_game::Game>() {
+/// arcade_game::Conformance::of::<MyGame>().flags("--size 4x4").run();
+/// # }
 /// ```
 #[must_use = "call `run`"]
 pub struct Conformance {

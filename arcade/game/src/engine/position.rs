@@ -140,7 +140,8 @@ impl<G: Game> Position for Typed<G> {
 
     fn bot_line(&self, seat: Seat, players: &[Player], rng: &mut Rng) -> Option<String> {
         let bot = self.bots[seat].as_ref()?;
-        Some(bot.choose(&self.game.view(&Viewer::new(Some(seat), players)), rng))
+        let viewer = Viewer::new(Some(seat), players);
+        Some(bot.choose(&self.game.view(&viewer), &viewer, rng))
     }
 
     fn show(&self, viewer: &Viewer) -> (Value, Screen) {

@@ -39,9 +39,15 @@ pub fn watch() -> io::Result<()> {
             super::exit(128 + SIGHUP);
         }
     })?;
-    // crossterm's resize handler would interrupt a menu's read, which dialoguer takes for Ctrl-C.
-    // The threads above still receive the signal.
-    Ok(SigSet::from(Signal::SIGWINCH).thread_block()?)
+    // Any handler, crossterm's for a resize included, would interrupt a menu's read, which
+    // dialoguer takes for Ctrl-C. The threads above still receive these signals.
+    let interruptions = [
+        Signal::SIGWINCH,
+        Signal::SIGTERM,
+        Signal::SIGHUP,
+        Signal::SIGQUIT,
+    ];
+    Ok(SigSet::from_iter(interruptions).thread_block()?)
 }
 
 pub fn restore_modes() {

@@ -43,7 +43,7 @@ enum Level {
 }
 
 impl Bot<Battleship> for Level {
-    fn choose(&self, view: &View, rng: &mut Rng) -> String {
+    fn choose(&self, view: &View, _: &Viewer, rng: &mut Rng) -> String {
         let Some(seat) = view.turn else {
             return self.placing_line(view, rng).to_owned();
         };

@@ -10,7 +10,7 @@
 mod mixer;
 mod predictors;
 
-use arcade_game::{Bot, Rng};
+use arcade_game::{Bot, Rng, Viewer};
 
 use crate::Rps;
 use crate::circle::compare;
@@ -42,7 +42,7 @@ impl Bot<Rps> for Smart {
         learner.learn(round.near_first);
     }
 
-    fn choose(&self, view: &View, rng: &mut Rng) -> String {
+    fn choose(&self, view: &View, _: &Viewer, rng: &mut Rng) -> String {
         let names = view.options.names();
         let planned = self.0.as_ref().and_then(|learner| learner.plan);
         names[planned.unwrap_or_else(|| rng.below(names.len()))].clone()
