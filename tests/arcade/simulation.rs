@@ -66,9 +66,9 @@ impl World {
                         .clients
                         .iter_mut()
                         .find(|client| client.connection == Some(id));
-                    client
-                        .into_iter()
-                        .for_each(|it| it.inbox.push_back(serde_json::from_str(&text).unwrap()));
+                    if let Some(client) = client {
+                        client.inbox.push_back(serde_json::from_str(&text).unwrap());
+                    }
                 }
                 Output::Work(_, job) => self.jobs.push(job),
                 Output::Log(text) => panic!("{text}"),
@@ -167,20 +167,18 @@ impl World {
         let has_begun = client.standings["text"]
             .as_str()
             .is_some_and(|text| !text.starts_with("Entrants"));
+        let is_out = client.connection.is_none();
+        let may_come = !client.has_left && (who == 0 || self.room.is_some());
         match luck {
-            _ if client.connection.is_none() => {
-                if !client.has_left && luck < 100 && (who == 0 || self.room.is_some()) {
-                    // Now and then it is a new process, which knows only its name and key.
-                    client.ticket += u64::from(luck < 20 && self.room.is_some());
-                    self.connections += 1;
-                    client.connection = Some(self.connections);
-                    self.feed(Input::Connected(
-                        self.connections,
-                        Ipv4Addr::LOCALHOST.into(),
-                        String::new(),
-                    ));
-                }
+            0..100 if is_out && may_come => {
+                // Now and then it is a new process, which knows only its name and key.
+                client.ticket += u64::from(luck < 20 && self.room.is_some());
+                self.connections += 1;
+                client.connection = Some(self.connections);
+                let address = Ipv4Addr::LOCALHOST.into();
+                self.feed(Input::Connected(self.connections, address, String::new()));
             }
+            _ if is_out => {}
             0..6 => self.hang_up(who),
             6..12 => client.is_asleep = !client.is_asleep && who > 0,
             12 if who > 0 && has_begun => {

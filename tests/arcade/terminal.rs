@@ -102,10 +102,10 @@ impl Window {
     }
 
     fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
-        self.parser.screen_mut().set_size(
-            rows.max(2).try_into().unwrap(),
-            cols.max(2).try_into().unwrap(),
-        );
+        let at_least_two = |size: u16| size.max(2).try_into().unwrap();
+        self.parser
+            .screen_mut()
+            .set_size(at_least_two(rows), at_least_two(cols));
         self.pty
             .resize(PtySize {
                 rows,

@@ -1,8 +1,9 @@
 //! The match server, and the web page that plays on it.
 //!
-//! [`Server`] listens on one port. All that it decides is in the [`hub`], a state machine without
-//! sockets, threads or a clock. [`wire`] has the messages.
+//! [`Server`] listens on one port, and [`wire`] has its messages.
 
+// Reachable for the workspace's simulation test alone. It may change in any release.
+#[doc(hidden)]
 pub mod hub;
 mod limits;
 mod net;

@@ -79,6 +79,13 @@ pub enum Wish {
     },
 }
 
+impl Wish {
+    pub(crate) fn room(id: &str, watch: bool) -> Self {
+        let id = id.to_owned();
+        Self::Room { id, watch }
+    }
+}
+
 /// A match or tournament, as `arcade join` describes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

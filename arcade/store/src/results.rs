@@ -48,6 +48,19 @@ impl MatchResult {
             tournament: None,
         })
     }
+
+    /// The result of a match that broke off, and counts for nobody.
+    pub fn void(id: &str, game: &str, players: Vec<Player>) -> Self {
+        Self {
+            id: id.to_owned(),
+            game: game.to_owned(),
+            players,
+            verdicts: Vec::new(),
+            points: Vec::new(),
+            practice: true,
+            tournament: None,
+        }
+    }
 }
 
 /// One row of the leaderboard.

@@ -59,7 +59,9 @@ pub fn restore_modes() {
 /// Catches Ctrl-C and SIGTERM from now on. Calling the result waits for one.
 pub fn stop_signal() -> io::Result<impl FnOnce()> {
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
-    Ok(move || _ = signals.forever().next())
+    Ok(move || {
+        signals.forever().next();
+    })
 }
 
 /// Each connection is an open file, and the usual soft limit is 1,024.

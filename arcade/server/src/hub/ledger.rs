@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use arcade_store::{Entry, Receipt};
 
-use super::{Hub, Lane, Output, RoomId};
+use super::{Hub, Lane, RoomId};
 
 /// A busy server rests this many times as long as a write took, so writing stays a small part of
 /// its work.
@@ -68,7 +68,7 @@ impl Ledger {
 }
 
 impl Hub {
-    pub(super) fn write_entry(
+    pub(crate) fn write_entry(
         &mut self,
         entry: Entry,
         then: impl FnOnce(&mut Self, Option<Receipt>) + Send + 'static,
@@ -80,7 +80,7 @@ impl Hub {
     }
 
     /// `then` learns whether the write succeeded.
-    pub(super) fn write_tournament(
+    pub(crate) fn write_tournament(
         &mut self,
         id: &str,
         then: impl FnOnce(&mut Self, bool) + Send + 'static,
@@ -94,11 +94,12 @@ impl Hub {
         self.ledger.batch.after_tournaments.push(Box::new(then));
     }
 
-    pub(super) fn write_if_due(&mut self) {
+    pub(crate) fn write_if_due(&mut self) {
         if !self.ledger.is_due(self.now, self.is_stopping) {
             return;
         }
-        (self.ledger.is_writing, self.ledger.is_last_call) = (true, false);
+        self.ledger.is_writing = true;
+        self.ledger.is_last_call = false;
         let (batch, store) = (mem::take(&mut self.ledger.batch), self.store.clone());
         let entries: Vec<Entry> = batch
             .entries
@@ -110,14 +111,10 @@ impl Hub {
             let files = tournaments
                 .iter()
                 .try_for_each(|(id, text)| store.write_tournament(id, text.as_deref()));
-            Ok((
-                files,
-                if entries.is_empty() {
-                    Ok(Vec::new())
-                } else {
-                    store.settle_all(&entries)
-                },
-            ))
+            if entries.is_empty() {
+                return Ok((files, Ok(Vec::new())));
+            }
+            Ok((files, store.settle_all(&entries)))
         };
         self.spawn(Lane::Disk, write, |hub, written| {
             let is_busy = batch.entries.len() + hub.ledger.batch.entries.len() > 1;
@@ -126,16 +123,16 @@ impl Hub {
             } else {
                 Duration::ZERO
             };
-            (hub.ledger.is_writing, hub.ledger.next_write) = (false, hub.now + rest);
+            hub.ledger.is_writing = false;
+            hub.ledger.next_write = hub.now + rest;
             let (files, receipts) =
                 written.unwrap_or_else(|fault| (Err(fault.clone()), Err(fault)));
-            let failures = files
-                .as_ref()
-                .err()
+            for failure in [files.as_ref().err(), receipts.as_ref().err()]
                 .into_iter()
-                .chain(receipts.as_ref().err());
-            hub.outputs
-                .extend(failures.map(|failure| Output::Log(failure.to_string())));
+                .flatten()
+            {
+                hub.log(failure);
+            }
             hub.finish_batch(batch, files.is_ok(), receipts.ok());
         });
     }
@@ -151,15 +148,15 @@ impl Hub {
         for (id, text) in batch.tournaments.into_iter().filter(|_| !has_files) {
             next.tournaments.entry(id).or_insert(text);
         }
-        batch
-            .after_tournaments
-            .into_iter()
-            .for_each(|then| then(self, has_files));
+        for then in batch.after_tournaments {
+            then(self, has_files);
+        }
         let mut receipts = receipts.into_iter().flatten();
         for then in waiting {
             let receipt = receipts.next();
-            then.into_iter()
-                .for_each(|then| then(self, receipt.clone()));
+            if let Some(then) = then {
+                then(self, receipt);
+            }
         }
     }
 }

@@ -7,13 +7,13 @@
 //! A *connection* comes and goes. A *visitor* is one client's place, which outlives its connections.
 //! It is at a *solo* match against the computer, in a *room* for two, or in a tournament's *hall*.
 
-mod bracket;
 mod door;
-mod duel;
-mod hall;
 mod ledger;
-mod room_frames;
+mod mailbox;
 mod rooms;
+mod saves;
+mod sign_in;
+mod slow_work;
 mod solo;
 mod tournaments;
 mod visitors;
@@ -107,6 +107,7 @@ pub struct Hub {
     job_time: Duration,
     is_stopping: bool,
     door: door::Door,
+    claims: sign_in::Claims,
     ledger: ledger::Ledger,
     visitors: BTreeMap<VisitorId, Box<visitors::Visitor>>,
     tickets: BTreeMap<String, VisitorId>,
@@ -138,6 +139,7 @@ impl Hub {
         store.recover()?;
         let mut hub = Self {
             door: door::Door::new(store.server_id()?),
+            claims: sign_in::Claims::new(),
             ledger: ledger::Ledger::new(now),
             cabinets,
             store,
@@ -164,7 +166,7 @@ impl Hub {
 
     /// The key that signs in as anyone, until the server stops.
     pub fn owner_key(&self) -> &str {
-        &self.door.owner_key
+        &self.claims.owner_key
     }
 
     /// Whether no job is under way.
@@ -195,7 +197,8 @@ impl Hub {
                 self.tick_tournaments();
             }
             Input::Stop => {
-                (self.is_stopping, self.ledger.is_last_call) = (true, true);
+                self.is_stopping = true;
+                self.ledger.is_last_call = true;
                 self.autosave_solos();
             }
         }
@@ -234,12 +237,12 @@ impl Hub {
     }
 
     fn refuse(&mut self, connection: ConnectionId, cause: impl ToString) {
-        self.send(
-            connection,
-            &Response::Refused {
-                error: cause.to_string(),
-            },
-        );
+        let error = cause.to_string();
+        self.send(connection, &Response::Refused { error });
+    }
+
+    fn log(&mut self, text: impl ToString) {
+        self.outputs.push(Output::Log(text.to_string()));
     }
 
     fn room_count(&self) -> usize {

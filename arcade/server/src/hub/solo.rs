@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use arcade_game::engine::{Action, Cabinet, Command, Frame};
-use arcade_game::text::quoted;
 use arcade_game::{Player, Refusal, Venue};
-use arcade_store::{Name, SaveInfo, Session, Settings, Store};
+use arcade_store::{Session, Settings};
 
-use super::room_frames::match_notice;
+use super::rooms::match_notice;
+use super::saves::own_save;
 use super::visitors::Place;
-use super::{ConnectionId, Hub, Lane, VisitorId};
-use crate::wire::{Order, Response, Save, Wish};
+use super::{Hub, Lane, VisitorId};
+use crate::wire::{Order, Wish};
 
 pub struct Solo {
     /// `None` while a job has it.
@@ -28,13 +28,13 @@ enum Task {
 }
 
 impl Hub {
-    pub(super) fn start_solo(&mut self, id: VisitorId, order: Order) -> Result<(), Refusal> {
+    pub(crate) fn start_solo(&mut self, id: VisitorId, order: Order) -> Result<(), Refusal> {
         let start = self.starter(id, &order)?;
         self.open_solo(id, Wish::Play(order), start);
         Ok(())
     }
 
-    pub(super) fn load_solo(
+    pub(crate) fn load_solo(
         &mut self,
         id: VisitorId,
         save: String,
@@ -47,25 +47,21 @@ impl Hub {
             .as_ref()
             .map(|order| self.starter(id, order))
             .transpose()?;
-        self.open_solo(
-            id,
-            Wish::Load {
-                save: save.clone(),
-                replay,
-                otherwise,
-            },
-            move || {
-                let open = if replay {
-                    Session::replay
-                } else {
-                    Session::load
-                };
-                match (own_save(&store, &save, &name), start) {
-                    (Err(_), Some(start)) => start(),
-                    (save, _) => open(&store, settings, &cabinets, &save?.path),
-                }
-            },
-        );
+        let origin = Wish::Load {
+            save: save.clone(),
+            replay,
+            otherwise,
+        };
+        let open = if replay {
+            Session::replay
+        } else {
+            Session::load
+        };
+        let load = move || match (own_save(&store, &save, &name), start) {
+            (Err(_), Some(start)) => start(),
+            (save, _) => open(&store, settings, &cabinets, &save?.path),
+        };
+        self.open_solo(id, origin, load);
         Ok(())
     }
 
@@ -85,73 +81,24 @@ impl Hub {
             .into_iter()
             .chain(cabinet.computer(order.vs.as_deref())?)
             .collect();
-        let (store, settings, terms) = (
-            self.store.clone(),
-            self.solo_settings(),
-            self.terms_for(order),
-        );
+        let (store, settings) = (self.store.clone(), self.solo_settings());
+        let terms = self.terms_for(order);
         Ok(move || Session::start(&store, settings, cabinet, players, terms))
     }
 
-    /// Lists the player's saves, after deleting one if that is asked.
-    pub(super) fn list_saves(
-        &mut self,
-        id: ConnectionId,
-        delete: Option<String>,
-    ) -> Result<(), Refusal> {
-        let connection = self
-            .door
-            .connections
-            .get_mut(&id)
-            .ok_or("The connection has gone.")?;
-        let (name, _) = connection
-            .player
-            .clone()
-            .ok_or("Sign in with a name first.")?;
-        if std::mem::replace(&mut connection.is_waiting, true) {
-            return Err("Wait for the list of saves that you asked for.".into());
-        }
-        let store = self.store.clone();
-        let list = move || {
-            delete
-                .map(|save| store.delete_save(&own_save(&store, &save, &name)?))
-                .transpose()?;
-            Ok(store
-                .saves()
-                .iter()
-                .filter(|save| is_own(save, &name))
-                .filter_map(described)
-                .collect())
-        };
-        self.spawn(Lane::Solo, list, move |hub, saves| {
-            hub.door
-                .connections
-                .entry(id)
-                .and_modify(|connection| connection.is_waiting = false);
-            match saves {
-                Ok(saves) => hub.send(id, &Response::Saves { saves }),
-                Err(refusal) => hub.refuse(id, refusal),
-            }
-        });
-        Ok(())
-    }
-
-    pub(super) fn solo_line(&mut self, id: VisitorId, line: Result<String, Refusal>) {
+    pub(crate) fn solo_line(&mut self, id: VisitorId, line: Result<String, Refusal>) {
         let most = self.limits.max_lines;
         if self
             .visitors
             .get(&id)
-            .is_some_and(|visitor| visitor.lines_taken() > most)
+            .is_some_and(|visitor| visitor.mailbox.lines_taken() > most)
         {
             return self.evict(
                 id,
                 format!("A sitting has at most {most} lines here. Start another."),
             );
         }
-        let is_nameless = self
-            .visitors
-            .get(&id)
-            .is_some_and(|visitor| visitor.name.is_none());
+        let is_nameless = self.name_of(id).is_none();
         let line = line.and_then(|line| match line.parse() {
             Ok(Command::Save(_)) if is_nameless => Err("Sign in with a name to save.".into()),
             _ => Ok(line),
@@ -159,26 +106,29 @@ impl Hub {
         self.queue_solo(id, Task::Line(line));
     }
 
-    pub(super) fn refresh_solo(&mut self, id: VisitorId) {
+    pub(crate) fn refresh_solo(&mut self, id: VisitorId) {
         self.queue_solo(id, Task::Refresh);
     }
 
-    pub(super) fn autosave_solo(&mut self, id: VisitorId) {
+    pub(crate) fn autosave_solo(&mut self, id: VisitorId) {
         self.queue_solo(id, Task::Autosave);
     }
 
-    pub(super) fn close_solo(&mut self, id: VisitorId) {
+    pub(crate) fn close_solo(&mut self, id: VisitorId) {
         self.queue_solo(id, Task::Close);
     }
 
-    pub(super) fn autosave_solos(&mut self) {
+    pub(crate) fn autosave_solos(&mut self) {
         let ids: Vec<VisitorId> = self.solos.keys().copied().collect();
-        ids.into_iter().for_each(|id| self.autosave_solo(id));
+        for id in ids {
+            self.autosave_solo(id);
+        }
     }
 
     fn solo_settings(&self) -> Settings {
         let mut settings = Settings::default();
-        (settings.venue, settings.ask_everything) = (Venue::Server, false);
+        settings.venue = Venue::Server;
+        settings.ask_everything = false;
         settings.most_saves = Some(self.limits.max_saves);
         settings
     }
@@ -203,8 +153,9 @@ impl Hub {
                 .is_some_and(|it| it.place == Place::Solo && name.is_some() && it.name == name)
         };
         let left: Vec<VisitorId> = self.away.iter().filter(is_left).copied().collect();
-        left.into_iter()
-            .for_each(|other| self.remove_visitor(other));
+        for other in left {
+            self.remove_visitor(other);
+        }
 
         self.solos.insert(
             id,
@@ -225,9 +176,9 @@ impl Hub {
     }
 
     fn queue_solo(&mut self, id: VisitorId, task: Task) {
-        self.solos
-            .entry(id)
-            .and_modify(|solo| solo.tasks.push_back(task));
+        if let Some(solo) = self.solos.get_mut(&id) {
+            solo.tasks.push_back(task);
+        }
         self.run_solo(id);
     }
 
@@ -275,7 +226,7 @@ impl Hub {
             }
         };
         if let Some(warning) = frame.as_ref().and_then(|frame| frame.notice("warning")) {
-            self.outputs.push(super::Output::Log(warning.text.clone()));
+            self.log(&warning.text);
         }
         let Some(solo) = self.solos.get_mut(&id) else {
             return;
@@ -299,9 +250,9 @@ impl Hub {
         let back = autosave.unwrap_or_else(|| solo.origin.clone());
         solo.session = Some(session);
         if let Some(frame) = frame {
-            self.visitors
-                .entry(id)
-                .and_modify(|visitor| visitor.back = Some(back));
+            if let Some(visitor) = self.visitors.get_mut(&id) {
+                visitor.back = Some(back);
+            }
             self.deliver(id, frame);
         }
         self.run_solo(id);
@@ -327,33 +278,4 @@ fn announce_match(frame: &mut Frame) {
         let notice = match_notice(&names);
         frame.update.events.insert(0, notice);
     }
-}
-
-/// A match of two people at one keyboard is neither's own: it would pay them both.
-fn is_own(save: &SaveInfo, name: &Name) -> bool {
-    let people = save
-        .summary
-        .iter()
-        .flat_map(|it| &it.players)
-        .filter(|player| !player.is_bot());
-    save.belongs_to(name) && people.count() == 1
-}
-
-fn own_save(store: &Store, save: &str, name: &Name) -> Result<SaveInfo, Refusal> {
-    let found = store.save_named(save).filter(|save| is_own(save, name));
-    found.ok_or_else(|| format!("You have no save called {} on this server.", quoted(save)).into())
-}
-
-fn described(save: &SaveInfo) -> Option<Save> {
-    let summary = save.summary.clone().ok()?;
-    let vs = summary.players.into_iter().find_map(|player| player.bot);
-    let (name, age) = (save.name.clone(), save.age());
-    Some(Save {
-        name,
-        game: summary.game,
-        vs,
-        progress: summary.progress,
-        age,
-        over: summary.over,
-    })
 }

@@ -1,76 +1,43 @@
-//! Accepting connections, and the routes.
+//! Accepting connections, and speaking HTTP on them.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::{Cabinet, FieldKind};
+use arcade_game::engine::Cabinet;
 use arcade_store::Store;
-use axum::extract::{Path, Request, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
-use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
-use axum::routing::get;
-use axum::{Extension, Json, Router};
+use axum::Router;
 use hyper::service::Service;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::net::{TcpListener, TcpStream};
 
 use super::gate::{self, Pass, Turnstile};
 use super::switchboard::Switchboard;
-use super::{Config, socket};
+use super::{Config, routes};
 
-macro_rules! page_files {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../page/", $name)))),*] };
-}
-
-const FILES: [(&str, &str); 11] = page_files![
-    "index.html",
-    "style.css",
-    "icon.svg",
-    "main.js",
-    "connection.js",
-    "dom.js",
-    "grid.js",
-    "lobby.js",
-    "play.js",
-    "screen.js",
-    "types.js"
-];
-/// The page loads nothing from elsewhere, and no text in it can run as a script.
-const POLICY: &str =
-    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-/// tungstenite's own 128 KiB would be most of a connection's memory.
-const READ_BUFFER: usize = 1024;
-const LEADERS: usize = 100;
-/// The leaderboard reads every result, so it is worked out at most once in so many times its cost.
-const LEADERBOARD_REST: u32 = 50;
-
+/// What every request shares.
 pub struct Site {
-    games: Value,
-    store: Store,
-    board: Arc<Switchboard>,
-    config: Config,
-    shared_url: String,
-    turnstile: Turnstile,
-    leaderboard: tokio::sync::Mutex<Option<(Instant, Value)>>,
+    pub games: Value,
+    pub store: Store,
+    pub board: Arc<Switchboard>,
+    pub config: Config,
+    pub shared_url: String,
+    pub turnstile: Turnstile,
+    /// The latest one, and until when it serves.
+    pub leaderboard: tokio::sync::Mutex<Option<(Instant, Value)>>,
 }
 
 /// One TCP connection.
 #[derive(Clone)]
-struct Peer {
-    address: IpAddr,
-    local: IpAddr,
+pub struct Peer {
+    pub address: IpAddr,
+    pub local: IpAddr,
     /// A proxy's connections are counted by the clients that it names.
-    is_proxy: bool,
-    passes: Arc<Vec<Pass>>,
+    pub is_proxy: bool,
+    pub passes: Arc<Vec<Pass>>,
 }
-
-/// What links for a request start with.
-#[derive(Clone)]
-struct LinkBase(String);
 
 impl Site {
     pub fn new(
@@ -80,24 +47,14 @@ impl Site {
         config: Config,
         shared_url: String,
     ) -> Arc<Self> {
-        let described = |cabinet: &Cabinet| {
-            let (info, mut form) = (cabinet.info(), cabinet.form());
-            form.retain(|field| field.kind != FieldKind::File);
-            json!({
-                "id": info.id, "title": info.title, "description": info.description, "seats": info.seats,
-                "rated": info.rated, "suggestions": info.suggestions, "opponents": cabinet.opponents(), "form": form,
-            })
-        };
-        let games = cabinets.iter().map(described).collect();
-        let (turnstile, leaderboard) = Default::default();
         Arc::new(Self {
-            games,
+            games: cabinets.iter().map(routes::described).collect(),
             store,
             board,
             config,
             shared_url,
-            turnstile,
-            leaderboard,
+            turnstile: Turnstile::default(),
+            leaderboard: Default::default(),
         })
     }
 
@@ -126,23 +83,7 @@ impl Site {
 }
 
 pub async fn accept(listener: TcpListener, site: Arc<Site>) {
-    let page = || get(|| async { file("index.html") });
-    let router = Router::new()
-        .route("/", page())
-        .route("/r/{id}", page())
-        .route("/r/{id}/qr.svg", get(qr_code))
-        .route(
-            "/page/{name}",
-            get(|Path(name): Path<String>| async move { file(&name) }),
-        )
-        .route(
-            "/api/games",
-            get(|State(site): State<Arc<Site>>| async move { Json(site.games.clone()) }),
-        )
-        .route("/api/ratings", get(leaderboard))
-        .route("/ws", get(upgrade))
-        .layer(middleware::from_fn_with_state(Arc::clone(&site), guard))
-        .with_state(Arc::clone(&site));
+    let router = routes::router(&site);
     let patience = Duration::from_secs(site.config.limits.max_silence.into());
     loop {
         let (stream, from) = match listener.accept().await {
@@ -191,123 +132,4 @@ async fn turn_away(stream: TcpStream, cause: String) {
     stream
         .try_write(format!("{head}\r\ncontent-length: {}\r\n\r\n{cause}", cause.len()).as_bytes())
         .ok();
-}
-
-async fn guard(
-    State(site): State<Arc<Site>>,
-    Extension(peer): Extension<Peer>,
-    mut request: Request,
-    next: Next,
-) -> Response {
-    let url = match gate::own_url(request.headers(), peer.local, &site.config.origins) {
-        Ok(url) => url,
-        Err(cause) => return (StatusCode::FORBIDDEN, cause).into_response(),
-    };
-    // A link that is made on the server's own machine has to work for others.
-    let is_private = peer.local.is_loopback() && !site.config.origins.contains(&url);
-    request.extensions_mut().insert(LinkBase(if is_private {
-        site.shared_url.clone()
-    } else {
-        url
-    }));
-    let mut response = next.run(request).await;
-    response.headers_mut().extend([
-        (
-            header::CONTENT_SECURITY_POLICY,
-            HeaderValue::from_static(POLICY),
-        ),
-        (
-            header::X_CONTENT_TYPE_OPTIONS,
-            HeaderValue::from_static("nosniff"),
-        ),
-        (header::CACHE_CONTROL, HeaderValue::from_static("no-cache")),
-    ]);
-    response
-}
-
-fn file(name: &str) -> Response {
-    let kind = match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
-    match FILES.iter().find(|(known, _)| *known == name) {
-        Some(&(_, content)) => ([(header::CONTENT_TYPE, kind)], content).into_response(),
-        None => StatusCode::NOT_FOUND.into_response(),
-    }
-}
-
-async fn qr_code(
-    Path(id): Path<String>,
-    Extension(LinkBase(base)): Extension<LinkBase>,
-) -> Response {
-    let is_id = id.len() <= 16 && id.chars().all(|c| c.is_ascii_alphanumeric());
-    match is_id
-        .then(|| qrcode::QrCode::new(format!("{base}/r/{id}")).ok())
-        .flatten()
-    {
-        Some(code) => {
-            let image = code.render::<qrcode::render::svg::Color>().build();
-            ([(header::CONTENT_TYPE, "image/svg+xml")], image).into_response()
-        }
-        None => StatusCode::NOT_FOUND.into_response(),
-    }
-}
-
-async fn leaderboard(State(site): State<Arc<Site>>) -> Response {
-    let mut cached = site.leaderboard.lock().await;
-    if cached
-        .as_ref()
-        .is_none_or(|(good_until, _)| *good_until < Instant::now())
-    {
-        let store = site.store.clone();
-        let read = tokio::task::spawn_blocking(move || {
-            let started = Instant::now();
-            let rows = store.leaderboard().ok()?;
-            let rest =
-                (started.elapsed() * LEADERBOARD_REST).saturating_sub(Duration::from_secs(1));
-            Some((started + rest, json!(rows[..rows.len().min(LEADERS)])))
-        });
-        *cached = read.await.ok().flatten();
-    }
-    match cached.as_ref() {
-        Some((_, rows)) => Json(rows).into_response(),
-        None => (
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "The ratings can't be read.",
-        )
-            .into_response(),
-    }
-}
-
-async fn upgrade(
-    State(site): State<Arc<Site>>,
-    Extension(peer): Extension<Peer>,
-    Extension(LinkBase(url)): Extension<LinkBase>,
-    headers: HeaderMap,
-    upgrade: WebSocketUpgrade,
-) -> Response {
-    let limits = &site.config.limits;
-    let address = gate::forwarded_for(&headers)
-        .filter(|_| peer.is_proxy)
-        .unwrap_or(peer.address);
-    let pass = match peer
-        .is_proxy
-        .then(|| site.turnstile.admit(Some(address), limits.max_per_address))
-        .transpose()
-    {
-        Ok(pass) => pass,
-        Err(cause) => return (StatusCode::SERVICE_UNAVAILABLE, cause).into_response(),
-    };
-    let longest = limits.max_message.saturating_mul(1024);
-    let upgrade = upgrade
-        .read_buffer_size(READ_BUFFER)
-        .write_buffer_size(0)
-        .max_message_size(longest)
-        .max_frame_size(longest);
-    upgrade.on_upgrade(move |socket| async move {
-        socket::converse(socket, &site.board, &site.config.limits, address, url).await;
-        drop((pass, peer.passes));
-    })
 }

@@ -2,6 +2,7 @@
 
 mod gate;
 mod http;
+mod routes;
 mod socket;
 mod switchboard;
 
@@ -184,14 +185,11 @@ fn shared_url(mut address: SocketAddr) -> String {
             _ => None,
         });
         // Homes use 192.168, and container bridges mostly 172.
-        let best = usable.min_by_key(|ip| {
-            (
-                !ip.is_private(),
-                [192, 10]
-                    .iter()
-                    .position(|&it| it == ip.octets()[0])
-                    .unwrap_or(2),
-            )
+        let best = usable.min_by_key(|ip| match ip.octets() {
+            [192, 168, ..] => 0,
+            [10, ..] => 1,
+            _ if ip.is_private() => 2,
+            _ => 3,
         });
         address.set_ip(best.unwrap_or(Ipv4Addr::LOCALHOST).into());
     }

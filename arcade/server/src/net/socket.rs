@@ -54,10 +54,7 @@ async fn relay(
     loop {
         while let Some(mail) = outbox.take() {
             match mail {
-                Mail::Text(text) => timeout(silence, socket.send(Message::text(text)))
-                    .await
-                    .ok()?
-                    .ok()?,
+                Mail::Text(text) => send(socket, Message::text(text), silence).await?,
                 Mail::Close => return None,
                 Mail::Overflow => {
                     return Some(format!(
@@ -72,9 +69,10 @@ async fn relay(
             message = socket.recv() => message?,
             _ = pings.tick() => {
                 if last_heard.elapsed() >= silence {
-                    return Some(format!("Nothing has come from you for {} s.", limits.max_silence));
+                    let seconds = limits.max_silence;
+                    return Some(format!("Nothing has come from you for {seconds} s."));
                 }
-                timeout(silence, socket.send(Message::Ping(Default::default()))).await.ok()?.ok()?;
+                send(socket, Message::Ping(Default::default()), silence).await?;
                 continue;
             }
         };
@@ -87,10 +85,7 @@ async fn relay(
                     "This server takes {} messages a second, so yours are slowed down.",
                     limits.max_rate
                 );
-                timeout(silence, socket.send(warning(text)))
-                    .await
-                    .ok()?
-                    .ok()?;
+                send(socket, warning(text), silence).await?;
             }
             sleep(wait).await;
         }
@@ -106,6 +101,11 @@ async fn relay(
             }
         }
     }
+}
+
+/// `None` means that the client has gone, or has stopped reading.
+async fn send(socket: &mut WebSocket, message: Message, patience: Duration) -> Option<()> {
+    timeout(patience, socket.send(message)).await.ok()?.ok()
 }
 
 /// Not a refusal, since the client's place is kept and it may connect again.

@@ -144,11 +144,9 @@ impl Switchboard {
                 Output::Send(id, text) => (id, Mail::Text(text)),
                 Output::Close(id) => (id, Mail::Close),
                 Output::Work(lane, job) => {
-                    state
-                        .lanes
-                        .iter()
-                        .find(|it| it.0 == lane)
-                        .map(|(_, jobs)| jobs.send(job));
+                    if let Some((_, jobs)) = state.lanes.iter().find(|it| it.0 == lane) {
+                        jobs.send(job).ok();
+                    }
                     continue;
                 }
                 Output::Log(text) => {

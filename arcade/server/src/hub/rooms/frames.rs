@@ -1,37 +1,35 @@
 //! What the people in a room see.
 
-use std::time::Instant;
-
 use arcade_game::engine::{Action, Frame, Notice};
 use arcade_game::screen::{Choice, Choices, Screen, Tone};
-use arcade_game::{Refusal, Seat};
 
-use super::duel::TAKE_A_BOT;
-use super::rooms::{Room, Sitter};
-use super::{Hub, VisitorId, guarded};
-
-/// Whether a line was accepted.
-pub type Reply = Result<(), Refusal>;
+use super::Room;
+use super::tasks::TAKE_A_BOT;
+use crate::hub::mailbox::Reply;
+use crate::hub::visitors::Place;
+use crate::hub::{Hub, VisitorId, guarded};
 
 pub fn match_notice(names: &[&str]) -> Notice {
-    Notice::new(
-        "match",
-        format!("The match starts: {}.", names.join(" against ")),
-    )
-    .with("players", names)
+    let text = format!("The match starts: {}.", names.join(" against "));
+    Notice::new("match", text).with("players", names)
 }
 
 impl Room {
+    pub fn match_notice(&self) -> Notice {
+        let names: Vec<&str> = self.sitters.iter().map(|it| &*it.player.name).collect();
+        match_notice(&names)
+    }
+
     pub fn help(&self) -> Notice {
         let description = || self.offer.cabinet.info().description.to_owned();
         let rules = self
             .game
             .as_ref()
             .map_or_else(description, |game| game.rules());
-        Notice::help(
-            &rules,
-            &[Action::Resign, Action::Again][..if self.fixture.is_some() { 1 } else { 2 }],
-        )
+        match self.fixture {
+            Some(_) => Notice::help(&rules, &[Action::Resign]),
+            None => Notice::help(&rules, &[Action::Resign, Action::Again]),
+        }
     }
 
     pub fn screen(&self, visitor: VisitorId) -> Screen {
@@ -59,32 +57,15 @@ impl Room {
 }
 
 impl Hub {
-    /// When a seat forfeits. In a tournament, the time that a player has been away counts too.
-    pub(super) fn deadline_of(&self, room: &Room, seat: Seat, sitter: &Sitter) -> Option<Instant> {
-        let deadline = sitter.deadline?;
-        let fixture = room.fixture.as_ref();
-        let absence = fixture.and_then(|it| self.given_up_at(&it.tournament, it.entrants[seat]));
-        Some(absence.map_or(deadline, |absence| absence.min(deadline)))
-    }
-
     /// Shows a newcomer who is playing, and the position.
     pub(super) fn introduce(&mut self, id: VisitorId, room_id: &str) {
-        if let Some(room) = self
-            .rooms
-            .get(room_id)
-            .filter(|it| it.sitters.len() == 2 && it.has_begun)
-        {
-            let names: Vec<&str> = room
-                .sitters
-                .iter()
-                .map(|sitter| sitter.player.name.as_str())
-                .collect();
-            self.notify(id, match_notice(&names));
+        if let Some(room) = self.rooms.get(room_id).filter(|room| room.has_begun) {
+            self.notify(id, room.match_notice());
         }
         self.refresh_room(id, room_id);
     }
 
-    pub(super) fn show_room(
+    pub(crate) fn show_room(
         &mut self,
         id: VisitorId,
         room_id: &str,
@@ -94,7 +75,8 @@ impl Hub {
         let (Some(room), Some(visitor)) = (self.rooms.get(room_id), self.visitors.get(&id)) else {
             return;
         };
-        if !self.is_in(id, room_id) {
+        // A task can outlast its visitor's stay in the room.
+        if !matches!(&visitor.place, Place::Room(room) if room == room_id) {
             return;
         }
         let seat = room.seat_of(id);
@@ -109,32 +91,24 @@ impl Hub {
         frame.update.rating = visitor.rating;
         frame.update.practice |= room.offer.order.practice;
         for (badge, (seat, sitter)) in frame.scene.players.iter_mut().zip(room.seats()) {
-            badge.rating = sitter
-                .visitor
-                .and_then(|id| self.visitors.get(&id))
-                .map(|it| it.rating);
+            badge.rating = sitter.visitor.and_then(|id| self.rating_of(id));
             badge.away = sitter.name.is_some() && !self.is_present(sitter.visitor);
             let left = self
-                .deadline_of(room, seat, sitter)
+                .deadline_of(room, seat)
                 .map(|it| it.saturating_duration_since(self.now));
             badge.clock = left.map(|left| left.as_millis() as u64);
         }
         let is_shareable = room.game.is_some() || room.offer.is_private();
-        let linked = room
-            .fixture
-            .as_ref()
-            .map_or(room_id, |fixture| &fixture.tournament);
-        frame.scene.link = is_shareable.then(|| visitor.link(linked));
+
+        frame.scene.link = is_shareable.then(|| visitor.link(room.link_id(room_id)));
         frame.scene.actions = match (seat.and(room.game.as_ref()), room.is_over) {
             (Some(_), false) => vec![Action::Resign],
             (Some(_), true) if room.fixture.is_none() => vec![Action::Again],
             _ => Vec::new(),
         };
-        self.deliver(
-            id,
-            reply
-                .into_iter()
-                .fold(frame, |frame, reply| frame.answering(reply.err())),
-        );
+        if let Some(reply) = reply {
+            frame = frame.answering(reply.err());
+        }
+        self.deliver(id, frame);
     }
 }
