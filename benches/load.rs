@@ -144,16 +144,19 @@ async fn relay() {
     let members: Arc<Mutex<Vec<mpsc::UnboundedSender<ws::Message>>>> = Arc::default();
     let converse = |mut socket: ws::WebSocket| async move {
         let (sender, mut inbox) = mpsc::unbounded_channel();
-        let index = members
-            .lock()
-            .map(|mut all| (all.len(), all.push(sender)).0)
-            .expect("a lock");
+        let index = {
+            let mut all = members.lock().expect("a lock");
+            all.push(sender);
+            all.len() - 1
+        };
         loop {
             tokio::select! {
                 Some(message) = inbox.recv() => drop(socket.send(message).await),
                 received = socket.recv() => {
                     let (Some(Ok(message)), Ok(all)) = (received, members.lock()) else { break };
-                    [index, index ^ 1].into_iter().for_each(|to| drop(all[to].send(message.clone())));
+                    for member in [index, index ^ 1] {
+                        all[member].send(message.clone()).ok();
+                    }
                 }
             }
         }
@@ -314,7 +317,11 @@ impl Pair {
 
     async fn meet(&mut self) {
         let [first, second] = &mut self.0;
-        first.enter(json!({"kind": "play", "game": "xtreme", "vs": "friend", "flags": ["--bonus=turn"], "clock": 600})).await;
+        let wish = json!({
+            "kind": "play", "game": "xtreme", "flags": ["--bonus=turn"],
+            "vs": "friend", "clock": 600,
+        });
+        first.enter(wish).await;
         second.enter(first.last["back"].clone()).await;
         first
             .until(|message| message["update"]["your_turn"] == true)

@@ -24,6 +24,8 @@ pub struct Info {
     pub hints: bool,
     /// Whether plain mode prints the sentences alone, with no screen.
     pub bare: bool,
+    /// Whether no move takes a search. See [`Info::with_instant_moves`].
+    pub instant_moves: bool,
     /// Flags that the menu and the page offer beside the defaults, as `(label, flags)`.
     pub suggestions: &'static [(&'static str, &'static str)],
 }
@@ -40,6 +42,7 @@ impl Info {
             rated: true,
             hints: false,
             bare: false,
+            instant_moves: false,
             suggestions: &[],
         }
     }
@@ -68,6 +71,15 @@ impl Info {
     /// Keeps screens and the arcade's own remarks out of the piped transcript.
     pub const fn with_bare_transcript(self) -> Self {
         Self { bare: true, ..self }
+    }
+
+    /// Promises that a person's move never takes a search, whatever the options. A server then
+    /// plays the moves of two people without a change of thread, which costs more than such a move.
+    pub const fn with_instant_moves(self) -> Self {
+        Self {
+            instant_moves: true,
+            ..self
+        }
     }
 
     /// Sets the save format's version, which starts at 1.

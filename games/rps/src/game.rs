@@ -105,6 +105,7 @@ impl Game for Rps {
     )
     .with_bare_transcript()
     .with_hints()
+    .with_instant_moves()
     .suggesting(&[
         (
             "A match: the better of nine rounds",

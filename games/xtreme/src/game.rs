@@ -139,6 +139,7 @@ impl Game for Xtreme {
         "Win a turn, and steal the move you beat.",
     )
     .with_hints()
+    .with_instant_moves()
     // Without these, the first decisive turn settles a match between good players.
     .suggesting(&[(
         "Full rules: bonus moves and a nuke (recommended)",

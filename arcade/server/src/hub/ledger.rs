@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::time::{Duration, Instant};
 
-use arcade_store::{Entry, Receipt};
+use arcade_store::{Entry, Name, Receipt};
 
 use super::{Hub, Lane, RoomId};
 
 /// A busy server rests this many times as long as a write took, so writing stays a small part of
 /// its work.
 const REST_FACTOR: u32 = 150;
-const LONGEST_REST: Duration = Duration::from_millis(500);
+const LONGEST_REST: Duration = Duration::from_millis(250);
 const RETRY_AFTER: Duration = Duration::from_secs(5);
 
 pub const WRITE_FAILED: &str =
@@ -28,6 +28,8 @@ pub struct Ledger {
     /// The server is stopping, so what has failed gets one more try.
     pub is_last_call: bool,
     next_write: Instant,
+    /// Whom the last write paid first.
+    last_paid: Option<Name>,
 }
 
 #[derive(Default)]
@@ -45,6 +47,20 @@ impl Ledger {
             is_writing: false,
             is_last_call: false,
             next_write: now,
+            last_paid: None,
+        }
+    }
+
+    /// One match alone is never kept waiting, however fast it is played.
+    fn rest_after(&mut self, written: &Batch, took: Duration, now: Instant) {
+        let points = written.entries.first().map(|(entry, _)| &entry.points);
+        let paid = points.and_then(|points| Some(points.first()?.0.clone()));
+        let follows_another = now < self.next_write + LONGEST_REST && paid != self.last_paid;
+        let is_busy = follows_another || written.entries.len() + self.batch.entries.len() > 1;
+        self.last_paid = paid;
+        self.next_write = now;
+        if is_busy {
+            self.next_write += LONGEST_REST.min(took * REST_FACTOR);
         }
     }
 
@@ -117,14 +133,8 @@ impl Hub {
             Ok((files, store.settle_all(&entries)))
         };
         self.spawn(Lane::Disk, write, |hub, written| {
-            let is_busy = batch.entries.len() + hub.ledger.batch.entries.len() > 1;
-            let rest = if is_busy {
-                LONGEST_REST.min(hub.job_time * REST_FACTOR)
-            } else {
-                Duration::ZERO
-            };
             hub.ledger.is_writing = false;
-            hub.ledger.next_write = hub.now + rest;
+            hub.ledger.rest_after(&batch, hub.job_time, hub.now);
             let (files, receipts) =
                 written.unwrap_or_else(|fault| (Err(fault.clone()), Err(fault)));
             for failure in [files.as_ref().err(), receipts.as_ref().err()]

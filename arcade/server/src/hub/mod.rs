@@ -69,7 +69,9 @@ pub enum Output {
 /// Jobs in one lane never wait for those in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
-    /// Moves between two people.
+    /// Moves that are too quick to be worth a change of thread.
+    Instant,
+    /// The other moves in rooms.
     Moves,
     /// Matches against the computer, and their saves.
     Solo,

@@ -133,37 +133,47 @@ impl Switchboard {
         self.handle(Input::Disconnected(id));
     }
 
-    /// Mail is queued under the hub's lock, so each client gets it in the hub's order.
     pub fn handle(&self, input: Input) {
+        let mut instant_jobs = self.dispatch(input);
+        while let Some(job) = instant_jobs.pop() {
+            instant_jobs.extend(self.dispatch(Input::Done(job.run())));
+        }
+    }
+
+    /// Gives the jobs that this thread is to run. Mail is queued under the hub's lock, so
+    /// each client gets it in the hub's order.
+    fn dispatch(&self, input: Input) -> Vec<Job> {
         let mut state = locked(&self.state);
-        let outputs =
-            panic::catch_unwind(AssertUnwindSafe(|| state.hub.handle(input, Instant::now())));
-        let (mut to_wake, mut to_log) = (Vec::new(), Vec::new());
-        for output in outputs.unwrap_or_default() {
-            let (id, mail) = match output {
-                Output::Send(id, text) => (id, Mail::Text(text)),
-                Output::Close(id) => (id, Mail::Close),
-                Output::Work(lane, job) => {
-                    if let Some((_, jobs)) = state.lanes.iter().find(|it| it.0 == lane) {
-                        jobs.send(job).ok();
-                    }
-                    continue;
-                }
-                Output::Log(text) => {
-                    to_log.push(text);
-                    continue;
-                }
-            };
+        let handle = AssertUnwindSafe(|| state.hub.handle(input, Instant::now()));
+        let outputs = panic::catch_unwind(handle).unwrap_or_default();
+        let (mut to_run, mut to_wake, mut to_log) = (Vec::new(), Vec::new(), Vec::new());
+        let mut post = |id, mail| {
             if let Some(outbox) = state.outboxes.get(&id) {
                 outbox.put(mail, self.most_unsent);
                 to_wake.push(Arc::clone(outbox));
             }
+        };
+        for output in outputs {
+            match output {
+                Output::Send(id, text) => post(id, Mail::Text(text)),
+                Output::Close(id) => post(id, Mail::Close),
+                Output::Work(Lane::Instant, job) => to_run.push(job),
+                Output::Work(lane, job) => {
+                    if let Some((_, jobs)) = state.lanes.iter().find(|it| it.0 == lane) {
+                        jobs.send(job).ok();
+                    }
+                }
+                Output::Log(text) => to_log.push(text),
+            }
         }
         drop(state);
-        to_wake
-            .iter()
-            .for_each(|outbox| outbox.has_mail.notify_one());
-        to_log.iter().for_each(|text| (self.log)(text));
+        for outbox in to_wake {
+            outbox.has_mail.notify_one();
+        }
+        for text in to_log {
+            (self.log)(&text);
+        }
+        to_run
     }
 
     pub fn is_idle(&self) -> bool {

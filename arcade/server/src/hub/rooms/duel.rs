@@ -66,12 +66,19 @@ impl Hub {
             return;
         };
         room.is_busy = true;
+        let has_bot = room.sitters.iter().any(|sitter| sitter.player.is_bot());
+        let is_instant = room.offer.cabinet.info().instant_moves && !has_bot;
+        let lane = if is_instant {
+            Lane::Instant
+        } else {
+            Lane::Moves
+        };
         let work = move || {
             let outcome = act(&mut game);
             Ok((game, outcome))
         };
         let id = room_id.to_owned();
-        self.spawn(Lane::Moves, work, move |hub, result| {
+        self.spawn(lane, work, move |hub, result| {
             hub.changed(id, cause, result)
         });
     }
