@@ -37,7 +37,9 @@ pub fn rps() {
         println!("  {bot:7} {watch}");
     }
     let [mut usual, mut long] = [(); 2].map(|()| Stopwatch::default());
-    (0..10).for_each(|seed| _ = margin("smart", HABITS[0].1, seed, 10_000, &mut usual));
+    for seed in 0..10 {
+        margin("smart", HABITS[0].1, seed, 10_000, &mut usual);
+    }
     margin("smart", HABITS[0].1, 0, 100_000, &mut long);
     println!(
         "100,000 rounds: {long}; {:.2} times a round of 10,000",

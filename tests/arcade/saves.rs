@@ -137,7 +137,9 @@ fn a_players_ten_newest_autosaves_are_kept() {
     let home = Home::new();
     home.json("play battleship --name Jane", &["random"]);
     home.json("play rps --name Tim --options a,b,c", &["a"]);
-    (0..12).for_each(|_| drop(home.json(BATTLE, &["random"])));
+    for _ in 0..12 {
+        home.json(BATTLE, &["random"]);
+    }
     let list = home.run("saves", "").out;
     assert_eq!(
         ["auto-tim-battleship", "auto-jane", "rps"].map(|it| list.matches(it).count()),

@@ -85,7 +85,8 @@ impl World {
 
     fn type_line(&mut self, who: usize, line: &str) {
         let client = &mut self.clients[who];
-        (client.lines, client.unanswered) = (client.lines + 1, Some(line.to_owned()));
+        client.lines += 1;
+        client.unanswered = Some(line.to_owned());
         let message =
             json!({"type": "line", "line": line, "number": client.lines, "seen": client.seen});
         match self.rng.chance(0.02) {
@@ -96,7 +97,8 @@ impl World {
 
     fn hang_up(&mut self, who: usize) {
         let client = &mut self.clients[who];
-        (client.inbox, client.is_entered) = (VecDeque::new(), false);
+        client.inbox = VecDeque::new();
+        client.is_entered = false;
         if let Some(id) = client.connection.take() {
             self.feed(Input::Disconnected(id));
         }
@@ -104,12 +106,13 @@ impl World {
 
     /// As after `kill -9`: a job may have run without the hub hearing of it.
     fn restart(&mut self) {
-        self.jobs
-            .drain(..)
-            .filter(|_| self.rng.chance(0.5))
-            .for_each(|job| drop(job.run()));
+        for job in self.jobs.drain(..).filter(|_| self.rng.chance(0.5)) {
+            job.run();
+        }
         self.hub = hub(&self.store, &mut self.rng, self.now);
-        (0..self.clients.len()).for_each(|who| self.hang_up(who));
+        for who in 0..self.clients.len() {
+            self.hang_up(who);
+        }
     }
 
     fn read(&mut self, who: usize, message: &Value) {
@@ -132,7 +135,9 @@ impl World {
                     (client.seen, client.lines, client.unanswered, client.frame) =
                         Default::default();
                 } else if let Some(line) = client.unanswered.clone() {
-                    let again = json!({"type": "line", "line": line, "number": client.lines, "seen": client.seen});
+                    let again = json!({
+                        "type": "line", "line": line, "number": client.lines, "seen": client.seen,
+                    });
                     self.say(who, again);
                 }
             }
@@ -142,8 +147,8 @@ impl World {
                     update["reply"] == false || client.unanswered.take().is_some(),
                     "a line was answered twice"
                 );
-                (client.seen, client.frame) =
-                    (message["number"].as_u64().unwrap(), message.clone());
+                client.seen = message["number"].as_u64().unwrap();
+                client.frame = message.clone();
                 client.rating_told = client.rating_told.max(update["rating"].as_i64().unwrap());
                 for event in update["events"].as_array().unwrap() {
                     match event["kind"].as_str().unwrap() {
@@ -193,7 +198,7 @@ impl World {
                 ["lizard", "!undo", "!again", "!show", "bot", "!resign"][luck % 6],
             ),
             40..70 if client.frame["scene"]["actions"][0] == "start" => {
-                self.type_line(who, "!start")
+                self.type_line(who, "!start");
             }
             _ if client.frame["update"]["your_turn"] == true => {
                 self.type_line(who, ["rock", "rock", "paper", "scissors", "nuke"][luck % 5]);
@@ -246,7 +251,10 @@ fn simulate(seed: u64) {
         ["--turns=3", "--bonus=none"],
         ["--turns=1", "--bonus=turn"],
     ][rng.below(3)];
-    let order = json!({"kind": "play", "game": "xtreme", "flags": flags, "tournament": format, "bots": rng.below(3), "clock": 5});
+    let order = json!({
+        "kind": "play", "game": "xtreme", "flags": flags,
+        "tournament": format, "bots": rng.below(3), "clock": 5,
+    });
     let hub = hub(&store, &mut rng, now);
     let mut world = World {
         store,
@@ -330,7 +338,10 @@ fn check(world: &World, format: &str, seed: u64) {
             .collect();
         let count = |verdict| own.iter().filter(|it| it.1 == verdict).count();
         let points: u64 = own.iter().map(|it| it.0).sum();
-        let sum = json!({"name": row["name"], "points": points, "wins": count(Verdict::Won), "ties": count(Verdict::Tied), "losses": count(Verdict::Lost)});
+        let sum = json!({
+            "name": row["name"], "points": points, "wins": count(Verdict::Won),
+            "ties": count(Verdict::Tied), "losses": count(Verdict::Lost),
+        });
         assert_eq!(*row, sum, "seed {seed}");
         if let Some(client) = world
             .clients

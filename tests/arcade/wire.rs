@@ -133,8 +133,9 @@ impl Site {
         let mut first = self.player(names[0], wish);
         let room = first.next("frame")["back"].clone();
         let mut pair = [first, self.player(names[1], room.clone())];
-        pair.iter_mut()
-            .for_each(|client| drop(client.hear("match")));
+        for client in &mut pair {
+            client.hear("match");
+        }
         (pair, room)
     }
 }
@@ -212,9 +213,9 @@ fn what_an_opponent_and_a_spectator_receive_never_depends_on_a_secret() {
             let ([mut first, second], room) = site.friends(["Ada", "Bo"], game.clone());
             let mut watcher = site.player("Cy", room.clone());
             assert!(watcher.play("rock")["error"].is_string());
-            lines
-                .into_iter()
-                .for_each(|line| assert!(first.play(line)["error"].is_null()));
+            for line in lines {
+                assert!(first.play(line)["error"].is_null());
+            }
             [second, watcher].map(|mut client| {
                 client.play("!show");
                 let frames = client
@@ -260,7 +261,11 @@ fn a_returning_player_gets_the_seat_and_the_missed_news_and_no_line_is_played_tw
 #[test]
 fn strangers_are_paired_by_their_options_and_the_clock_forfeits() {
     let site = Site::new(|_| {});
-    let wish = |flags: &[&str]| json!({"kind": "play", "game": "xtreme", "flags": flags, "vs": "human", "clock": 1});
+    let wish = |flags: &[&str]| {
+        json!({
+            "kind": "play", "game": "xtreme", "flags": flags, "vs": "human", "clock": 1,
+        })
+    };
     let mut other = site.player("Cy", wish(&["--nuke"]));
     other.next("frame");
     let [mut ada, mut bo] = [("Ada", &[][..]), ("Bo", &["--turns=5"])]
@@ -297,8 +302,12 @@ fn a_match_of_a_thousand_turns_is_played_in_bursts() {
     let ends = (0..1000).map(|_| pair.each_mut().map(|client| client.play("rock")));
     assert_eq!(ends.last().unwrap()[1]["rating"], 1002);
     let mut solo = site.player("Cy", play("xtreme", &[]));
-    (0..200).for_each(|_| solo.send(json!({"type": "line", "line": "!rating"})));
-    (0..200).for_each(|_| drop(solo.hear("rating")));
+    for _ in 0..200 {
+        solo.send(json!({"type": "line", "line": "!rating"}));
+    }
+    for _ in 0..200 {
+        solo.hear("rating");
+    }
 }
 
 #[test]
@@ -392,17 +401,16 @@ fn a_foreign_host_or_origin_is_refused_unless_it_is_allowed() {
 fn connections_rooms_and_tournaments_are_limited() {
     for (most, per_address, cause) in [(1, 9, "in all"), (9, 1, "one address")] {
         let site = Site::new(|it| {
-            (it.limits.max_connections, it.limits.max_per_address) = (most, per_address)
+            it.limits.max_connections = most;
+            it.limits.max_per_address = per_address;
         });
         let _first = site.connect();
         assert!(site.get("/", "Host: localhost").contains(cause));
     }
     let site = Site::new(|it| {
-        (
-            it.limits.max_rooms,
-            it.limits.max_tournaments,
-            it.limits.max_lines,
-        ) = (2, 1, 1)
+        it.limits.max_rooms = 2;
+        it.limits.max_tournaments = 1;
+        it.limits.max_lines = 1;
     });
     let tournament = json!({"kind": "play", "game": "xtreme", "tournament": "knockout"});
     let mut ada = site.player("Ada", tournament.clone());
@@ -433,7 +441,9 @@ fn long_fast_silent_and_garbled_clients_are_told_and_the_server_goes_on() {
     client.is_told("1 KiB");
 
     let mut client = site.connect();
-    (0..9).for_each(|_| client.send(json!({"type": "leave"})));
+    for _ in 0..9 {
+        client.send(json!({"type": "leave"}));
+    }
     client.is_told("20 messages a second");
     client.send(json!([1, 2]));
     client.is_told("not a message");
@@ -455,12 +465,14 @@ fn long_fast_silent_and_garbled_clients_are_told_and_the_server_goes_on() {
 
 #[test]
 fn a_client_that_does_not_read_is_dropped() {
-    let site = Site::new(|config| config.limits.max_unsent = 64);
+    let site = Site::new(|config| config.limits.max_unsent = 512);
     let ([mut ada, mut bo], _) =
         site.friends(["Ada", "Bo"], play("battleship", &["--size=256x256"]));
     // Each move sends Bo a large frame. Once Ada is through, those are more than any socket holds.
-    (0..80).for_each(|_| drop(ada.play("place patrol a1")));
-    bo.is_told("64 KiB unread");
+    for _ in 0..160 {
+        ada.play("place patrol a1");
+    }
+    bo.is_told("512 KiB unread");
 }
 
 #[test]

@@ -184,7 +184,10 @@ fn reloaded(game: &Match) -> Match {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     /// Whatever the way there, a position is the one that its moves give when played straight.
     #[test]
@@ -212,7 +215,9 @@ proptest! {
                 }
             }
             let mut straight = start(Player::computer("counter"), seed, 8);
-            made.iter().for_each(|bid| straight.play(Seat::First, &bid.to_string()).unwrap());
+            for bid in &made {
+                straight.play(Seat::First, &bid.to_string()).unwrap();
+            }
             prop_assert_eq!(view(&game), view(&straight));
         }
     }
@@ -221,16 +226,23 @@ proptest! {
     fn the_order_of_arrival_does_not_matter(seed: u64, orders: [bool; 5]) {
         let [mut steady, mut mixed] = [(); 2].map(|()| start(Player::person("Bo"), seed, 5));
         for swapped in orders {
-            Seat::BOTH.into_iter().for_each(|seat| steady.play(seat, "2").unwrap());
+            for seat in Seat::BOTH {
+                steady.play(seat, "2").unwrap();
+            }
             let first = if swapped { Seat::Second } else { Seat::First };
-            [first, first.other()].into_iter().for_each(|seat| mixed.play(seat, "2").unwrap());
+            for seat in [first, first.other()] {
+                mixed.play(seat, "2").unwrap();
+            }
         }
         prop_assert_eq!(view(&steady), view(&mixed));
     }
 
     #[test]
     fn squares_read_back(x in 0..1000_usize, y in 0..1000_usize) {
-        prop_assert_eq!(Square::new(x, y).to_string().to_uppercase().parse(), Ok(Square::new(x, y)));
+        prop_assert_eq!(
+            Square::new(x, y).to_string().to_uppercase().parse(),
+            Ok(Square::new(x, y))
+        );
     }
 }
 
@@ -238,10 +250,18 @@ proptest! {
 fn a_learning_bot_is_rebuilt_across_snapshots() {
     let [mut straight, mut wandering] =
         [(); 2].map(|()| start(Player::computer("counter"), 1, 9999));
-    (0..1030).for_each(|_| straight.play(Seat::First, "1").unwrap());
-    (0..1060).for_each(|_| wandering.play(Seat::First, "1").unwrap());
-    (0..60).for_each(|_| wandering.undo().unwrap());
-    (0..30).for_each(|_| wandering.play(Seat::First, "1").unwrap());
+    for _ in 0..1030 {
+        straight.play(Seat::First, "1").unwrap();
+    }
+    for _ in 0..1060 {
+        wandering.play(Seat::First, "1").unwrap();
+    }
+    for _ in 0..60 {
+        wandering.undo().unwrap();
+    }
+    for _ in 0..30 {
+        wandering.play(Seat::First, "1").unwrap();
+    }
     assert_eq!(view(&straight), view(&wandering));
 }
 
@@ -251,9 +271,9 @@ fn only_an_undo_that_revealed_something_makes_practice() {
     game.play(Seat::First, "1").unwrap();
     game.undo().unwrap();
     assert!(!game.is_practice());
-    Seat::BOTH
-        .into_iter()
-        .for_each(|seat| game.play(seat, "1").unwrap());
+    for seat in Seat::BOTH {
+        game.play(seat, "1").unwrap();
+    }
     game.undo().unwrap();
     assert!(
         game.take_news()

@@ -37,10 +37,12 @@ pub struct Context<'a> {
 pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     let flags = Flags(matches);
     let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    let front_end = match () {
-        () if flags.is_on("json") => FrontEnd::Json,
-        () if flags.is_on("plain") || is_dumb || !plain::is_interactive() => FrontEnd::Plain,
-        () => FrontEnd::FullScreen,
+    let front_end = if flags.is_on("json") {
+        FrontEnd::Json
+    } else if flags.is_on("plain") || is_dumb || !plain::is_interactive() {
+        FrontEnd::Plain
+    } else {
+        FrontEnd::FullScreen
     };
     let store = flags
         .get::<PathBuf>("data-dir")
@@ -130,10 +132,9 @@ impl Context<'_> {
     /// that can't be read at all.
     pub fn ratings(&self) -> Ratings {
         let ratings = self.store.ratings().unwrap_or_default();
-        ratings
-            .warnings()
-            .iter()
-            .for_each(|warning| crate::terminal::remark(warning));
+        for warning in ratings.warnings() {
+            crate::terminal::remark(warning);
+        }
         ratings
     }
 

@@ -26,7 +26,8 @@ pub fn run(cabinets: &[Cabinet], id: &str) -> Result<()> {
         id.starts_with(|c: char| c.is_ascii_lowercase())
             && id.split('-').all(is_word)
             && id.len() <= LONGEST_NAME,
-        "{} can't name a game. Use up to {LONGEST_NAME} small letters, digits and single dashes, and start with a letter, as in connect-four.",
+        "{} can't name a game. Use up to {LONGEST_NAME} small letters, digits and single dashes, \
+         and start with a letter, as in connect-four.",
         quoted(id)
     );
     let root = checkout()?;
@@ -56,13 +57,15 @@ pub fn run(cabinets: &[Cabinet], id: &str) -> Result<()> {
     });
     if let Err(error) = written {
         fs::remove_dir_all(&folder).ok();
-        edits[..made]
-            .iter()
-            .for_each(|(path, _, old)| drop(replace(path, old)));
+        for (path, _, old) in &edits[..made] {
+            replace(path, old).ok();
+        }
         bail!("Can't add the game, so nothing was changed: {error}");
     }
     Ok(say(&format!(
-        "Added games/{id}/src/lib.rs, a working game to make your own.\n  Play it:  cargo run -- play {id}\n  Test it:  cargo test -p {package}"
+        "Added games/{id}/src/lib.rs, a working game to make your own.\n  \
+         Play it:  cargo run -- play {id}\n  \
+         Test it:  cargo test -p {package}"
     ))?)
 }
 

@@ -41,7 +41,8 @@ pub struct Limits {
     #[arg(long, value_name = "KIB", default_value_t = 4096)]
     pub max_unsent: usize,
     /// How long a client may leave pings unanswered
-    #[arg(long, value_name = "SECONDS", default_value_t = 40, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 40)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
     pub max_silence: u32,
     /// How long the place of a player who is away is kept
     #[arg(long, value_name = "SECONDS", default_value_t = 1800)]

@@ -99,7 +99,11 @@ fn a_name_that_could_forge_a_line_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
     fn paying_one_player_changes_nothing_else(
@@ -107,14 +111,23 @@ proptest! {
         typed in "[aAßé1 ,;:\"#+-]{1,6}",
         points in 0..2000_u32,
     ) {
-        let Ok(player) = typed.parse::<Name>() else { return Ok(()) };
+        let Ok(player) = typed.parse::<Name>() else {
+            return Ok(());
+        };
         let before = Ratings::parse(&text);
         let mut paid = before.clone();
         paid.add(&player, points.into());
         let after = Ratings::parse(&paid.to_string());
-        prop_assert_eq!(after.score(&player), Some(before.score(&player).unwrap_or(0) + i64::from(points)));
+        prop_assert_eq!(
+            after.score(&player),
+            Some(before.score(&player).unwrap_or(0) + i64::from(points))
+        );
         prop_assert_eq!(after.warnings(), before.warnings());
-        for (other, score) in before.ranked().into_iter().filter(|&(other, _)| *other != player) {
+        for (other, score) in before
+            .ranked()
+            .into_iter()
+            .filter(|&(other, _)| *other != player)
+        {
             prop_assert_eq!(after.score(other), Some(score));
         }
     }
@@ -127,7 +140,7 @@ fn writers_that_share_a_folder_lose_nothing() {
     thread::scope(|scope| {
         for store in stores.iter().cycle().take(6) {
             scope.spawn(|| {
-                (0..15).for_each(|_| drop(store.settle(payment("Ada", 1, None)).unwrap()))
+                (0..15).for_each(|_| drop(store.settle(payment("Ada", 1, None)).unwrap()));
             });
         }
     });

@@ -119,7 +119,9 @@ fn placing(view: &View, viewer: &Viewer) -> Screen {
         });
         format!("Place the {} ({}), or type random.", ship.name, ship.shape)
     } else {
-        board.legend.iter_mut().for_each(|ship| ship.open = true);
+        for ship in &mut board.legend {
+            ship.open = true;
+        }
         board = board
             .mark(water)
             .brush(Brush::new("remove {}").verb("lift a ship"));
@@ -186,9 +188,9 @@ fn grid(view: &View, seat: Seat, viewer: &Viewer, marks: &[u8]) -> Grid {
     .title(title)
     .last(waters.last_shot);
     let mut is_used = [false; 256];
-    marks
-        .iter()
-        .for_each(|&mark| is_used[usize::from(mark)] = true);
+    for &mark in marks {
+        is_used[usize::from(mark)] = true;
+    }
     for letter in (b'A'..=b'Z').filter(|&letter| letter != HIT && is_used[usize::from(letter)]) {
         grid = grid.mark(Mark::new(letter.into(), tone).named("ship"));
     }

@@ -276,7 +276,8 @@ impl Battleship {
         } else if shot != Shot::Miss && self.rules.extra_shot {
             self.streak += 1;
         } else {
-            (self.turn, self.streak) = (seat.other(), 0);
+            self.turn = seat.other();
+            self.streak = 0;
         }
         Ok(())
     }

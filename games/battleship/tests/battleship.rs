@@ -30,10 +30,9 @@ fn rules(size: &str, fleet: &str, touch: Touch) -> Rules {
 
 fn board_of(rules: &Rules, layout: &[Berth]) -> Board {
     let mut board = Board::new(rules.clone());
-    layout
-        .iter()
-        .enumerate()
-        .for_each(|(ship, &berth)| board.place(ship, berth).unwrap());
+    for (ship, &berth) in layout.iter().enumerate() {
+        board.place(ship, berth).unwrap();
+    }
     assert_eq!(layout.len(), rules.fleet().len());
     board
 }
@@ -139,7 +138,11 @@ fn small_rules() -> impl Strategy<Value = Rules> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 1500,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
     fn the_fit_agrees_with_trying_everything(rules in small_rules()) {
@@ -147,21 +150,40 @@ proptest! {
         shapes.sort_by_key(|&shape| std::cmp::Reverse((shape.area(), shape)));
         match rules.fit() {
             Fit::Yes(layout) => drop(board_of(&rules, &layout)),
-            Fit::No(_) => prop_assert!(!fits_somehow(rules.size(), rules.touch(), &shapes, &mut Vec::new())),
+            Fit::No(_) => prop_assert!(!fits_somehow(
+                rules.size(),
+                rules.touch(),
+                &shapes,
+                &mut Vec::new()
+            )),
             Fit::Undecided => prop_assert!(false),
         }
     }
 
     #[test]
     fn firing_everywhere_sinks_each_ship_once(rules in small_rules(), seed: u64) {
-        let Fit::Yes(layout) = rules.fit() else { return Ok(()) };
+        let Fit::Yes(layout) = rules.fit() else {
+            return Ok(());
+        };
         let mut board = board_of(&rules, &layout);
-        let mut squares: Vec<Square> = Berth::new(Square::default(), rules.size().columns, rules.size().rows).squares().collect();
+        let mut squares: Vec<Square> =
+            Berth::new(Square::default(), rules.size().columns, rules.size().rows)
+                .squares()
+                .collect();
         Rng::new(seed).shuffle(&mut squares);
         for (turn, &square) in squares.iter().enumerate() {
-            let expected = match layout.iter().position(|berth| berth.squares().any(|it| it == square)) {
+            let expected = match layout
+                .iter()
+                .position(|berth| berth.squares().any(|it| it == square))
+            {
                 None => Shot::Miss,
-                Some(ship) if layout[ship].squares().all(|it| squares[..=turn].contains(&it)) => Shot::Sunk(ship),
+                Some(ship)
+                    if layout[ship]
+                        .squares()
+                        .all(|it| squares[..=turn].contains(&it)) =>
+                {
+                    Shot::Sunk(ship)
+                }
                 Some(_) => Shot::Hit,
             };
             prop_assert_eq!(board.fire(square), Ok(expected));
@@ -187,11 +209,11 @@ fn the_touch_rules_differ_as_they_say() {
 fn every_layout_of_a_roomy_board_is_about_as_likely() {
     let (board, mut rng) = (Board::new(rules("4x2", "3,2", Touch::Any)), Rng::new(1));
     let mut counts: HashMap<Vec<Berth>, usize> = HashMap::new();
-    (0..8000).for_each(|_| {
+    for _ in 0..8000 {
         *counts
             .entry(board.random_layout(&mut rng).unwrap())
-            .or_default() += 1
-    });
+            .or_default() += 1;
+    }
     assert_eq!(counts.len(), 16);
     assert!(
         counts.values().all(|count| (420..580).contains(count)),
@@ -219,9 +241,9 @@ fn random_keeps_placed_ships_or_says_that_there_is_no_room() {
 #[test]
 fn a_refused_volley_gives_nothing_away() {
     let mut game = start("easy", "--size 3x1 --fleet 2 --extra-shot", 1);
-    ["random", "ready"]
-        .into_iter()
-        .for_each(|line| game.play(Seat::First, line).unwrap());
+    for line in ["random", "ready"] {
+        game.play(Seat::First, line).unwrap();
+    }
     assert!(
         ["a1 z9", "b1 z9", "c1 z9", "b1 b1"]
             .iter()

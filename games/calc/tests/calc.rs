@@ -113,7 +113,10 @@ fn expression() -> impl Strategy<Value = (String, i128, u8)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
     fn precedence_agrees_with_integer_arithmetic((text, value, _) in expression()) {
@@ -122,7 +125,10 @@ proptest! {
 
     #[test]
     fn whatever_is_shown_exactly_reads_back(line in "([0-9.]{1,3}|[-+*/^()e_ ]|sqrt|ans){1,12}") {
-        if let Some(value) = evaluate(&line, &Number::ZERO).ok().filter(|it| it.decimal().exact) {
+        if let Some(value) = evaluate(&line, &Number::ZERO)
+            .ok()
+            .filter(|it| it.decimal().exact)
+        {
             prop_assert_eq!(evaluate(&format!("={value}"), &Number::ZERO), Ok(value));
         }
     }

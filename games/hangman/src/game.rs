@@ -166,12 +166,12 @@ impl Game for Hangman {
             Event::Letter(letter, places) => {
                 let kept = self.words.with_letter_at(*letter, places);
                 self.narrow(letter.to_string(), !places.is_empty(), kept)?;
-                places
-                    .iter()
-                    .for_each(|&place| self.pattern[place] = Some(*letter));
+                for &place in places {
+                    self.pattern[place] = Some(*letter);
+                }
             }
             Event::Word(word, false) => {
-                self.narrow(word.clone(), false, self.words.without(word))?
+                self.narrow(word.clone(), false, self.words.without(word))?;
             }
             Event::Word(word, true) => {
                 let id = self.words.find(word);

@@ -68,10 +68,9 @@ impl<'a> Guessers<'a> {
         };
         order.sort_by_key(|&letter| (in_prose(letter), Reverse(counts[letter])));
         let mut ranks = vec![0; counts.len()];
-        order
-            .into_iter()
-            .enumerate()
-            .for_each(|(rank, letter)| ranks[letter] = rank);
+        for (rank, letter) in order.into_iter().enumerate() {
+            ranks[letter] = rank;
+        }
         Self {
             lexicon,
             ranks,

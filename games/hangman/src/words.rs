@@ -85,7 +85,9 @@ impl Words {
         // A table by code point is many times quicker than a map, on a list of millions.
         let mut ids: Vec<Option<LetterId>> =
             vec![None; characters().max().map_or(0, |it| it as usize + 1)];
-        characters().for_each(|letter| ids[letter as usize] = Some(0));
+        for letter in characters() {
+            ids[letter as usize] = Some(0);
+        }
         let mut alphabet = Vec::new();
         for (point, id) in (0..).zip(&mut ids).filter(|(_, id)| id.is_some()) {
             *id = Some(alphabet.len() as LetterId);

@@ -222,9 +222,9 @@ impl Game for Xtreme {
     fn apply(&mut self, event: &Event) -> Result<(), Refusal> {
         match (event, self.thrown) {
             (Event::Bonus(moves), _) if self.bonus_due => {
-                Seat::BOTH
-                    .into_iter()
-                    .for_each(|seat| self.duel.give(seat, moves[seat]));
+                for seat in Seat::BOTH {
+                    self.duel.give(seat, moves[seat]);
+                }
                 self.bonus_due = false;
             }
             (&Event::Throw(seat, throw), thrown) if thrown[seat].is_none() => {

@@ -36,10 +36,9 @@ impl Matrix {
                 } else if is_as_safe && score > best.1 - EPSILON {
                     // Mixes that are equally good are blended, which is harder to read.
                     equals += 1.0;
-                    best.2
-                        .iter_mut()
-                        .zip(mix)
-                        .for_each(|(old, new)| *old += (new - *old) / equals);
+                    for (old, new) in best.2.iter_mut().zip(mix) {
+                        *old += (new - *old) / equals;
+                    }
                 }
             }
         }
@@ -66,10 +65,9 @@ impl Matrix {
             let unit = system[step].map(|factor| factor / divisor);
             for equation in &mut system[..count] {
                 let times = equation[step];
-                equation
-                    .iter_mut()
-                    .zip(unit)
-                    .for_each(|(factor, unit)| *factor -= times * unit);
+                for (factor, unit) in equation.iter_mut().zip(unit) {
+                    *factor -= times * unit;
+                }
             }
             system[step] = unit;
         }

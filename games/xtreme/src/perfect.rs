@@ -63,9 +63,9 @@ impl Duel {
             mix = solver.solve(*self, depth).mix;
         }
         let mut shares = [0.0; 4];
-        self.throws(seat)
-            .zip(mix)
-            .for_each(|(throw, share)| shares[throw as usize] = share);
+        for (throw, share) in self.throws(seat).zip(mix) {
+            shares[throw as usize] = share;
+        }
         shares
     }
 }
@@ -97,7 +97,8 @@ impl Solver {
         }
         // Positions that differ only in what can't matter any more are one position.
         let both = duel.wins[0].min(duel.wins[1]);
-        (duel.wins, duel.ties) = (duel.wins.map(|wins| wins - both), 0);
+        duel.wins = duel.wins.map(|wins| wins - both);
+        duel.ties = 0;
         for hand in &mut duel.hands {
             for kind in Move::ALL {
                 *hand.count_mut(kind) = hand.count(kind).min(depth + 2);
@@ -147,9 +148,9 @@ impl Solver {
             .flat_map(|first| Move::ALL.map(|second| [first, second]))
         {
             let mut dealt = duel;
-            Seat::BOTH
-                .into_iter()
-                .for_each(|seat| dealt.give(seat, bonuses[seat]));
+            for seat in Seat::BOTH {
+                dealt.give(seat, bonuses[seat]);
+            }
             let worth = self.solve(dealt, depth);
             sums = (sums.0 + worth.against_best, sums.1 + worth.against_random);
         }

@@ -45,9 +45,9 @@ fn an_emptied_hand_stays_empty_only_in_a_tournament() {
         ["paper", "rock"],
         ["scissors", "paper"],
     ] {
-        Seat::BOTH
-            .into_iter()
-            .for_each(|seat| sweep.play(seat, throws[seat]).unwrap());
+        for seat in Seat::BOTH {
+            sweep.play(seat, throws[seat]).unwrap();
+        }
     }
     let next = |venue, flags| {
         cabinet

@@ -22,7 +22,6 @@ const SIGN: [&str; 3] = [
     "██▄▄██ ██▄▄█▀ ██     ██▄▄██ ██  ██ ██▀▀▀",
     "██  ██ ██  ██ ▀█▄▄▄▄ ██  ██ ██▄▄█▀ ██▄▄▄▄",
 ];
-const KEYS: &str = "Up/Down move   Enter choose   Esc back";
 
 pub struct Dialogs;
 
@@ -133,15 +132,13 @@ fn print_heading(term: &Term, page: &Page, has_keys: bool) -> Result<usize> {
     };
     if has_keys {
         term.move_cursor_to(0, rows - 1)?;
-        term.write_str(&print(
-            if page.title.is_empty() {
-                KEYS.replace("back", "quit")
-            } else {
-                KEYS.to_owned()
-            }
-            .as_str(),
-            &colour(tui::GREY),
-        ))?;
+        let escape = if page.title.is_empty() {
+            "quit"
+        } else {
+            "back"
+        };
+        let keys = format!("Up/Down move   Enter choose   Esc {escape}");
+        term.write_str(&print(&keys, &colour(tui::GREY)))?;
         term.move_cursor_to(0, 0)?;
     }
     for (text, style) in &lines {

@@ -3,6 +3,7 @@
 mod dialogs;
 mod numbered;
 mod online;
+mod options;
 mod saves;
 mod setup;
 

@@ -9,6 +9,7 @@ use arcade_server::Config;
 use arcade_server::wire::{Format, Order, Wish};
 use arcade_store::Name;
 
+use super::setup::Opponents;
 use super::{Menu, Page, complaint_of};
 use crate::commands::FrontEnd;
 use crate::online::{Address, Remote, qr_code};
@@ -74,10 +75,9 @@ impl Menu<'_> {
     fn offer_server(&self, title: &str, exit: &str, address: &Address, name: &Name) -> Result<()> {
         let mut page = Page::new(title);
         page.notes.push("Pick a game.".to_owned());
-        self.context
-            .cabinets
-            .iter()
-            .for_each(|it| page.add(it.info().title, it.info().description));
+        for it in self.context.cabinets {
+            page.add(it.info().title, it.info().description);
+        }
         page.add(exit, "");
         while let Some(index) = self
             .prompter
@@ -86,7 +86,8 @@ impl Menu<'_> {
         {
             let order = self.ask_order(self.context.cabinets[index])?;
             let played = order.map_or(Ok(()), |order| self.visit(address, name, Wish::Play(order)));
-            (page.selected, page.complaint) = (index, complaint_of(played)?);
+            page.selected = index;
+            page.complaint = complaint_of(played)?;
         }
         Ok(())
     }
@@ -123,35 +124,38 @@ impl Menu<'_> {
         ];
         if info.seats > 1 {
             let mut page = Page::new(format!("{}: whom to play", info.title));
-            modes
-                .iter()
-                .for_each(|(label, remark, ..)| page.add(label, remark));
+            for (label, remark, ..) in &modes {
+                page.add(label, remark);
+            }
             let Some((.., vs, tournament)) = self.prompter.pick(&page)?.map(|it| modes[it]) else {
                 return Ok(None);
             };
-            (order.vs, order.tournament) = (vs.map(str::to_owned), tournament);
+            order.vs = vs.map(str::to_owned);
+            order.tournament = tournament;
         }
         if order.tournament.is_some() {
             let mut page = Page::new("How many bots enter?");
-            BOT_COUNTS
-                .iter()
-                .for_each(|count| page.add(count.to_string(), ""));
+            for count in &BOT_COUNTS {
+                page.add(count.to_string(), "");
+            }
             let Some(index) = self.prompter.pick(&page)? else {
                 return Ok(None);
             };
             order.bots = BOT_COUNTS[index];
         }
         let is_between_people = order.vs.is_some() || order.tournament.is_some();
-        let wish = self.ask_rules(cabinet, is_between_people)?;
-        Ok(wish.map(|wish| {
-            (order.flags, order.practice) = (wish.flags, wish.practice);
-            order.vs = if is_between_people {
-                order.vs.take()
-            } else {
-                wish.versus
-            };
-            order
-        }))
+        let opponents = if is_between_people {
+            Opponents::Settled
+        } else {
+            Opponents::Bots
+        };
+        let Some(wish) = self.ask_wish(cabinet, opponents)? else {
+            return Ok(None);
+        };
+        order.flags = wish.flags;
+        order.practice = wish.practice;
+        order.vs = order.vs.or(wish.versus);
+        Ok(Some(order))
     }
 
     fn visit(&self, address: &Address, name: &Name, wish: Wish) -> Result<()> {

@@ -23,9 +23,12 @@ impl Menu<'_> {
                         "There are no saves yet. Ctrl-S or !save makes one in a match.".to_owned()
                     }
                 });
-            lines.for_each(|line| page.add(line, ""));
+            for line in lines {
+                page.add(line, "");
+            }
             page.add("Back", "");
-            (page.complaint, page.selected) = (complaint, selected.min(saves.len()));
+            page.complaint = complaint;
+            page.selected = selected.min(saves.len());
             let picked = self.prompter.pick(&page)?;
             let Some(index) = picked.filter(|&index| index < saves.len()) else {
                 return Ok(());

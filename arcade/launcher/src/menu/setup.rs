@@ -1,13 +1,13 @@
-//! Starting a game: with its defaults, or through prompts that are made from its flags.
+//! Starting a game: with its defaults, a suggestion or options of the player's own.
 
 use anyhow::Result;
 use arcade_game::Player;
-use arcade_game::engine::{Cabinet, Field, FieldKind};
+use arcade_game::engine::Cabinet;
 use arcade_store::{Session, fresh_terms};
 
-use super::{Menu, Page, complaint_of};
+use super::{Menu, Page};
 use crate::cli::HUMAN;
-use crate::commands::{GUEST, check_options, stand_ins};
+use crate::commands::{GUEST, stand_ins};
 
 /// What the player has asked for.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub(super) struct Wish {
 
 /// Whom the player can still choose to play.
 #[derive(Clone, Copy, PartialEq)]
-enum Opponents {
+pub(super) enum Opponents {
     AtThisKeyboard,
     Bots,
     Settled,
@@ -27,7 +27,7 @@ enum Opponents {
 
 impl Opponents {
     /// Each with a remark, the default first.
-    fn of(self, cabinet: &Cabinet) -> Vec<(&'static str, &'static str)> {
+    pub fn of(self, cabinet: &Cabinet) -> Vec<(&'static str, &'static str)> {
         let mut bots = if self == Self::Settled {
             Vec::new()
         } else {
@@ -49,36 +49,17 @@ impl Menu<'_> {
             .map_or(Ok(()), |wish| self.start(cabinet, &wish))
     }
 
-    /// The rules of a match on a server.
-    pub(super) fn ask_rules(
-        &self,
-        cabinet: Cabinet,
-        is_between_people: bool,
-    ) -> Result<Option<Wish>> {
-        self.ask_wish(
-            cabinet,
-            if is_between_people {
-                Opponents::Settled
-            } else {
-                Opponents::Bots
-            },
-        )
-    }
-
-    fn ask_wish(&self, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
+    pub(super) fn ask_wish(&self, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
         let (info, others) = (cabinet.info(), opponents.of(&cabinet));
         if cabinet.form().is_empty() && others.is_empty() {
             return Ok(Some(Wish::default()));
         }
         let mut page = Page::new(info.title);
         page.notes.push(info.description.to_owned());
-        page.add(
-            "Play",
-            others
-                .first()
-                .map(|(bot, _)| format!("against the computer ({bot})"))
-                .unwrap_or_default(),
-        );
+        match others.first() {
+            Some((bot, _)) => page.add("Play", format!("against the computer ({bot})")),
+            None => page.add("Play", ""),
+        }
         let mut wishes = vec![Wish::default()];
         for (label, flags) in info.suggestions {
             let (label, remark) = label.split_once(": ").unwrap_or((label, ""));
@@ -89,14 +70,10 @@ impl Menu<'_> {
             });
         }
         for &(name, remark) in others.iter().skip(1) {
-            page.add(
-                if name == HUMAN {
-                    "Two players".to_owned()
-                } else {
-                    format!("Against {name}")
-                },
-                remark,
-            );
+            match name {
+                HUMAN => page.add("Two players", remark),
+                bot => page.add(format!("Against {bot}"), remark),
+            }
             wishes.push(Wish {
                 versus: Some(name.to_owned()),
                 ..Wish::default()
@@ -121,83 +98,6 @@ impl Menu<'_> {
         Ok(None)
     }
 
-    /// Lists every flag with its value, until the player starts with options that are playable.
-    fn fill_in(&self, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
-        let mut rows: Vec<Row> = cabinet.form().into_iter().map(Row::from).collect();
-        let game_rows = rows.len();
-        rows.extend(Row::arcade_rows(&cabinet, &opponents.of(&cabinet)));
-        let (mut selected, mut complaint) = (0, None);
-        loop {
-            let mut page = Page::new(format!("{}: options", cabinet.info().title));
-            page.add("Start", "");
-            rows.iter()
-                .for_each(|row| page.add(format!("{}: {}", row.flag, row.shown()), &row.help));
-            page.add("Back", "");
-            (page.selected, page.complaint) = (selected, complaint.take());
-            let picked = self
-                .prompter
-                .pick(&page)?
-                .filter(|&index| index <= rows.len());
-            let Some(index) = picked else { return Ok(None) };
-            selected = index;
-            if let Some(row) = index.checked_sub(1).map(|row| &mut rows[row]) {
-                self.edit(row)?;
-                continue;
-            }
-            let (game, arcade) = rows.split_at(game_rows);
-            let value = |flag| {
-                arcade
-                    .iter()
-                    .find(|row| row.flag == flag)
-                    .and_then(|it| it.value.clone())
-            };
-            let flags = game.iter().filter_map(Row::as_flag).collect();
-            let wish = Wish {
-                flags,
-                versus: value("vs"),
-                practice: value("practice").is_some(),
-            };
-            let versus = if opponents == Opponents::Settled {
-                Some(HUMAN)
-            } else {
-                wish.versus.as_deref()
-            };
-            let checked = check_options(&cabinet, &wish.flags, stand_ins(&cabinet, versus)?);
-            complaint = complaint_of(checked.map_err(Into::into))?;
-            if complaint.is_none() {
-                return Ok(Some(wish));
-            }
-        }
-    }
-
-    fn edit(&self, row: &mut Row) -> Result<()> {
-        let mut page = Page::new(&row.flag);
-        page.notes.push(row.help.clone());
-        match row.kind {
-            FieldKind::Switch => row.value = row.value.is_none().then(String::new),
-            FieldKind::Choice => {
-                row.values
-                    .iter()
-                    .for_each(|(value, help)| page.add(value, help));
-                page.selected = row
-                    .values
-                    .iter()
-                    .position(|it| it.0 == row.shown())
-                    .unwrap_or(0);
-                if let Some(index) = self.prompter.pick(&page)? {
-                    row.value = Some(row.values[index].0.clone());
-                }
-            }
-            FieldKind::Text | FieldKind::File => {
-                page.notes
-                    .push("An empty line gives the default.".to_owned());
-                let answer = self.prompter.ask(&page, &row.flag)?.unwrap_or_default();
-                row.value = Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty());
-            }
-        }
-        Ok(())
-    }
-
     fn start(&mut self, cabinet: Cabinet, wish: &Wish) -> Result<()> {
         let first = match cabinet.info().rated {
             true => self.player()?,
@@ -212,98 +112,9 @@ impl Menu<'_> {
             *second = Player::person(name);
         }
         let (mut settings, mut terms) = (self.context.settings(), fresh_terms(wish.flags.clone()));
-        (settings.ask_everything, terms.practice) = (false, wish.practice);
-        self.attend(Session::start(
-            &self.context.store,
-            settings,
-            cabinet,
-            players,
-            terms,
-        )?)
-    }
-}
-
-/// A flag, and the value that the player has given it.
-struct Row {
-    flag: String,
-    help: String,
-    kind: FieldKind,
-    values: Vec<(String, String)>,
-    default: Option<String>,
-    /// A switch that is on has an empty one.
-    value: Option<String>,
-}
-
-impl From<Field> for Row {
-    fn from(
-        Field {
-            flag,
-            help,
-            kind,
-            values,
-            default,
-            ..
-        }: Field,
-    ) -> Self {
-        Self {
-            flag,
-            help,
-            kind,
-            values,
-            default,
-            value: None,
-        }
-    }
-}
-
-impl Row {
-    fn arcade_rows(cabinet: &Cabinet, opponents: &[(&str, &str)]) -> Vec<Self> {
-        let row = |flag: &str, help: &str, kind| {
-            let (flag, help) = (flag.to_owned(), help.to_owned());
-            Self {
-                flag,
-                help,
-                kind,
-                values: Vec::new(),
-                default: None,
-                value: None,
-            }
-        };
-        let versus = opponents.first().map(|&(default, _)| Self {
-            values: opponents
-                .iter()
-                .map(|&(name, help)| (name.to_owned(), help.to_owned()))
-                .collect(),
-            default: Some(default.to_owned()),
-            ..row("vs", "Whom to play", FieldKind::Choice)
-        });
-        let practice = cabinet
-            .info()
-            .rated
-            .then(|| row("practice", "Pay no points", FieldKind::Switch));
-        versus.into_iter().chain(practice).collect()
-    }
-
-    fn shown(&self) -> &str {
-        match (self.kind, &self.value) {
-            (FieldKind::Switch, value) => {
-                if value.is_some() {
-                    "on"
-                } else {
-                    "off"
-                }
-            }
-            (_, value) => value
-                .as_deref()
-                .or(self.default.as_deref())
-                .unwrap_or("default"),
-        }
-    }
-
-    fn as_flag(&self) -> Option<String> {
-        self.value.as_ref().map(|value| match self.kind {
-            FieldKind::Switch => format!("--{}", self.flag),
-            _ => format!("--{}={value}", self.flag),
-        })
+        settings.ask_everything = false;
+        terms.practice = wish.practice;
+        let session = Session::start(&self.context.store, settings, cabinet, players, terms)?;
+        self.attend(session)
     }
 }

@@ -149,7 +149,8 @@ impl Connection {
         let MaybeTlsStream::Plain(stream) = self.0.get_ref() else {
             return false;
         };
-        matches!((stream.peer_addr(), stream.local_addr()), (Ok(peer), Ok(own)) if peer.ip() == own.ip())
+        let ends = (stream.peer_addr(), stream.local_addr());
+        matches!(ends, (Ok(peer), Ok(own)) if peer.ip() == own.ip())
     }
 }
 

@@ -55,11 +55,9 @@ impl Context<'_> {
         if flags.is_on("lan") {
             config.bind.set_ip(Ipv4Addr::UNSPECIFIED.into());
         }
-        (config.origins, config.limits, config.log) = (
-            flags.all("origin"),
-            Limits::from_arg_matches(matches)?,
-            aside,
-        );
+        config.origins = flags.all("origin");
+        config.limits = Limits::from_arg_matches(matches)?;
+        config.log = aside;
         let stop = terminal::stop_signal()?;
         let server = self.start_server(config)?;
         // The server goes on when whoever read its URL has closed the pipe.
@@ -76,7 +74,11 @@ impl Context<'_> {
             say(&qr_code(server.url()).join("\n")).ok();
         }
         let owner = format!("{}/#key={}", server.local_url(), server.owner_key());
-        say(&format!("This link is for you alone, and signs in under any name: {owner}\nCtrl-C stops the server.")).ok();
+        say(&format!(
+            "This link is for you alone, and signs in under any name: {owner}\n\
+             Ctrl-C stops the server."
+        ))
+        .ok();
         self.ratings();
         stop();
         Ok(())
@@ -160,9 +162,12 @@ fn order(game: &str, game_flags: Vec<String>, flags: Flags) -> Result<Order> {
         ));
     }
     let mut order = Order::default();
-    (order.game, order.flags, order.practice) =
-        (game.to_owned(), game_flags, flags.is_on("practice"));
-    (order.vs, order.clock) = (flags.get("vs"), flags.get("clock"));
-    (order.tournament, order.bots) = (flags.get("tournament"), flags.get("bots").unwrap_or(0));
+    order.game = game.to_owned();
+    order.flags = game_flags;
+    order.practice = flags.is_on("practice");
+    order.vs = flags.get("vs");
+    order.clock = flags.get("clock");
+    order.tournament = flags.get("tournament");
+    order.bots = flags.get("bots").unwrap_or(0);
     Ok(order)
 }

@@ -93,7 +93,7 @@ impl Link for Remote {
     fn open(&mut self, inbox: Sender<Message>) {
         if let Some((runtime, client, connection)) = self.parked.take() {
             self.thread = Some(thread::spawn(move || {
-                runtime.block_on(client.run(connection, &inbox))
+                runtime.block_on(client.run(connection, &inbox));
             }));
         }
     }
@@ -189,7 +189,7 @@ impl Client {
                     return Some(connection);
                 }
                 Err(Trouble::Network(_)) if started.elapsed() < GIVE_UP_AFTER => {
-                    pause = SLOWEST_RETRY.min(2 * pause)
+                    pause = SLOWEST_RETRY.min(2 * pause);
                 }
                 Err(Trouble::Network(cause) | Trouble::Refused(cause)) => {
                     self.mail
@@ -220,7 +220,8 @@ impl Client {
                     lines,
                 } => self.send_from(lines + 1, &mut connection).await?,
                 Response::Entered { resumed: false, .. } => {
-                    (self.seen, self.lines_sent) = (0, 0);
+                    self.seen = 0;
+                    self.lines_sent = 0;
                     for _ in std::mem::take(&mut self.unanswered) {
                         self.answer_locally(
                             Some("The server started afresh, and the line was not played."),
@@ -278,7 +279,9 @@ impl Client {
                 if update.reply && !self.unanswered.is_empty() {
                     self.unanswered.remove(0);
                 }
-                (self.frame.update, self.frame.scene, self.seen) = (*update, *scene, number);
+                self.frame.update = *update;
+                self.frame.scene = *scene;
+                self.seen = number;
                 self.wish = back.unwrap_or_else(|| self.wish.clone());
                 self.mail.push(Message::Frame(Box::new(self.frame.clone())));
             }
@@ -294,8 +297,8 @@ impl Client {
     }
 
     fn post(&mut self, inbox: &Sender<Message>) {
-        self.mail
-            .drain(..)
-            .for_each(|message| drop(inbox.send(message)));
+        for message in self.mail.drain(..) {
+            inbox.send(message).ok();
+        }
     }
 }

@@ -166,5 +166,7 @@ fn restore() {
         platform::restore_modes();
     }
     let mut remarks = REMARKS.lock().unwrap_or_else(PoisonError::into_inner);
-    remarks.drain(..).for_each(|remark| aside(&remark));
+    for remark in remarks.drain(..) {
+        aside(&remark);
+    }
 }

@@ -16,9 +16,13 @@ use super::theme::Theme;
 
 const MOST_NOTES: usize = 4;
 const REPLAY_STEP: Duration = Duration::from_millis(600);
-const KEYS: &str = "\n\nKeys:\n  Type a move and press Enter, or use the arrows and Enter, or the mouse.\n  \
-     Space or the right button turns a piece. Shift and the arrows, or the wheel, scroll a large \
-     board. Page Up and Page Down scroll the screen.";
+const KEYS: &str = "
+
+Keys:
+  Type a move and press Enter, or use the arrows and Enter, or the mouse.
+  Space or the right button turns a piece.
+  Shift and the arrows, or the wheel, scroll a large board.
+  Page Up and Page Down scroll the screen.";
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {
@@ -91,16 +95,17 @@ impl App {
         if frame.scene.log != self.frame.scene.log || !from_game.is_empty() {
             self.fresh_lines = from_game.len();
         }
-        from_arcade
-            .into_iter()
-            .for_each(|notice| self.take_note(notice, &frame.scene));
+        for notice in from_arcade {
+            self.take_note(notice, &frame.scene);
+        }
         if let Some(error) = &frame.update.error {
             self.notes.push((Tone::Bad, without_preamble(error)));
         }
         if frame.scene.replay.is_none_or(|at| at.step == at.steps) {
             self.next_step = None;
         }
-        (self.cover, self.received) = (frame.scene.cover.take(), Instant::now());
+        self.cover = frame.scene.cover.take();
+        self.received = Instant::now();
         let old = std::mem::replace(&mut self.frame, frame);
         self.repoint(&old);
         None
@@ -128,24 +133,21 @@ impl App {
         Some(Duration::from_millis(player.clock?).saturating_sub(self.received.elapsed()))
     }
 
-    pub fn note(&mut self, tone: Tone, text: String) -> Option<Effect> {
+    pub fn note(&mut self, tone: Tone, text: String) {
         self.notes
             .drain(..self.notes.len().saturating_sub(MOST_NOTES - 1));
         self.notes.push((tone, text));
-        None
     }
 
-    pub fn note_connection(&mut self, is_connected: bool) -> Option<Effect> {
-        self.is_offline = !is_connected;
-        None
-    }
-
-    pub fn lose(&mut self, cause: String) -> Option<Effect> {
-        (self.is_lost, self.is_offline, self.pager) = (true, false, None);
+    pub fn lose(&mut self, cause: String) {
+        self.is_lost = true;
+        self.is_offline = false;
+        self.pager = None;
         self.frame.scene.screen = self.screen().clone().frozen("Press Esc for the menu.");
-        (self.frame.scene.actions, self.frame.scene.players) = Default::default();
+        self.frame.scene.actions.clear();
+        self.frame.scene.players.clear();
         self.frame.update.your_turn = false;
-        self.note(Tone::Bad, cause)
+        self.note(Tone::Bad, cause);
     }
 
     pub fn tick(&mut self) -> Option<Effect> {
@@ -206,7 +208,8 @@ impl App {
         let y = square.y.min(grid.rows.len().saturating_sub(brush.height));
         self.pointer.cursor = Square::new(x, y);
         if let Some(follow) = self.pointer.follow.get_mut(index).filter(|_| scrolls) {
-            (*follow, self.follows_focus) = (Some(Square::new(x, y)), true);
+            *follow = Some(Square::new(x, y));
+            self.follows_focus = true;
         }
     }
 
@@ -225,9 +228,9 @@ impl App {
             }
             // The screen shows these already.
             "show" | "over" | "start" | "room" | "standings" => {}
-            "warning" => _ = self.note(Tone::Bad, text),
-            "points" | "saved" => _ = self.note(Tone::Good, text),
-            _ => _ = self.note(Tone::Strong, text),
+            "warning" => self.note(Tone::Bad, text),
+            "points" | "saved" => self.note(Tone::Good, text),
+            _ => self.note(Tone::Strong, text),
         }
     }
 
@@ -236,7 +239,8 @@ impl App {
         let (screen, before) = (&self.frame.scene.screen, &old.scene.screen);
         let is_other_seat = self.frame.update.seat != old.update.seat;
         if is_other_seat || screen.choices().count() != before.choices().count() {
-            (self.pointer.choice, self.scroll) = (None, 0);
+            self.pointer.choice = None;
+            self.scroll = 0;
         }
         let mut earlier = before.grids();
         let moved = screen.grids().map(|grid| {

@@ -68,16 +68,15 @@ impl Canvas {
     pub fn put(&mut self, x: usize, y: usize, text: &str, style: Style) -> usize {
         let text = printable(text).replace('\n', " ");
         let end = x + text.width();
-        (self.width, self.height) = (self.width.max(end), self.height.max(y + 1));
+        self.width = self.width.max(end);
+        self.height = self.height.max(y + 1);
         self.runs.push((x, y, text, style));
         end
     }
 
     pub fn paste(&mut self, x: usize, y: usize, other: Self) {
-        (self.width, self.height) = (
-            self.width.max(x + other.width),
-            self.height.max(y + other.height),
-        );
+        self.width = self.width.max(x + other.width);
+        self.height = self.height.max(y + other.height);
         self.runs.extend(
             other
                 .runs
@@ -117,9 +116,13 @@ impl Canvas {
     pub fn window(mut self, top: usize, height: usize) -> Self {
         let rows = top..top + height;
         self.runs.retain(|run| rows.contains(&run.1));
-        self.runs.iter_mut().for_each(|run| run.1 -= top);
+        for run in &mut self.runs {
+            run.1 -= top;
+        }
         self.targets.retain(|(area, _)| rows.contains(&area.y));
-        self.targets.iter_mut().for_each(|(area, _)| area.y -= top);
+        for (area, _) in &mut self.targets {
+            area.y -= top;
+        }
         let focus_row = self.focus_row.and_then(|row| row.checked_sub(top));
         Self {
             height: height.min(self.height.saturating_sub(top)),

@@ -1,18 +1,15 @@
-//! All that surrounds a game's screen: the header, the log, the prompt and the keys.
+//! The whole window: a game's screen, with the log and the prompt below it.
 
-use arcade_game::engine::{Action, Badge, ReplayPosition};
+use arcade_game::Verdict;
+use arcade_game::engine::ReplayPosition;
 use arcade_game::screen::Tone;
-use arcade_game::{Seat, Verdict};
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::style::Style;
-use unicode_width::UnicodeWidthStr;
 
 use super::app::App;
 use super::canvas::{Area, Canvas, Target, clip, wrap};
-use super::layout;
-use super::theme::Theme;
+use super::{footer, layout};
 
 const LEAST_COLUMNS: usize = 30;
 const LEAST_ROWS: usize = 12;
@@ -21,11 +18,10 @@ const USUAL_WIDTH: usize = 78;
 const TOP_ROWS: usize = 2;
 /// The prompt, the editor and the keys.
 const BOTTOM_ROWS: usize = 3;
+/// A gap, and the longest log.
+const FULL_LOG_ROWS: usize = 13;
 /// A gap, two lines of the log and a note.
 const LOG_ROWS: usize = 4;
-
-/// A key's name, and what it does.
-type Key = (&'static str, String);
 
 /// The window's columns and rows. If it is too small, it is told so.
 pub fn room(buffer: &mut Buffer) -> Option<(usize, usize)> {
@@ -43,66 +39,6 @@ pub fn room(buffer: &mut Buffer) -> Option<(usize, usize)> {
 pub fn too_small(buffer: &mut Buffer) {
     let lines = wrap("Too small. Enlarge the window.", buffer.area.width.into());
     Canvas::of_lines(lines, Style::new()).show(buffer);
-}
-
-/// The header. The middle gives way where the three parts don't fit.
-pub fn bar(title: &str, middle: &str, right: &str, columns: usize, theme: Theme) -> Canvas {
-    let mut canvas = Canvas::of_lines([" ".repeat(columns)], theme.bar());
-    let right = clip(
-        right,
-        columns.saturating_sub(title.width() + 4).min(columns / 2),
-    );
-    let x = canvas.put(1, 0, title, theme.bar().bold()) + 3;
-    canvas.put(
-        x,
-        0,
-        &clip(middle, columns.saturating_sub(x + right.width() + 3)),
-        theme.bar(),
-    );
-    canvas.put(columns - right.width() - 1, 0, &right, theme.bar());
-    canvas
-}
-
-/// The footer. Each key can be clicked. Those before the last two give way where it is too long.
-pub fn keys(mut keys: Vec<Key>, width: usize, theme: Theme) -> Canvas {
-    let length = |keys: &[Key]| {
-        keys.iter()
-            .map(|(key, it)| key.width() + it.width() + 3)
-            .sum::<usize>()
-    };
-    while length(&keys) > width + 2 && keys.len() > 2 {
-        keys.remove(keys.len() - 3);
-    }
-    let gap = if length(&keys) + keys.len() <= width + 3 {
-        3
-    } else {
-        2
-    };
-    let (mut canvas, mut x) = (Canvas::default(), 0);
-    for (key, meaning) in keys {
-        let end = canvas.put(x, 0, key, theme.key());
-        let end = canvas.put(end + 1, 0, &meaning, theme.text(Tone::Faint));
-        canvas
-            .targets
-            .extend(event_of(key).map(|key| (Area::new(x, 0, end - x, 1), Target::Key(key))));
-        x = end + gap;
-    }
-    canvas
-}
-
-fn event_of(key: &str) -> Option<KeyEvent> {
-    Some(match (key, &key.chars().collect::<Vec<_>>()[..]) {
-        ("Enter", _) => KeyCode::Enter.into(),
-        ("Esc", _) => KeyCode::Esc.into(),
-        ("Tab", _) => KeyCode::Tab.into(),
-        ("Space", _) => KeyCode::Char(' ').into(),
-        (_, ['^', key]) => KeyEvent::new(
-            KeyCode::Char(key.to_ascii_lowercase()),
-            KeyModifiers::CONTROL,
-        ),
-        (_, [key]) => KeyCode::Char(*key).into(),
-        _ => return None,
-    })
 }
 
 impl App {
@@ -124,10 +60,13 @@ impl App {
         let width = (body.width + beside).max(USUAL_WIDTH).min(columns - 2);
         let left = (columns - width) / 2;
         let log = self.log(width - beside, (middle_rows - body.height - 1).max(1));
+        // In a tall window the game stands in the middle, and not far above its prompt.
+        let spare_rows = middle_rows.saturating_sub(body.height.max(code.height) + FULL_LOG_ROWS);
+        let top = TOP_ROWS + spare_rows / 2;
 
         let mut page = self.header(columns);
-        page.paste(left, TOP_ROWS, body);
-        page.paste(left + width - code.width, TOP_ROWS, code);
+        page.paste(left, top, body);
+        page.paste(left + width - code.width, top, code);
         page.paste(left, (rows - BOTTOM_ROWS).saturating_sub(log.height), log);
         page.paste(left, rows - 3, self.prompt(width));
         let clocks = self.clocks();
@@ -138,7 +77,11 @@ impl App {
         );
         let (line, cursor) = self.editor_line(width);
         page.paste(left, rows - 2, line);
-        page.paste(left, rows - 1, keys(self.keys(), width, self.theme));
+        page.paste(
+            left,
+            rows - 1,
+            footer::keys(self.offered_keys(), width, self.theme),
+        );
         page.show(frame.buffer_mut());
         self.targets = page.targets;
         if let Some(x) = cursor {
@@ -189,37 +132,6 @@ impl App {
             }
         }
         canvas
-    }
-
-    fn header(&self, columns: usize) -> Canvas {
-        let (scene, update) = (&self.frame.scene, &self.frame.update);
-        let named = |badge: &Badge| match (&badge.bot, badge.rating) {
-            (Some(bot), _) => format!("{} ({bot})", clip(&badge.name, 16)),
-            _ if badge.away => format!("{} (away)", clip(&badge.name, 16)),
-            (None, Some(rating)) => format!("{} ({rating})", clip(&badge.name, 16)),
-            (None, None) => clip(&badge.name, 16),
-        };
-        let mut players: Vec<String> = scene
-            .players
-            .iter()
-            .filter(|_| scene.rated)
-            .map(named)
-            .collect();
-        if update.seat == Some(Seat::Second) {
-            players.reverse();
-        }
-        let stakes = match () {
-            () if scene.replay.is_some() => "replay",
-            () if !scene.rated => "",
-            () if update.practice => "practice",
-            () => "rated",
-        };
-        let players = players.join(" vs ");
-        let room = columns.saturating_sub(scene.title.width() + players.width() + stakes.len() + 9);
-        let status = Some(self.screen().status.as_str())
-            .filter(|it| it.width() <= room.min(columns / 2 - 10));
-        let right = format!("{}  {stakes}", status.unwrap_or_default());
-        bar(&scene.title, &players, right.trim(), columns, self.theme)
     }
 
     fn body(&mut self, width: usize, height: usize) -> Canvas {
@@ -300,9 +212,9 @@ impl App {
         if let Some(at) = self.frame.scene.replay.filter(|_| !self.editor.is_open) {
             return (self.replay_bar(at, width), None);
         }
-        let takes_typing =
+        let invites_typing =
             self.frame.update.your_turn && self.cover.is_none() && !self.letters_act();
-        if !self.editor.is_open && !takes_typing {
+        if !self.editor.is_open && !invites_typing {
             return (canvas, None);
         }
         let (text, cursor) = self.editor.visible(width - 2);
@@ -329,74 +241,5 @@ impl App {
             .targets
             .extend((0..width).map(|x| (Area::new(x, 0, 1, 1), step(x))));
         canvas
-    }
-
-    fn keys(&self) -> Vec<Key> {
-        let owned = |keys: &[(&'static str, &str)]| {
-            keys.iter().map(|&(key, it)| (key, it.to_owned())).collect()
-        };
-        if self.cover.is_some() {
-            return owned(&[("Enter", "I have the keyboard"), ("Esc", "menu")]);
-        }
-        if self.editor.is_open {
-            return owned(&[("Enter", "send"), ("Esc", "cancel")]);
-        }
-        if self.frame.scene.replay.is_some() {
-            let play = (
-                "Space",
-                if self.next_step.is_some() {
-                    "pause"
-                } else {
-                    "play"
-                },
-            );
-            let jump = ("Home End 0-9", "jump");
-            return owned(&[
-                ("← →", "step"),
-                play,
-                jump,
-                ("C", "continue from here"),
-                ("Esc", "back"),
-            ]);
-        }
-        let mut keys = self.move_keys();
-        let offered = [
-            (Action::Replay, "Tab", "replay"),
-            (Action::Undo, "^U", "undo"),
-            (Action::Redo, "^R", "redo"),
-            (Action::Save, "^S", "save"),
-            (Action::Hint, "Tab", "hint"),
-        ];
-        keys.extend(
-            offered
-                .into_iter()
-                .filter(|it| self.offers(it.0))
-                .map(|(_, key, it)| (key, it)),
-        );
-        keys.extend([("?", "help"), ("Esc", "menu")]);
-        owned(&keys)
-    }
-
-    /// What Enter and Space do.
-    fn move_keys(&self) -> Vec<(&'static str, &str)> {
-        let primary = self
-            .screen()
-            .choices()
-            .find(|choice| choice.primary && choice.enabled);
-        match (primary, self.active_grid()) {
-            _ if self.offers(Action::Again) => vec![("Enter", "play again")],
-            (Some(choice), Some((.., brush))) => {
-                vec![("Enter", &choice.label), ("Space", &brush.verb)]
-            }
-            (Some(choice), None) => vec![("Enter", &choice.label)],
-            (None, Some((_, grid, brush))) if grid.brushes.len() > 1 => {
-                vec![("Enter", &brush.verb), ("Space", "turn")]
-            }
-            (None, Some((.., brush))) => vec![("Enter", &brush.verb)],
-            (None, None) if self.pointer.choice.is_some() => vec![("Enter", "choose")],
-            (None, None) if self.letters_act() => vec![("Enter", "type a word")],
-            (None, None) if self.screen().choices().next().is_some() => vec![("← →", "select")],
-            (None, None) => Vec::new(),
-        }
     }
 }

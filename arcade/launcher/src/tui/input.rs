@@ -44,8 +44,9 @@ impl App {
             return Some(Effect::Interrupt);
         }
         if let Some(pager) = &mut self.pager {
-            let stays_open = pager.handle(&event);
-            self.pager.take_if(|_| !stays_open);
+            if !pager.handle(&event) {
+                self.pager = None;
+            }
             return None;
         }
         match event {
@@ -155,10 +156,17 @@ impl App {
             .position(|choice| has_key(choice.key));
         match keyed {
             Some(index) => self.press(index),
-            // A finished match has no moves, and a stray key mustn't get in the way of Enter.
-            None if character != '!' && (self.letters_act() || self.frame.update.over) => None,
+            None if character != '!' && !self.takes_typing() => None,
             None => self.type_in(&character.to_string()),
         }
+    }
+
+    /// A stray key would open the editor, which then swallows the keys of the next turn. Only a
+    /// board's squares can be typed ahead.
+    fn takes_typing(&self) -> bool {
+        let update = &self.frame.update;
+        let has_board = self.screen().grids().next().is_some();
+        !self.letters_act() && !update.over && (update.your_turn || has_board)
     }
 
     fn enter(&mut self) -> Option<Effect> {
@@ -170,13 +178,9 @@ impl App {
         if self.offers(Action::Again) {
             send("!again")
         } else if let Some(index) = selected.or(primary) {
-            self.pointer.choice.take_if(|_| {
-                self.frame
-                    .scene
-                    .screen
-                    .choices()
-                    .any(|it| it.key.is_some_and(char::is_lowercase))
-            });
+            if self.letters_act() {
+                self.pointer.choice = None;
+            }
             self.press(index)
         } else if self.active_grid().is_some() {
             self.paint()
@@ -236,7 +240,8 @@ impl App {
                 .pointer
                 .choice
                 .map(|at| at.saturating_add_signed(by).min(choices - 1));
-            (self.pointer.choice, self.follows_focus) = (moved.or(Some(0)), true);
+            self.pointer.choice = moved.or(Some(0));
+            self.follows_focus = true;
         } else {
             let origins = self.pointer.origins.iter_mut().enumerate();
             for (_, origin) in origins.filter(|&(index, _)| Some(index) != active) {
@@ -293,7 +298,11 @@ impl App {
                 return self.arrow(step, false);
             }
             (Some((_, down)), _) => self.scroll = self.scroll.saturating_add_signed(down),
-            (None, _) => aimed.into_iter().for_each(|square| self.aim(square, false)),
+            (None, _) => {
+                if let Some(square) = aimed {
+                    self.aim(square, false);
+                }
+            }
         }
         match (mouse.kind, target?) {
             (MouseEventKind::Down(MouseButton::Right), _) => self.turn_brush(),

@@ -5,6 +5,8 @@ mod canvas;
 mod chrome;
 mod editor;
 mod font;
+mod footer;
+mod header;
 mod input;
 mod layout;
 mod pager;
@@ -97,9 +99,18 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
                 events.received();
                 app.handle(event?)
             }
-            Ok(Message::Connected(is_connected)) => app.note_connection(is_connected),
-            Ok(Message::Warning(text)) => app.note(Tone::Bad, text),
-            Ok(Message::Lost(cause)) => app.lose(cause),
+            Ok(Message::Connected(is_connected)) => {
+                app.is_offline = !is_connected;
+                None
+            }
+            Ok(Message::Warning(text)) => {
+                app.note(Tone::Bad, text);
+                None
+            }
+            Ok(Message::Lost(cause)) => {
+                app.lose(cause);
+                None
+            }
             Ok(Message::Line(_)) => None,
             Err(error) if error.kind() == io::ErrorKind::TimedOut => app.tick(),
             Err(error) => return Err(error.into()),

@@ -7,7 +7,7 @@ use ratatui::style::Style;
 
 use super::canvas::{Canvas, wrap};
 use super::theme::Theme;
-use super::{chrome, layout};
+use super::{chrome, footer, header, layout};
 
 pub struct Pager {
     title: String,
@@ -110,7 +110,7 @@ impl Pager {
             .saturating_sub(body.width.max(78))
             .div_ceil(2)
             .max(1);
-        let mut page = chrome::bar(&self.title, "", "", columns, theme);
+        let mut page = header::bar(&self.title, "", "", columns, theme);
         page.paste(left, 2, body.window(0, self.height + heading));
         let more = (last_top > 0).then_some((
             "Up/Down",
@@ -128,7 +128,7 @@ impl Pager {
                 ("Enter", "go on")
             }])
             .map(|(key, it)| (key, it.to_owned()));
-        page.paste(left, rows - 1, chrome::keys(keys.collect(), width, theme));
+        page.paste(left, rows - 1, footer::keys(keys.collect(), width, theme));
         page.show(buffer);
     }
 }

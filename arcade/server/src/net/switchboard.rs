@@ -110,7 +110,7 @@ impl Switchboard {
                 let (board, jobs) = (Arc::clone(&board), Arc::clone(&jobs));
                 let next = move || locked(&jobs).recv().ok();
                 let work = move || {
-                    std::iter::from_fn(next).for_each(|job| board.handle(Input::Done(job.run())))
+                    std::iter::from_fn(next).for_each(|job| board.handle(Input::Done(job.run())));
                 };
                 thread::Builder::new()
                     .name(format!("{lane:?}"))

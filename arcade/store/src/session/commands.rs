@@ -154,7 +154,8 @@ impl Session {
         } else if matches!(self.stage, Stage::Empty) {
             self.leave();
         } else {
-            (self.replay, self.seat) = (None, None);
+            self.replay = None;
+            self.seat = None;
         }
         Ok(())
     }

@@ -16,7 +16,8 @@ impl Session {
             (None, Stage::Playing(game)) => match_frame(game, &mut self.seat),
             (None, _) => {
                 let mut frame = Frame::lobby(&self.cabinet.info(), self.screen());
-                (frame.update.seat, frame.update.your_turn) = (Some(Seat::First), true);
+                frame.update.seat = Some(Seat::First);
+                frame.update.your_turn = true;
                 if let Stage::Asking(_, terms) = &self.stage {
                     frame.update.practice = terms.practice;
                 }

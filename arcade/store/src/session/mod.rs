@@ -237,7 +237,10 @@ impl Session {
 
     fn enter(&mut self, stage: Stage, loaded: bool) {
         self.stage = stage;
-        (self.seat, self.save_name, self.autosaved_as, self.changed) = (None, None, None, false);
+        self.seat = None;
+        self.save_name = None;
+        self.autosaved_as = None;
+        self.changed = false;
         if let Stage::Playing(game) = &mut self.stage {
             self.account.follow(game, loaded);
             // Chance alone can end a match before its first move.

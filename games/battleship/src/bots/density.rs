@@ -31,12 +31,14 @@ pub fn odds(chart: &Chart) -> Vec<f64> {
         }
         let most = options.iter().map(|&(_, hits, _)| hits).max().unwrap_or(0);
         for (_, hits, weight) in &mut options {
-            (0..(most - *hits).min(8)).for_each(|_| *weight /= PER_HIT);
+            for _ in 0..(most - *hits).min(8) {
+                *weight /= PER_HIT;
+            }
         }
         let total: f64 = options.iter().map(|&(.., weight)| weight).sum();
-        options
-            .into_iter()
-            .for_each(|(berth, _, weight)| heat.add(berth, weight / total));
+        for (berth, _, weight) in options {
+            heat.add(berth, weight / total);
+        }
         return heat.by_square();
     }
     let stride = (2 * chart.size.area() * kinds.len())
@@ -50,7 +52,9 @@ pub fn odds(chart: &Chart) -> Vec<f64> {
         };
         let total: f64 = possible().map(|berth| lean(berth, rim)).sum();
         let ships = (count * stride) as f64;
-        possible().for_each(|berth| heat.add(berth, ships * lean(berth, rim) / total));
+        for berth in possible() {
+            heat.add(berth, ships * lean(berth, rim) / total);
+        }
     }
     heat.by_square()
 }

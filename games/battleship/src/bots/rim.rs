@@ -28,10 +28,9 @@ pub fn weights(chart: &Chart) -> Vec<f64> {
 
     let mut beliefs = HABITS.map(|(_, share)| share);
     let mut learn = |likelihood: &dyn Fn(f64) -> f64| {
-        beliefs
-            .iter_mut()
-            .zip(HABITS)
-            .for_each(|(belief, (habit, _))| *belief *= likelihood(habit));
+        for (belief, (habit, _)) in beliefs.iter_mut().zip(HABITS) {
+            *belief *= likelihood(habit);
+        }
         let total: f64 = beliefs.iter().sum();
         beliefs = beliefs.map(|belief| belief / total);
     };
@@ -46,7 +45,9 @@ pub fn weights(chart: &Chart) -> Vec<f64> {
         .collect();
     for (&(shape, ships), &possible) in chart.afloat.iter().zip(&possible) {
         let all = count(shape, false);
-        (0..ships).for_each(|_| learn(&|habit| weighed(possible, habit) / weighed(all, habit)));
+        for _ in 0..ships {
+            learn(&|habit| weighed(possible, habit) / weighed(all, habit));
+        }
     }
     let weight = |&possible: &[f64; 2]| {
         let chances = HABITS

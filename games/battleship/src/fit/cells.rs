@@ -94,9 +94,9 @@ impl Search {
             }
             free[y] &= !(1 << x);
         }
-        visited
-            .into_iter()
-            .for_each(|fingerprint| self.dead_ends.insert(fingerprint));
+        for fingerprint in visited {
+            self.dead_ends.insert(fingerprint);
+        }
         Answer::Impossible
     }
 
@@ -188,7 +188,9 @@ fn add_reach(
     spots.clear();
     spots.extend_from_slice(free);
     for step in steps(width) {
-        spots.iter_mut().for_each(|row| *row &= *row >> step);
+        for row in spots.iter_mut() {
+            *row &= *row >> step;
+        }
     }
     for step in steps(height) {
         for y in 0..spots.len() {
@@ -196,17 +198,18 @@ fn add_reach(
         }
     }
     for step in steps(width) {
-        spots.iter_mut().for_each(|row| *row |= *row << step);
+        for row in spots.iter_mut() {
+            *row |= *row << step;
+        }
     }
     for step in steps(height) {
         for y in (step..spots.len()).rev() {
             spots[y] |= spots[y - step];
         }
     }
-    reach
-        .iter_mut()
-        .zip(&*spots)
-        .for_each(|(reach, spots)| *reach |= spots);
+    for (reach, spots) in reach.iter_mut().zip(&*spots) {
+        *reach |= spots;
+    }
     spots.iter().any(|&row| row != 0)
 }
 

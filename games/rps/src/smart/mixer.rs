@@ -46,11 +46,13 @@ impl Mixer {
             }
         }
         let top = self.chances.iter().copied().fold(f32::MIN, f32::max);
-        self.chances
-            .iter_mut()
-            .for_each(|chance| *chance = exp(*chance - top));
+        for chance in &mut self.chances {
+            *chance = exp(*chance - top);
+        }
         let total: f32 = self.chances.iter().sum();
-        self.chances.iter_mut().for_each(|chance| *chance /= total);
+        for chance in &mut self.chances {
+            *chance /= total;
+        }
         self.best_answer()
     }
 

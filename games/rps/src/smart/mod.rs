@@ -82,9 +82,9 @@ impl Learner {
         let options = self.options;
         self.first_round.score(options, theirs);
         self.final_round.score(options, theirs);
-        self.mixers
-            .iter_mut()
-            .for_each(|mixer| mixer.learn(&self.guesses, theirs));
+        for mixer in &mut self.mixers {
+            mixer.learn(&self.guesses, theirs);
+        }
 
         self.guesses = self.predictors.next(mine, theirs);
         let favourites = self.guesses.iter().map(Guess::favourite);
@@ -133,10 +133,9 @@ impl Contest {
         self.records.resize(self.throws.len(), Default::default());
         for (records, &throw) in self.records.iter_mut().zip(&self.throws) {
             let won = f32::from(compare(options, throw, theirs) as i8);
-            records
-                .iter_mut()
-                .zip(MEMORIES)
-                .for_each(|(record, memory)| *record = *record * memory + won);
+            for (record, memory) in records.iter_mut().zip(MEMORIES) {
+                *record = *record * memory + won;
+            }
         }
     }
 

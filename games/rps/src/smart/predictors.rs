@@ -33,7 +33,9 @@ impl Guess {
 
     /// Counts a throw. In a long list it takes the place of the rarest.
     fn count(&mut self, throw: u16, memory: f32) {
-        self.0.iter_mut().for_each(|(_, count)| *count *= memory);
+        for (_, count) in &mut self.0 {
+            *count *= memory;
+        }
         let rarest = (0..3)
             .min_by(|&a, &b| self.0[a].1.total_cmp(&self.0[b].1))
             .unwrap_or(0);

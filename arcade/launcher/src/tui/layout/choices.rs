@@ -49,7 +49,8 @@ impl Layout {
             };
             if selected == Some(index) {
                 styles = [self.theme.cursor(is_enabled); 3];
-                (canvas.focus_row, self.pointer.choices_in_a_row) = (Some(y), in_a_row);
+                canvas.focus_row = Some(y);
+                self.pointer.choices_in_a_row = in_a_row;
             }
             // Only a button that works has brackets, so that needs no colour.
             let (open, close) = if choice.enabled {

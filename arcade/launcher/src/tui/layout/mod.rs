@@ -137,7 +137,9 @@ impl Layout {
         for widget in widgets {
             let left = width.saturating_sub(x);
             if x > 0 && left < NARROWEST && left < natural(self, widget) {
-                (x, y, self.is_cramped) = (0, canvas.height + 1, true);
+                x = 0;
+                y = canvas.height + 1;
+                self.is_cramped = true;
             }
             let room = if is_grid(&widget) {
                 share.min(width - x)
@@ -194,10 +196,9 @@ pub fn table(list: &List, width: usize, theme: Theme) -> Canvas {
         .map(|heading| heading.width())
         .collect();
     for row in &list.rows {
-        widths
-            .iter_mut()
-            .zip(row)
-            .for_each(|(width, cell)| *width = cell.text.width().max(*width));
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.text.width().max(*width);
+        }
     }
     let gaps = 2 * widths.len().saturating_sub(1);
     for _ in 0..(widths.iter().sum::<usize>() + gaps).saturating_sub(width) {

@@ -79,7 +79,7 @@ impl Hub {
         };
         let id = room_id.to_owned();
         self.spawn(lane, work, move |hub, result| {
-            hub.changed(id, cause, result)
+            hub.changed(id, cause, result);
         });
     }
 

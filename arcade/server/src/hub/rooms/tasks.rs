@@ -72,7 +72,7 @@ impl Hub {
                 }
                 Task::Refresh(id) => self.show_room(id, room_id, Vec::new(), None),
                 Task::Left(seat) if room.is_over => {
-                    self.tell_others(room_id, seat, "left", "has left")
+                    self.tell_others(room_id, seat, "left", "has left");
                 }
                 Task::Left(seat) => self.forfeit(room_id, seat),
             }
@@ -103,7 +103,7 @@ impl Hub {
         let cause = Cause::Line(id, seat);
         match command {
             Command::Move(line) if room.is_waiting() && line.eq_ignore_ascii_case(TAKE_A_BOT) => {
-                self.take_a_bot(id, room_id)?
+                self.take_a_bot(id, room_id)?;
             }
             _ if room.is_waiting() => return Err(NOT_STARTED.into()),
             Command::Move(line) => self.change(room_id, cause, move |game| game.play(seat, &line)),

@@ -239,7 +239,7 @@ mod tests {
                     for pairing in bracket.pairings().to_vec() {
                         match pairing.due() {
                             Some(due) => {
-                                bracket.record(due, Some([Verdict::Won, Verdict::Lost]), [1, 0])
+                                bracket.record(due, Some([Verdict::Won, Verdict::Lost]), [1, 0]);
                             }
                             None => byes[pairing.entrants.0] += 1,
                         }

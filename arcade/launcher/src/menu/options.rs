@@ -1,0 +1,161 @@
+//! Prompts that are made from a game's flags.
+
+use anyhow::Result;
+use arcade_game::engine::{Cabinet, Field, FieldKind};
+
+use super::setup::{Opponents, Wish};
+use super::{Menu, Page, complaint_of};
+use crate::cli::HUMAN;
+use crate::commands::{check_options, stand_ins};
+
+impl Menu<'_> {
+    /// Lists every flag with its value, until the player starts with options that are playable.
+    pub(super) fn fill_in(&self, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
+        let mut rows: Vec<Row> = cabinet.form().into_iter().map(Row::from).collect();
+        let game_rows = rows.len();
+        rows.extend(Row::arcade_rows(&cabinet, &opponents.of(&cabinet)));
+        let (mut selected, mut complaint) = (0, None);
+        loop {
+            let mut page = Page::new(format!("{}: options", cabinet.info().title));
+            page.add("Start", "");
+            for row in &rows {
+                page.add(format!("{}: {}", row.flag, row.shown()), &row.help);
+            }
+            page.add("Back", "");
+            page.selected = selected;
+            page.complaint = complaint.take();
+            let picked = self
+                .prompter
+                .pick(&page)?
+                .filter(|&index| index <= rows.len());
+            let Some(index) = picked else { return Ok(None) };
+            selected = index;
+            if let Some(row) = index.checked_sub(1).map(|row| &mut rows[row]) {
+                self.edit(row)?;
+                continue;
+            }
+            let (game, arcade) = rows.split_at(game_rows);
+            let value = |flag| {
+                arcade
+                    .iter()
+                    .find(|row| row.flag == flag)
+                    .and_then(|it| it.value.clone())
+            };
+            let flags = game.iter().filter_map(Row::as_flag).collect();
+            let wish = Wish {
+                flags,
+                versus: value("vs"),
+                practice: value("practice").is_some(),
+            };
+            let versus = if opponents == Opponents::Settled {
+                Some(HUMAN)
+            } else {
+                wish.versus.as_deref()
+            };
+            let checked = check_options(&cabinet, &wish.flags, stand_ins(&cabinet, versus)?);
+            complaint = complaint_of(checked.map_err(Into::into))?;
+            if complaint.is_none() {
+                return Ok(Some(wish));
+            }
+        }
+    }
+
+    fn edit(&self, row: &mut Row) -> Result<()> {
+        let mut page = Page::new(&row.flag);
+        page.notes.push(row.help.clone());
+        match row.kind {
+            FieldKind::Switch => row.value = row.value.is_none().then(String::new),
+            FieldKind::Choice => {
+                for (value, help) in &row.values {
+                    page.add(value, help);
+                }
+                page.selected = row
+                    .values
+                    .iter()
+                    .position(|it| it.0 == row.shown())
+                    .unwrap_or(0);
+                if let Some(index) = self.prompter.pick(&page)? {
+                    row.value = Some(row.values[index].0.clone());
+                }
+            }
+            FieldKind::Text | FieldKind::File => {
+                page.notes
+                    .push("An empty line gives the default.".to_owned());
+                let answer = self.prompter.ask(&page, &row.flag)?.unwrap_or_default();
+                row.value = Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A flag, and the value that the player has given it.
+struct Row {
+    flag: String,
+    help: String,
+    kind: FieldKind,
+    values: Vec<(String, String)>,
+    default: Option<String>,
+    /// A switch that is on has an empty one.
+    value: Option<String>,
+}
+
+impl From<Field> for Row {
+    fn from(field: Field) -> Self {
+        Self {
+            flag: field.flag,
+            help: field.help,
+            kind: field.kind,
+            values: field.values,
+            default: field.default,
+            value: None,
+        }
+    }
+}
+
+impl Row {
+    fn arcade_rows(cabinet: &Cabinet, opponents: &[(&str, &str)]) -> Vec<Self> {
+        let row = |flag: &str, help: &str, kind| {
+            let (flag, help) = (flag.to_owned(), help.to_owned());
+            Self {
+                flag,
+                help,
+                kind,
+                values: Vec::new(),
+                default: None,
+                value: None,
+            }
+        };
+        let versus = opponents.first().map(|&(default, _)| Self {
+            values: opponents
+                .iter()
+                .map(|&(name, help)| (name.to_owned(), help.to_owned()))
+                .collect(),
+            default: Some(default.to_owned()),
+            ..row("vs", "Whom to play", FieldKind::Choice)
+        });
+        let practice = cabinet
+            .info()
+            .rated
+            .then(|| row("practice", "Pay no points", FieldKind::Switch));
+        versus.into_iter().chain(practice).collect()
+    }
+
+    fn shown(&self) -> &str {
+        match (self.kind, &self.value) {
+            (FieldKind::Switch, Some(_)) => "on",
+            (FieldKind::Switch, None) => "off",
+            (_, value) => value
+                .as_deref()
+                .or(self.default.as_deref())
+                .unwrap_or("default"),
+        }
+    }
+
+    fn as_flag(&self) -> Option<String> {
+        self.value.as_ref().map(|value| match self.kind {
+            FieldKind::Switch => format!("--{}", self.flag),
+            _ => format!("--{}={value}", self.flag),
+        })
+    }
+}
