@@ -1,7 +1,7 @@
 //! The game of `docs/writing-a-game.md`, in an arcade of its own: `cargo run --example auction`.
 
 use arcade_game::screen::{Banner, Choice, Choices, Group, List, Screen, Tone};
-use arcade_game::{Bot, Game, Hint, Info, Opponent, Outcome, Refusal, Rng};
+use arcade_game::{Game, Hint, Info, Opponent, Outcome, Refusal, Rng};
 use arcade_game::{SavePart, Seat, Status, Table, Viewer};
 use arcade_launcher::Arcade;
 use serde::{Deserialize, Serialize};
@@ -67,9 +67,7 @@ impl Game for Auction {
     }
 
     fn new(&Options { cards }: &Options) -> Result<Self, Refusal> {
-        if !(2..=9).contains(&cards) {
-            return Err(format!("--cards is 2 to 9, not {cards}.").into());
-        }
+        Refusal::unless_within("--cards", cards, 2..=9)?;
         let suit: Vec<u8> = (1..=cards).collect();
         Ok(Self {
             hands: [suit.clone(), suit.clone()],
@@ -163,7 +161,7 @@ impl Game for Auction {
 
     fn opponents() -> Vec<Opponent<Self>> {
         vec![
-            Opponent::new("fair", "bids what a prize is worth", Fair),
+            Opponent::from_fn("fair", "bids what a prize is worth", fair_bid),
             Opponent::random(),
         ]
     }
@@ -190,14 +188,9 @@ impl Game for Auction {
     }
 }
 
-#[derive(Clone)]
-struct Fair;
-
-impl Bot<Auction> for Fair {
-    fn choose(&self, view: &View, viewer: &Viewer, _: &mut Rng) -> String {
-        let card = nearest(&view.hands[viewer.near()], view.prize.unwrap_or(0));
-        card.unwrap_or(0).to_string()
-    }
+fn fair_bid(view: &View, viewer: &Viewer, _: &mut Rng) -> String {
+    let card = nearest(&view.hands[viewer.near()], view.prize.unwrap_or(0));
+    card.unwrap_or(0).to_string()
 }
 
 fn nearest(hand: &[u8], value: u8) -> Option<u8> {

@@ -46,6 +46,15 @@ impl<G: Game> Opponent<G> {
         }
     }
 
+    /// Names a bot that has no memory, and so is one function in place of [`Bot::choose`].
+    pub fn from_fn(
+        name: &'static str,
+        description: &'static str,
+        choose: fn(&G::View, &Viewer, &mut Rng) -> String,
+    ) -> Self {
+        Self::new(name, description, Stateless::<G>(choose))
+    }
+
     /// `random`, which picks evenly among the legal moves that the game's [`Screen`] offers.
     pub fn random() -> Self {
         Self {
@@ -65,13 +74,28 @@ impl<G: Game> Opponent<G> {
     }
 }
 
+struct Stateless<G: Game>(fn(&G::View, &Viewer, &mut Rng) -> String);
+
+// A derived one would ask the view to be `Clone`.
+impl<G: Game> Clone for Stateless<G> {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
+
+impl<G: Game> Bot<G> for Stateless<G> {
+    fn choose(&self, view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String {
+        (self.0)(view, viewer, rng)
+    }
+}
+
 /// A good move, with its reason.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Hint {
     /// The line to type.
     pub line: String,
-    /// Why it is good, as a sentence.
+    /// Why it is good. It follows "Try d4: ", so it starts in lower case.
     pub reason: String,
     /// A screen that is shown in place of the usual one, until the next line.
     pub screen: Option<Screen>,

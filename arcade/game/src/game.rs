@@ -22,15 +22,17 @@ pub trait Game: Clone + Send + 'static {
     type Options: clap::Args;
     /// The options, resolved. It is stored in a save and has to stand alone there.
     type Setup: Serialize + DeserializeOwned + Send + Sync;
-    /// Something that happened, secrets included. Players never receive it.
+    /// Something that happened, secrets included. It is saved, and players learn of it only
+    /// through [`tell`](Game::tell).
     type Event: Serialize + DeserializeOwned;
     /// What one viewer is told of an event. It has to serialize to an object with a `kind`,
     /// as an enum with `#[serde(tag = "kind")]` does.
     type News: Serialize;
-    /// What one viewer knows of the position.
+    /// What one viewer knows of the position. Without secrets, it can be `Self`.
     type View: Serialize;
 
-    /// Checks the options and resolves them. Slow work, such as reading a file, belongs here.
+    /// Resolves the options. Slow work, such as reading a file, belongs here. Check ranges in
+    /// [`new`](Game::new), which also sees edited saves.
     fn prepare(options: Self::Options, table: &Table) -> Result<Self::Setup, Refusal>;
 
     /// The opening position. `setup` may come from an edited save: refuse it, never panic.

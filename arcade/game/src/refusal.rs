@@ -1,4 +1,5 @@
 use std::fmt;
+use std::ops::RangeInclusive;
 
 /// Why a line, an option or a save was refused, in words for the player.
 ///
@@ -31,6 +32,25 @@ impl Refusal {
             message: message.into(),
             kind: Kind::Undecided,
         }
+    }
+
+    /// Refuses a `value` outside `range`.
+    ///
+    /// ```
+    /// # use arcade_game::Refusal;
+    /// let refusal = Refusal::unless_within("--cards", 12, 2..=9).unwrap_err();
+    /// assert_eq!(refusal.to_string(), "--cards is 2 to 9, not 12.");
+    /// ```
+    pub fn unless_within<T: PartialOrd + fmt::Display>(
+        what: &str,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> Result<(), Self> {
+        if range.contains(&value) {
+            return Ok(());
+        }
+        let (least, most) = range.into_inner();
+        Err(format!("{what} is {least} to {most}, not {value}.").into())
     }
 
     /// Whether this came from [`Refusal::undecided`].

@@ -12,6 +12,8 @@ use crate::text::quoted;
 /// # use arcade_game::Square;
 /// assert_eq!("aa10".parse(), Ok(Square::new(26, 9)));
 /// assert_eq!(Square::new(1, 6).to_string(), "b7");
+/// assert_eq!(Square::parse_column("c", 7), Ok(2));
+/// assert!(Square::parse_column("h", 7).is_err());
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -37,6 +39,18 @@ impl Square {
         };
         name.push(char::from(b'a' + (x % 26) as u8));
         name
+    }
+
+    /// Reads a column's letters, and refuses a column that a board `columns` wide lacks.
+    pub fn parse_column(text: &str, columns: usize) -> Result<usize, Refusal> {
+        let is_named = |&x: &usize| Self::column_name(x).eq_ignore_ascii_case(text);
+        (0..columns).find(is_named).ok_or_else(|| {
+            let last = Self::column_name(columns.saturating_sub(1));
+            Refusal::invalid(format_args!(
+                "{} is not a column. Type a to {last}.",
+                quoted(text)
+            ))
+        })
     }
 
     /// The square's index in a board that is stored row by row. Refuses one that is off it.

@@ -1,3 +1,4 @@
+use crate::screen::Tone;
 use crate::{Player, Seat};
 
 /// Whoever a view or a piece of news is for: a player, or a spectator.
@@ -62,6 +63,21 @@ impl<'a> Viewer<'a> {
             _ if self.is_you(seat) => "You",
             Some(player) => &player.name,
             None => "Nobody",
+        }
+    }
+
+    /// [`Tone::Mine`] for the near side's pieces, and [`Tone::Theirs`] for the other's. Two people
+    /// at one keyboard keep their tones from turn to turn.
+    pub fn tone(&self, seat: Seat) -> Tone {
+        let near = if self.shared {
+            Seat::First
+        } else {
+            self.near()
+        };
+        if seat == near {
+            Tone::Mine
+        } else {
+            Tone::Theirs
         }
     }
 

@@ -15,6 +15,7 @@ const PANICS: u8 = 1;
 const OFFERS_NOTHING: u8 = 2;
 const UNSEEDED: u8 = 3;
 const SECOND_FORMAT: u8 = 4;
+const OFF_BY_ONE: u8 = 5;
 
 /// Both seats bid in secret, and a die is added to each bid. `KIND` gives the game a quirk.
 #[derive(Clone)]
@@ -96,6 +97,7 @@ impl<const KIND: u8> Game for Auction<KIND> {
     fn apply(&mut self, event: &Event) -> Result<(), Refusal> {
         match *event {
             Event::Bid(seat, bid @ 1..=3) => self.bids[seat] = Some(bid),
+            Event::Bid(_, 4) if KIND == OFF_BY_ONE => panic!("one past the last bid"),
             Event::Bid(..) => return Err("Bid 1 to 3.".into()),
             Event::Roll(dice) => {
                 self.rounds = self.rounds.checked_sub(1).ok_or("No round is left.")?;
@@ -367,11 +369,15 @@ fn conformance_passes_a_sound_game_and_names_what_a_faulty_one_broke() {
             Conformance::of::<Auction<OFFERS_NOTHING>>().report(),
             "has a move",
         ),
+        (
+            Conformance::of::<Auction<OFF_BY_ONE>>().report(),
+            "set to 4",
+        ),
         (Conformance::of::<Auction<UNSEEDED>>().report(), "same seed"),
     ] {
         let report = report.unwrap_err();
         assert!(
-            report.contains(rule) && report.contains("--seed 1") && report.contains("Lines:"),
+            report.contains(rule) && report.contains("--seed 1") && report.contains("Your lines:"),
             "{report}"
         );
     }

@@ -165,7 +165,7 @@ export class Board {
     const { width, height } = brush ?? { width: 1, height: 1 };
     const at = square && {
       x: Math.max(0, Math.min(square.x, this.#columns - width)),
-      y: Math.max(0, Math.min(square.y, this.#symbols.length - height)),
+      y: brush?.picks_column ? 0 : Math.max(0, Math.min(square.y, this.#symbols.length - height)),
     };
     this.#cursor = at;
     /** @type {(x: number, y: number) => boolean} */
@@ -180,11 +180,12 @@ export class Board {
           : "idle";
     this.#preview.className = `preview ${kind}`;
     this.#preview.hidden = !at;
-    for (const [name, value] of Object.entries({ x: at?.x, y: at?.y, w: width, h: height })) {
+    const tall = brush?.picks_column ? this.#symbols.length : height;
+    for (const [name, value] of Object.entries({ x: at?.x, y: at?.y, w: width, h: tall })) {
       this.#preview.style.setProperty(`--${name}`, String(value ?? 0));
     }
     const turn = button("Turn", () => this.#turn(), { "data-focus": "turn" });
-    const label = `${brush?.verb} ${at && isAllowed ? nameOf(at) : ""}`;
+    const label = `${brush?.verb} ${at && isAllowed ? this.#placeName(at) : ""}`;
     const act = button(label, () => this.#paint(), { class: "act", disabled: !isAllowed });
     const wasTurning = this.#controls.contains(document.activeElement);
     fill(this.#controls, this.grid.brushes.length > 1 && turn, brush && act);
@@ -202,9 +203,14 @@ export class Board {
     if (this.#cursor && before === nameOf(this.#cursor)) this.#paint();
   }
 
+  /** @param {Square} square */
+  #placeName(square) {
+    return this.#brush?.picks_column ? columnName(square.x) : nameOf(square);
+  }
+
   #paint() {
     if (this.#brush && this.#cursor) {
-      this.send(this.#brush.line.replaceAll("{}", nameOf(this.#cursor)));
+      this.send(this.#brush.line.replaceAll("{}", this.#placeName(this.#cursor)));
     }
   }
 

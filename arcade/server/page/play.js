@@ -33,6 +33,7 @@ export class Play {
   #invitation = h("div", { class: "invitation" });
   #actions = h("div", { class: "buttons actions" });
   #log = h("ol", { class: "log", "aria-label": "Latest moves" });
+  #footer = h("div", { class: "footer" });
   #input = h("input", {
     "aria-label": "Type a move",
     placeholder: "Type a move, or !help",
@@ -53,13 +54,14 @@ export class Play {
     const back = button("← Lobby", () => this.#askToLeave());
     const rules = button("Rules", () => send("!help"));
     this.typing = form(() => this.#submit(), this.#input, h("button", {}, "Send"));
+    this.typing.className = "typing";
     const headline = h("div", { class: "headline" }, this.#prompt, this.#notes);
-    const footer = h("div", { class: "footer" }, this.#log, this.typing);
+    this.#footer.append(this.#log, this.typing);
     this.element = h(
       "div",
       { class: "play" },
       h("header", {}, back, this.#title, this.#players, this.#status, rules),
-      h("main", {}, headline, this.#invitation, this.screen.element, this.#actions, footer),
+      h("main", {}, headline, this.#invitation, this.screen.element, this.#actions, this.#footer),
     );
   }
 
@@ -74,7 +76,8 @@ export class Play {
     if (update.events.some((event) => event.kind === "bye")) return this.leave();
     const focused = document.activeElement instanceof HTMLElement ? document.activeElement : null;
     const wasInside = !this.#frame || this.element.contains(focused);
-    [this.#frame, this.#received] = [frame, performance.now()];
+    this.#frame = frame;
+    this.#received = performance.now();
     document.title = `${update.your_turn ? "Your turn – " : ""}${scene.title}`;
     this.element.classList.toggle("hall", update.view === null && !update.your_turn);
     fill(this.#title, scene.title);
@@ -90,6 +93,7 @@ export class Play {
     this.#tell(frame);
     fill(this.#actions, ...(scene.replay ? this.#replayControls(scene.replay) : this.#commands()));
     this.screen.draw(scene.screen);
+    this.#placeTyping(this.screen.isTyped && update.view !== null && update.seat !== null);
     if (wasInside && focused !== this.#input) this.#refocus(focused?.dataset.focus);
   }
 
@@ -139,6 +143,17 @@ export class Play {
     if (reply || spoken.length > 0) {
       announce([...spoken.map(({ text }) => text), error ?? scene.screen.prompt].join(" "));
     }
+  }
+
+  /**
+   * The text box stands above the screen where it is the way to move.
+   * @param {boolean} isOnTop
+   */
+  #placeTyping(isOnTop) {
+    // Moving it takes the focus away, so it stays put where it can.
+    if (isOnTop !== this.#footer.contains(this.typing)) return;
+    if (isOnTop) this.screen.element.before(this.typing);
+    else this.#footer.append(this.typing);
   }
 
   #drawPlayers() {

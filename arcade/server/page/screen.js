@@ -9,6 +9,8 @@ export class ScreenView {
   element = h("div", { class: "screen" });
   /** @type {Choice[]} Those that can be pressed now. */
   choices = [];
+  /** Whether moves are typed: nothing can be pressed, or a choice only starts a line. */
+  isTyped = false;
   /** @type {Board[]} */
   #boards = [];
   #drawn = 0;
@@ -30,6 +32,7 @@ export class ScreenView {
     this.#boards.length = this.#drawn;
     this.element.dataset.boards = String(this.#drawn);
     fill(this.element, ...widgets, this.#legend());
+    this.isTyped = !this.element.querySelector(".board, .choices:not(:has(.partial))");
     for (const board of this.#boards) board.settle();
   }
 
@@ -78,7 +81,7 @@ export class ScreenView {
    */
   #choice(choice, frozen) {
     const element = button(choice.label, () => this.press(choice), {
-      class: `${choice.tone}${choice.primary ? " primary" : ""}`,
+      class: `${choice.tone}${choice.primary ? " primary" : ""}${choice.partial ? " partial" : ""}`,
       disabled: frozen || !choice.enabled,
       "data-focus": `choice ${choice.line}`,
     });

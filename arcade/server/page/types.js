@@ -4,7 +4,7 @@
  * @typedef {{text: string, tone: string}} Text
  * @typedef {{label: string, line: string, key: string | null, tone: string, enabled: boolean, partial: boolean, primary: boolean}} Choice
  * @typedef {{symbol: string, tone: string, meaning: string, explained: boolean, open: boolean}} Mark
- * @typedef {{line: string, verb: string, width: number, height: number}} Brush
+ * @typedef {{line: string, verb: string, width: number, height: number, picks_column: boolean}} Brush
  * @typedef {{at: string, width: number, height: number, tone: string}} Outline
  * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[]}} Grid
  * @typedef {{kind: "list", headings: string[], rows: Text[][]}} List

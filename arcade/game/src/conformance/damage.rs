@@ -1,5 +1,7 @@
 //! Edits that a person or a failing disk might make to a save.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use crate::Rng;
@@ -22,6 +24,33 @@ pub(super) fn inflict(save: &mut Value, rng: &mut Rng) -> String {
         save["position"] = moves.into();
     }
     format!("{path} {change}")
+}
+
+/// The path of one number for each numeric field of the setup and the events.
+pub(super) fn numbers(save: &Value) -> Vec<String> {
+    fn collect(value: &Value, path: String, found: &mut BTreeMap<String, String>) {
+        match value {
+            Value::Number(_) => {
+                found.insert(path.replace(|c: char| c.is_ascii_digit(), ""), path);
+            }
+            Value::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    collect(item, format!("{path}/{index}"), found);
+                }
+            }
+            Value::Object(fields) => {
+                for (key, field) in fields {
+                    collect(field, format!("{path}/{key}"), found);
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut found = BTreeMap::new();
+    for part in ["setup", "opening", "moves"] {
+        collect(&save[part], format!("/{part}"), &mut found);
+    }
+    found.into_values().collect()
 }
 
 /// Mostly goes down to a leaf, and now and then stops at a list.

@@ -4,11 +4,13 @@ use serde_json::Value;
 
 use super::damage;
 use crate::engine::{Cabinet, Concession, Match, Record, Replay, Terms};
-use crate::{Refusal, Rng, Seat, Table};
+use crate::screen::Grid;
+use crate::{Refusal, Rng, Seat, Square, Table};
 
 /// Random play needn't reach the end of a long game.
 const MOST_MOVES: usize = 60;
 const DAMAGED_SAVES: usize = 25;
+const SMALL_NUMBERS: u64 = 16;
 const NONSENSE: [&str; 12] = [
     "",
     "?",
@@ -41,6 +43,19 @@ fn views(game: &Match) -> Vec<Value> {
         .chain([None])
         .map(|seat| game.frame(seat, Vec::new()).update.view)
         .collect()
+}
+
+fn lines_off_the_edge(grid: &Grid) -> Vec<String> {
+    let outside = [
+        Square::new(grid.columns(), 0),
+        Square::new(0, grid.rows.len()),
+    ];
+    // A brush that picks a column has no row to get wrong.
+    let brushes = grid.brushes.iter();
+    let places = brushes
+        .flat_map(|it| outside.map(|at| (it, at)))
+        .filter(|(it, at)| !it.picks_column || at.y == 0);
+    places.map(|(brush, at)| brush.line_at(at)).collect()
 }
 
 fn saved(game: &Match) -> Checked<String> {
@@ -113,7 +128,10 @@ impl<'a> Trial<'a> {
         }
         let lines: Vec<&str> = self.moves.iter().map(|(_, line)| line.as_str()).collect();
         format!(
-            "Broken rule: {rule}\n  To see it: {command} {}\n  Lines:     {lines:?}\n  Then:      {}",
+            "Broken rule: {rule}\n  \
+             The match:  {command} {}\n  \
+             Your lines: {lines:?}\n  \
+             Then:       {}",
             self.flags.join(" "),
             self.attempt
         )
@@ -184,7 +202,8 @@ impl<'a> Trial<'a> {
         let primary = primary
             .filter(|_| self.rng.chance(0.5))
             .map(|choice| choice.line.clone());
-        let nonsense = [(); 2].map(|()| NONSENSE[self.rng.below(NONSENSE.len())].to_owned());
+        let mut nonsense: Vec<String> = screen.grids().flat_map(lines_off_the_edge).collect();
+        nonsense.extend([(); 2].map(|()| NONSENSE[self.rng.below(NONSENSE.len())].to_owned()));
 
         let before = views(game);
         for line in nonsense
@@ -219,6 +238,7 @@ impl<'a> Trial<'a> {
                 }
             }
         }
+        self.attempt = "any move".to_owned();
         Err(
             "An awaited player has a move, but every line was refused. Offer the moves in \
              `draw`, or list some with `Conformance::typing`."
@@ -297,25 +317,39 @@ impl<'a> Trial<'a> {
             serde_json::from_str(&saved(game)?).map_err(|error| error.to_string())?;
         for _ in 0..DAMAGED_SAVES {
             let mut save = whole.clone();
-            self.attempt = format!(
-                "loading a save with {}",
-                damage::inflict(&mut save, &mut self.rng)
-            );
-            let loaded = Record::parse(&save.to_string()).and_then(|it| self.cabinet.load(it));
-            // Some edits leave a save that is still a match. It then has to be playable.
-            if let Ok(mut game) = loaded {
-                views(&game);
-                if let Some(seat) = game.awaited_person() {
-                    game.peek_at_hint(seat);
-                    let mut lines = game.screen(Some(seat)).lines();
-                    lines.extend_from_slice(self.typed);
-                    let line = self.rng.pick(&lines).cloned().unwrap_or_default();
-                    if game.play(seat, &line).is_ok() {
-                        views(&game);
-                    }
+            let change = damage::inflict(&mut save, &mut self.rng);
+            self.try_damaged(&save, &change);
+        }
+        if self.seed > 1 {
+            return Ok(());
+        }
+        // Chance seldom finds the one number that is just past a list's end.
+        for path in damage::numbers(&whole) {
+            let mut save = whole.clone();
+            for number in 0..=SMALL_NUMBERS {
+                if let Some(value) = save.pointer_mut(&path) {
+                    *value = number.into();
                 }
+                self.try_damaged(&save, &format!("{path} set to {number}"));
             }
         }
         Ok(())
+    }
+
+    /// Some edits leave a save that is still a match. It then has to play without a panic.
+    fn try_damaged(&mut self, save: &Value, change: &str) {
+        self.attempt = format!("saving, and loading the save with {change}");
+        let loaded = Record::parse(&save.to_string()).and_then(|it| self.cabinet.load(it));
+        let Ok(mut game) = loaded else { return };
+        views(&game);
+        if let Some(seat) = game.awaited_person() {
+            game.peek_at_hint(seat);
+            let mut lines = game.screen(Some(seat)).lines();
+            lines.extend_from_slice(self.typed);
+            let line = self.rng.pick(&lines).cloned().unwrap_or_default();
+            if game.play(seat, &line).is_ok() {
+                views(&game);
+            }
+        }
     }
 }

@@ -14,6 +14,11 @@ use crate::Square;
 ///     .mark(Mark::new('.', Tone::Faint).open())
 ///     .brush(Brush::new("take {}"));
 /// assert_eq!(board.lines(), ["take b1"]);
+///
+/// let rack = Grid::new(3, 2, |square| ['.', 'X', '.'][square.x])
+///     .mark(Mark::new('.', Tone::Faint).open())
+///     .brush(Brush::column("{}"));
+/// assert_eq!(rack.lines(), ["a", "c"]);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -90,6 +95,13 @@ impl Grid {
         self
     }
 
+    /// The place nearest to `square` at which `brush` stays on the board.
+    pub fn nearest_place(&self, brush: &Brush, square: Square) -> Square {
+        let x = square.x.min(self.columns().saturating_sub(brush.width));
+        let y = square.y.min(self.rows.len().saturating_sub(brush.height));
+        Square::new(x, if brush.picks_column { 0 } else { y })
+    }
+
     /// The number of columns.
     pub fn columns(&self) -> usize {
         self.rows.first().map_or(0, |row| row.chars().count())
@@ -102,6 +114,9 @@ impl Grid {
 
     /// Whether `brush`, with its top-left square on `at`, covers open squares only.
     pub fn accepts(&self, brush: &Brush, at: Square) -> bool {
+        if brush.picks_column && at.y > 0 {
+            return false;
+        }
         let is_open = |symbol| self.mark_of(symbol).is_some_and(|mark| mark.open);
         let has_room = |row: &String| {
             let covered = row.chars().skip(at.x).take(brush.width);
@@ -187,6 +202,8 @@ pub struct Brush {
     pub width: usize,
     /// How many rows it covers.
     pub height: usize,
+    /// Whether it picks a column. See [`Brush::column`].
+    pub picks_column: bool,
 }
 
 impl Brush {
@@ -197,6 +214,16 @@ impl Brush {
             verb: "play".to_owned(),
             width: 1,
             height: 1,
+            picks_column: false,
+        }
+    }
+
+    /// A brush that picks a column whose top square is open. `{}` stands for the column's letter,
+    /// which [`Square::parse_column`] reads.
+    pub fn column(line: impl Into<String>) -> Self {
+        Self {
+            picks_column: true,
+            ..Self::new(line)
         }
     }
 
@@ -219,7 +246,12 @@ impl Brush {
 
     /// The line that it sends from `at`.
     pub fn line_at(&self, at: Square) -> String {
-        self.line.replace("{}", &at.to_string())
+        let place = if self.picks_column {
+            Square::column_name(at.x)
+        } else {
+            at.to_string()
+        };
+        self.line.replace("{}", &place)
     }
 }
 

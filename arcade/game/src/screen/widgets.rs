@@ -160,7 +160,8 @@ impl Picture {
     }
 }
 
-/// A table. Where it is too long for the screen, its last rows give way.
+/// A table. Where it is too long for the screen, its last rows give way, so a history
+/// puts its newest row first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct List {
@@ -232,7 +233,7 @@ impl Choices {
     }
 
     /// Buttons with the keys 1 to 9. They get none where there are more than nine, or where
-    /// a digit could also start a typed line.
+    /// a choice's line starts with a digit.
     pub fn numbered(items: impl IntoIterator<Item = Choice>) -> Self {
         let mut choices = Self::new(items);
         let numeric = |choice: &Choice| choice.line.starts_with(|c: char| c.is_ascii_digit());

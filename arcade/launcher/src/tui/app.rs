@@ -20,7 +20,7 @@ const KEYS: &str = "
 
 Keys:
   Type a move and press Enter, or use the arrows and Enter, or the mouse.
-  Space or the right button turns a piece.
+  Space or the right button turns a piece that can be turned.
   Shift and the arrows, or the wheel, scroll a large board.
   Page Up and Page Down scroll the screen.";
 
@@ -204,11 +204,9 @@ impl App {
         let Some((index, grid, brush)) = self.active_grid() else {
             return;
         };
-        let x = square.x.min(grid.columns().saturating_sub(brush.width));
-        let y = square.y.min(grid.rows.len().saturating_sub(brush.height));
-        self.pointer.cursor = Square::new(x, y);
+        self.pointer.cursor = grid.nearest_place(brush, square);
         if let Some(follow) = self.pointer.follow.get_mut(index).filter(|_| scrolls) {
-            *follow = Some(Square::new(x, y));
+            *follow = Some(self.pointer.cursor);
             self.follows_focus = true;
         }
     }
