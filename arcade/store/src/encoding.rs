@@ -42,6 +42,14 @@ pub(crate) fn decode(bytes: Vec<u8>) -> String {
     }
 }
 
+/// `text`, with a byte order mark where its stray zero bytes could pass for UTF-16.
+pub(crate) fn unmistakable(text: String) -> String {
+    match utf16(text.as_bytes()) {
+        Some(_) => format!("\u{feff}{text}"),
+        None => text,
+    }
+}
+
 /// Without a byte order mark, UTF-16 shows in the zero bytes of its spaces, digits and line ends.
 fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {

@@ -162,7 +162,7 @@ impl Store {
         if text.len() > length {
             self.write(HASHES, &text)?;
             // The key is what counts. A player who is missing here is added with their first points.
-            self.write(RATINGS, &ratings.to_string()).ok();
+            self.write(RATINGS, &ratings.file_text()).ok();
         }
         Ok(answers)
     }

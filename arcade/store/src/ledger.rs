@@ -119,8 +119,9 @@ impl Store {
     }
 
     fn commit(&self, ratings: &Ratings, results: &[&MatchResult]) -> Result<(), Refusal> {
+        let text = ratings.file_text();
         if results.is_empty() {
-            return self.write(RATINGS, &ratings.to_string());
+            return self.write(RATINGS, &text);
         }
         let (ratings_path, path) = (self.folder().join(RATINGS), self.folder().join(RESULTS));
         let on_ratings = |error| failure("write", &ratings_path, error);
@@ -135,7 +136,7 @@ impl Store {
         let mut file = opened.map_err(on_results)?;
         let length = file.seek(SeekFrom::End(0)).map_err(on_results)?;
         let name = format!("{DRAFT_START}{length}{DRAFT_END}");
-        let draft = Draft::write(&ratings_path, &name, &ratings.to_string()).map_err(on_ratings)?;
+        let draft = Draft::write(&ratings_path, &name, &text).map_err(on_ratings)?;
         let written = match append(&mut file, length, results) {
             Ok(()) => draft.commit().map_err(on_ratings),
             Err(error) => Err(on_results(error)),

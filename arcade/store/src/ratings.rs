@@ -8,6 +8,7 @@ use std::ops::Range;
 use arcade_game::text::{counted, quoted};
 
 use crate::Name;
+use crate::encoding::unmistakable;
 
 const SEPARATORS: [char; 3] = [',', ';', ':'];
 const MOST_WARNINGS: usize = 20;
@@ -86,6 +87,10 @@ impl Ratings {
             .into_iter()
             .map(|(name, score)| (name, score.value))
             .collect()
+    }
+
+    pub(crate) fn file_text(&self) -> String {
+        unmistakable(self.to_string())
     }
 
     /// Adds points, and gives the new score. A new player is appended.

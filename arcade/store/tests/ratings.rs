@@ -98,6 +98,19 @@ fn a_name_that_could_forge_a_line_is_refused() {
     }
 }
 
+#[test]
+fn a_kept_line_with_zero_bytes_does_not_turn_the_file_into_utf16() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("rating.txt"), b"\0J\0").unwrap();
+    let store = Store::new(folder.path());
+    for total in [7, 14] {
+        assert_eq!(
+            store.settle(payment("Ada", 7, None)).unwrap().ratings,
+            [total]
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 2000,
