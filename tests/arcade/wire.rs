@@ -480,7 +480,7 @@ fn hard_searches_use_up_an_address_allowance() {
     let site = Site::new(|config| config.limits.max_work = 0);
     let costly = play(
         "battleship",
-        &["--size=8x8", "--fleet=5,4:2,3:3,2:4,1:5", "--touch=corners"],
+        &["--size=14x14", "--fleet=2x2:8,3:16,5:4", "--touch=corners"],
     );
     let mut ada = site.player("Ada", costly);
     ada.until(|message| message["type"] == "frame" || message["type"] == "refused");

@@ -87,6 +87,7 @@ fn hard_fits_are_decided() {
         ("10x10", "2x7:7", Touch::Any, false),
         ("10x10", "1:51", Touch::Corners, false),
         ("10x10", "1:50", Touch::Corners, true),
+        ("8x8", "5,4:2,3:3,2:4,1:5", Touch::Corners, false),
         ("11x11", "6:20", Touch::Any, true),
         ("256x256", "100x156:4,56x56", Touch::Any, true),
         ("256x256", "5:1000", Touch::None, true),

@@ -85,7 +85,7 @@ impl<'a> Guessers<'a> {
         let sharp = miss + self.counting(family, 1, 0);
         let loose = miss + self.counting(family, 3, 0);
         let habitual = miss + f64::from(self.habitual(family));
-        (1000.0 * (2.0 * sharp + loose + 1.5 * habitual)) as u64
+        (1000.0 * (2.0 * sharp + loose + habitual)) as u64
     }
 
     /// The mean misses of a guesser who counts the words, and picks one of the `among` best letters.

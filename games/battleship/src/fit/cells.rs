@@ -4,6 +4,7 @@
 //! square there, or the square stays water. It is at its best with many small ships.
 
 use super::Complete;
+use super::corners::Corners;
 use super::problem::{Answer, Budget, DeadEnds, Problem};
 use crate::{Berth, Touch};
 
@@ -137,7 +138,7 @@ impl Search {
         self.reach.clear();
         self.reach.resize(free.len(), 0);
         budget.spend(120 + 4 * self.left.len());
-        let (mut squares, mut points) = (0, 0);
+        let (mut squares, mut corners) = (0, Corners::default());
         for (&(shape, _), &count) in self
             .problem
             .kinds
@@ -151,10 +152,12 @@ impl Search {
                 has_a_berth |= add_reach(free, turn, &mut self.spots, &mut self.reach);
             }
             squares += count * shape.area();
-            points += count * (2 * (shape.short() + 1) * (shape.long() + 1) - 4);
+
             let room: u32 = self.reach.iter().map(|row| row.count_ones()).sum();
-            let is_crowded =
-                self.problem.touch == Touch::Corners && points > corner_room(&self.reach);
+            let is_crowded = self.problem.touch == Touch::Corners && {
+                corners.add(shape, count);
+                !corners.fit_in(&self.reach)
+            };
             if !has_a_berth || squares > room as usize || is_crowded {
                 return false;
             }
@@ -211,19 +214,4 @@ fn add_reach(
         *reach |= spots;
     }
     spots.iter().any(|&row| row != 0)
-}
-
-/// Under the corner rule a crossing point of the grid has room for two ships' corners, or for one
-/// ship's side or inside. This counts the room in corners.
-fn corner_room(rows: &[u64]) -> usize {
-    let mut room = 0;
-    let mut above = 0_u64;
-    for &below in rows.iter().chain(&[0]) {
-        let (either, both) = (above | below, above & below);
-        let at_least_one = either | either << 1;
-        let at_least_two = both | both << 1 | either & either << 1;
-        room += at_least_one.count_ones() + at_least_two.count_ones();
-        above = below;
-    }
-    room as usize
 }

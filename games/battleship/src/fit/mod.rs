@@ -6,6 +6,7 @@
 
 mod bounds;
 mod cells;
+mod corners;
 mod greedy;
 mod problem;
 mod sweep;
