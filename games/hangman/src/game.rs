@@ -257,8 +257,14 @@ impl Game for Hangman {
     }
 
     fn hint(setup: &Setup, view: &View, _: &Viewer, _: &mut Rng) -> Option<Hint> {
+        let tried: Vec<char> = view
+            .alphabet
+            .chars()
+            .filter(|&it| view.has_tried(it))
+            .collect();
         let agrees = |word: &&str| {
-            let fits = |(letter, shown)| letter == shown || shown == '_' && !view.has_tried(letter);
+            let fits =
+                |(letter, shown)| letter == shown || shown == '_' && !tried.contains(&letter);
             word.chars().zip(view.pattern.chars()).all(fits)
                 && !view.wrong.iter().any(|it| it == word)
         };
