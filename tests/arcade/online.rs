@@ -86,6 +86,7 @@ fn a_known_name_needs_an_invitation_except_on_the_servers_own_folder() {
         refused.err
     );
     assert_eq!(device.run(&format!("{join} --seed 1"), "").status, 2);
+    assert_eq!(device.run(&format!("{join} --name Bo"), "").status, 2);
     assert_eq!(home.json(&join, &[])[0]["rating"], 350);
 
     let invitation = home.run("invite tim", "").out;

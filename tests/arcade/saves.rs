@@ -206,3 +206,14 @@ fn a_kill_loses_no_point_that_was_told() {
         assert!(rating.parse().ok() >= told["rating"].as_i64());
     }
 }
+
+#[test]
+fn a_json_replay_answers_each_line_or_else_prints_every_step() {
+    let home = Home::new();
+    home.json(BATTLE, &["random", "ready", "a1", "!save steered"]);
+    let steered = home.run("replay steered --json", "last\nback\n").out;
+    assert_eq!(steered.lines().count(), 3);
+    assert_eq!(steered.matches("\"reply\":true").count(), 2);
+    let whole = home.run("replay steered --json", "").out;
+    assert!(whole.lines().count() > 3 && whole.contains("\"shot\""));
+}

@@ -288,6 +288,30 @@ fn loopback() -> arcade_server::Config {
 }
 
 #[test]
+fn capitals_type_an_expression_in_the_calculator() {
+    let home = Home::new();
+    let mut window = Window::open(&home, "play calc");
+    window
+        .expect("Esc menu")
+        .press("Sqrt(16)\rANS*2\r", "ans*2 = 8")
+        .press("q", "square = 64");
+}
+
+#[test]
+fn the_next_player_does_not_inherit_a_turned_ship() {
+    let home = Home::new();
+    let mut window = Window::open(&home, "play battleship --name Tim --name Jane --fleet 3");
+    window
+        .expect("Pass the keyboard")
+        .press("\r", "Tim: Place")
+        .press(" \r", "ready?");
+    window
+        .press("\r", "keyboard to Jane")
+        .press("\r", "Jane: Place")
+        .press("\r", "a1, across");
+}
+
+#[test]
 fn a_tiny_window_says_so_and_recovers() {
     let home = Home::new();
     let mut window = Window::open(&home, "play battleship --name Tim --size 256x256");
@@ -307,5 +331,13 @@ fn a_tiny_window_says_so_and_recovers() {
         .press(DOWN, "Too small")
         .resize(80, 24)
         .expect("Quit");
-    window.press(DOWN, "> rpsXtreme");
+    window
+        .press(DOWN, "> rpsXtreme")
+        .resize(80, 10)
+        .press(DOWN, "Page 1");
+    window
+        .resize(80, 24)
+        .press(DOWN, "> Battleship")
+        .expect("Player: Tim")
+        .expect("Esc quit");
 }

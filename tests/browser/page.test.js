@@ -171,3 +171,18 @@ test("a tournament with a terminal entrant, on a projector", async () => {
   terminal.send("paper");
   await Promise.all([page, projector].map((it) => sees(it, "Ivy has won the tournament.")));
 });
+
+test("a closed tab's match is offered again, and Back leads to the lobby", async () => {
+  const [first, second] = [await arcade.visit(), await arcade.visit()];
+  await startGame(first, "Uma", "rpsXtreme", { Opponent: "human", turns: "7" });
+  await startGame(second, "Vic", "rpsXtreme", { Opponent: "human", turns: "7" });
+  await sees(first, "Your throw.");
+  await first.evaluate(() => sessionStorage.clear());
+  await first.reload();
+  await press(first, "Return to your match");
+  await sees(first, "Your throw.");
+  await first.goBack();
+  await press(first, "Leave");
+  await sees(first, "Leaderboard");
+  await sees(second, "You won.");
+});

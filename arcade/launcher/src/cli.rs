@@ -167,7 +167,9 @@ fn visit() -> [Arg; 4] {
             .value_name("URL")
             .required(true)
             .help("A server's URL, or a link to a room or a tournament"),
-        option("name", "NAME", "The player").global(true),
+        option("name", "NAME", "The player")
+            .action(ArgAction::Append)
+            .global(true),
         option("key", "KEY", "The key that `arcade invite` printed").global(true),
         switch("watch", "Watch the room or tournament, and don't play"),
     ]

@@ -99,3 +99,15 @@ impl Reader {
         self.is_pending = false;
     }
 }
+
+/// Who is to type, where two people share the keyboard.
+pub fn typist(frame: &Frame) -> Option<&str> {
+    let players = &frame.scene.players;
+    let people = players.iter().filter(|player| player.bot.is_none());
+    let is_shared = frame.scene.link.is_none() && people.count() > 1;
+    let seat = frame
+        .update
+        .seat
+        .filter(|_| is_shared && frame.update.your_turn)?;
+    Some(&players.get(seat.index())?.name)
+}

@@ -9,7 +9,7 @@ use arcade_game::engine::{Action, Frame, MAX_LINE_BYTES, Notice};
 use arcade_store::Session;
 use serde_json::Value;
 
-use crate::link::{Link, Message, Reader};
+use crate::link::{Link, Message, Reader, typist};
 use crate::output::{self, aside, say, show};
 
 /// What the arcade says unasked. A bare transcript has no place for these.
@@ -95,11 +95,14 @@ fn converse(link: &mut dyn Link, printer: &mut Printer) -> Result<()> {
     Ok(())
 }
 
-/// Prints a replay from its start to its end.
+/// Prints a replay from its start to its end, unless a program steers it with lines.
 pub fn replay(mut session: Session, json: bool) -> Result<()> {
     let mut printer = Printer::new(json);
     let mut frame = session.frame();
     printer.print(&frame)?;
+    if json && !io::stdin().is_terminal() && steer(&mut session, &mut printer)? {
+        return Ok(());
+    }
     while frame.scene.replay.is_some_and(|at| at.step < at.steps) && frame.update.error.is_none() {
         frame = session.send("next");
         frame.update.reply = false;
@@ -109,6 +112,24 @@ pub fn replay(mut session: Session, json: bool) -> Result<()> {
         say(&frame.scene.screen.prompt)?;
     }
     Ok(())
+}
+
+/// Answers each input line. Returns whether there was any.
+fn steer(session: &mut Session, printer: &mut Printer) -> Result<bool> {
+    let mut had_input = false;
+    while let Some(line) = read_line() {
+        had_input = true;
+        let frame = session.send(&line);
+        printer.print(&frame)?;
+        if frame.notice("bye").is_some() {
+            break;
+        }
+    }
+    // A match that was continued from the replay is autosaved.
+    for warning in session.close().iter().filter(|it| it.kind == "warning") {
+        aside(&warning.text);
+    }
+    Ok(had_input)
 }
 
 struct Printer {
@@ -187,14 +208,12 @@ impl Printer {
         if self.json || !self.interactive {
             return Ok(());
         }
-        let (scene, seat) = (&frame.scene, frame.update.seat.unwrap_or_default());
+        let scene = &frame.scene;
         let mut prompt = scene.screen.prompt.clone();
         if scene.actions.contains(&Action::Again) {
             prompt = "Type !again, or !exit.".to_owned();
-        } else if scene.link.is_none()
-            && scene.players.iter().filter(|it| it.bot.is_none()).count() > 1
-        {
-            prompt = format!("{}: {prompt}", scene.players[seat.index()].name);
+        } else if let Some(name) = typist(frame) {
+            prompt = format!("{name}: {prompt}");
         }
         let status = Some(&scene.screen.status).filter(|status| !status.is_empty());
         show(&format!(

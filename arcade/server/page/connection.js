@@ -16,6 +16,8 @@ const FIRST_RETRY_MS = 200;
 const SLOWEST_RETRY_MS = 2000;
 /** A socket that died while a phone slept shows only by its silence. */
 const PATIENCE_MS = 8000;
+const AFRESH =
+  "The server has restarted, or has given your place up. A match that was in play goes back to its autosave, or starts over.";
 
 /**
  * @param {Storage} storage
@@ -53,6 +55,7 @@ export class Connection {
   /** @type {number | null} */
   #seen = null;
   #linesSent = 0;
+  #wasForgotten = false;
   /** @type {{line: string, number: number}[]} */
   #unanswered = [];
   #retry = FIRST_RETRY_MS;
@@ -106,7 +109,13 @@ export class Connection {
     if (this.#stage !== "signing in") this.#takePlace();
   }
 
+  /** @returns {Wish | null} The way back to a match against a person whose tab was closed. */
+  get unfinishedRoom() {
+    return this.player && stored(localStorage, "room");
+  }
+
   leave() {
+    localStorage.removeItem("room");
     this.ask({ type: "leave" });
     this.forgetPlace();
   }
@@ -150,6 +159,7 @@ export class Connection {
         return this.listener.warning(response.text);
       case "refused":
         if (this.#stage === "signing in") [this.#name, this.#stage] = [null, "ready"];
+        if (this.place?.wish.kind === "room") localStorage.removeItem("room");
         this.forgetPlace();
         return this.listener.refused(response.error);
     }
@@ -197,6 +207,7 @@ export class Connection {
    */
   #resume(resumed, lines) {
     this.#stage = "entered";
+    this.#wasForgotten = !resumed && Boolean(this.#seen);
     if (!resumed) [this.#unanswered, this.#seen] = [[], 0];
     for (const sent of this.#unanswered) this.ask({ type: "line", ...sent, seen: this.#seen });
     this.#linesSent = Math.max(lines, this.#unanswered.at(-1)?.number ?? 0);
@@ -208,7 +219,12 @@ export class Connection {
     this.#seen = frame.number;
     if (frame.update.reply) this.#unanswered.shift();
     this.#keep({ ...this.place, wish: frame.back ?? this.place.wish });
+    const { seat, over } = frame.update;
+    const isAwaited = frame.back?.kind === "room" && seat !== null && !over;
+    localStorage.setItem("room", JSON.stringify(isAwaited ? frame.back : null));
     this.listener.frame(frame);
+    if (this.#wasForgotten) this.listener.warning(AFRESH);
+    this.#wasForgotten = false;
   }
 
   /** @param {Connection["place"]} place */

@@ -21,6 +21,7 @@ const PEOPLE = [
 
 export class Lobby {
   #player = h("div", { class: "players" });
+  #wayBack = h("div", { class: "buttons" });
   #saves = h("section", { class: "panel", hidden: true });
   #leaders = h("section", { class: "panel" });
   /** @type {Standing[]} */
@@ -39,7 +40,7 @@ export class Lobby {
     const sign = h("h1", {}, h("img", { src: "/page/icon.svg", alt: "" }), "Arcade");
     const cards = h("div", { class: "cards" }, ...games.map((game, at) => this.#card(game, at)));
     const panels = h("div", { class: "panels" }, this.#saves, this.#leaders);
-    const main = h("main", {}, this.error, cards, panels);
+    const main = h("main", {}, this.error, this.#wayBack, cards, panels);
     this.element = h("div", { class: "lobby" }, h("header", {}, sign, this.#player), main);
   }
 
@@ -50,6 +51,12 @@ export class Lobby {
     const answer = await fetch("/api/ratings").catch(() => null);
     if (answer?.ok) this.#standings = await answer.json();
     this.#drawStandings();
+  }
+
+  /** @param {Wish | null} room */
+  offerWayBack(room) {
+    const go = () => room && this.desk.go(room, true);
+    fill(this.#wayBack, room && button("Return to your match", go, { class: "primary" }));
   }
 
   /** @param {Save[]} saves */

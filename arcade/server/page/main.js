@@ -7,6 +7,8 @@ import { Play } from "./play.js";
 
 /** @import {Frame, Wish} from "./types.js" */
 
+const IN_A_MATCH = "match";
+
 const view = /** @type {HTMLElement} */ (document.getElementById("view"));
 /** @type {Play | null} */
 let play = null;
@@ -85,14 +87,24 @@ function showFrame(frame) {
     play = new Play((line) => connection.send(line), leave);
     fill(view, play.element);
     scrollTo(0, 0);
+    if (history.state !== IN_A_MATCH) history.pushState(IN_A_MATCH, "");
   }
   play.show(frame);
 }
 
 function leave() {
   connection.leave();
-  history.replaceState(null, "", "/");
   showLobby();
+  if (history.state === IN_A_MATCH) history.back();
+  else history.replaceState(null, "", "/");
+}
+
+/** The browser's Back button leads from a match to the lobby. */
+function goBack() {
+  if (location.hash) return;
+  if (!play) return history.replaceState(null, "", "/");
+  history.pushState(IN_A_MATCH, "");
+  play.askToLeave();
 }
 
 function showLobby() {
@@ -101,6 +113,7 @@ function showLobby() {
   document.title = "Arcade";
   if (!lobby.element.isConnected) fill(view, lobby.element);
   lobby.refresh(connection.player?.name);
+  lobby.offerWayBack(connection.unfinishedRoom);
   if (connection.player) connection.ask({ type: "saves" });
   else lobby.showSaves([]);
 }
@@ -110,7 +123,7 @@ function start() {
   const secret = new URLSearchParams(location.hash.slice(1));
   const [key, name] = [secret.get("key"), secret.get("name")];
   const id = location.pathname.match(/^\/r\/(\w+)/)?.[1];
-  history.replaceState(null, "", location.pathname + location.search);
+  history.replaceState(history.state, "", location.pathname + location.search);
   if (key || connection.place?.path !== location.pathname) connection.forgetPlace();
   if (id && !connection.place) {
     const watch = new URLSearchParams(location.search).has("watch");
@@ -124,4 +137,5 @@ function start() {
 
 addEventListener("keydown", (event) => play?.key(event));
 addEventListener("hashchange", start);
+addEventListener("popstate", goBack);
 start();

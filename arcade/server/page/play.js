@@ -51,7 +51,7 @@ export class Play {
     this.send = send;
     this.leave = leave;
     this.screen = new ScreenView(send, (choice) => this.#press(choice));
-    const back = button("← Lobby", () => this.#askToLeave());
+    const back = button("← Lobby", () => this.askToLeave());
     const rules = button("Rules", () => send("!help"));
     this.typing = form(() => this.#submit(), this.#input, h("button", {}, "Send"));
     this.typing.className = "typing";
@@ -113,8 +113,8 @@ export class Play {
   key(event) {
     const isBusy = event.target instanceof HTMLInputElement || document.querySelector("dialog");
     if (isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
-    const keys = [event.key, event.key.toLowerCase()];
-    const choice = this.screen.choices.find(({ key }) => key !== null && keys.includes(key));
+    const pressed = event.key.toLowerCase();
+    const choice = this.screen.choices.find(({ key }) => key?.toLowerCase() === pressed);
     if (choice) {
       event.preventDefault();
       this.#press(choice);
@@ -265,7 +265,7 @@ export class Play {
     this.#input.value = "";
   }
 
-  #askToLeave() {
+  askToLeave() {
     const actions = this.#frame?.scene.actions ?? [];
     if (!actions.includes("resign") || actions.includes("save")) this.leave();
     else confirmFirst("Leaving forfeits the match.", "Leave", this.leave);

@@ -132,7 +132,7 @@ impl Store {
     }
 
     /// Whether the match with this id has been played to its end.
-    pub fn has_result(&self, id: &str) -> Result<bool, Refusal> {
+    pub(crate) fn has_result(&self, id: &str) -> Result<bool, Refusal> {
         let mut found = false;
         let needle = serde_json::Value::from(id).to_string();
         self.each_result(&needle, |result| found |= result.id == id)?;

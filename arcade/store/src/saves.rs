@@ -99,7 +99,10 @@ impl Store {
     }
 
     /// Reads a save, and finds its game among `cabinets`.
-    pub fn read_save(path: &Path, cabinets: &[Cabinet]) -> Result<(Cabinet, Record), Refusal> {
+    pub(crate) fn read_save(
+        path: &Path,
+        cabinets: &[Cabinet],
+    ) -> Result<(Cabinet, Record), Refusal> {
         let record = Record::parse(&read_at_most(path, LARGEST_SAVE_MEGABYTES)?)?;
         for player in record.players() {
             player.name.parse::<Name>()?;

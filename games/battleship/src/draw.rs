@@ -177,11 +177,7 @@ fn grid(view: &View, seat: Seat, viewer: &Viewer, marks: &[u8]) -> Grid {
         true => "Enemy waters".to_owned(),
         false => format!("{} fleet", viewer.possessive(seat)),
     };
-    let tone = if seat == viewer.near() {
-        Tone::Mine
-    } else {
-        Tone::Theirs
-    };
+    let tone = viewer.tone(seat);
     let mut grid = Grid::new(size.columns, size.rows, |square| {
         marks[size.index(square)].into()
     })
@@ -276,7 +272,14 @@ fn dock(rules: &Rules, ships: &[ShipState], next: Option<usize>) -> List {
 
 fn fleets(view: &View, viewer: &Viewer) -> List {
     let seats = [viewer.near().other(), viewer.near()];
-    let short_name = |seat| viewer.name(seat).chars().take(4).collect::<String>();
+    let short_name = |seat| {
+        // Other scripts have letters that are two columns wide.
+        let name = viewer.name(seat);
+        let is_wide = name.chars().any(|letter| letter >= '\u{1100}');
+        name.chars()
+            .take(if is_wide { 2 } else { 4 })
+            .collect::<String>()
+    };
     let [far, near] = match viewer.is_you(viewer.near()) {
         true => ["them".to_owned(), "you".to_owned()],
         false => seats.map(short_name),

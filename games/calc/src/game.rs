@@ -12,13 +12,13 @@ const BINARY: [(&str, &str); 5] = [
     ("/", "divide"),
     ("^", "power"),
 ];
-/// The keys are capitals, so that small letters still type an expression.
+/// No word of an expression starts with one of these keys, in either case.
 const UNARY: [(&str, char); 5] = [
-    ("negate", 'N'),
+    ("negate", 'M'),
     ("sqrt", 'R'),
-    ("square", 'S'),
-    ("abs", 'A'),
-    ("clear", 'C'),
+    ("square", 'Q'),
+    ("abs", 'B'),
+    ("clear", 'Z'),
 ];
 const LONGEST_ECHO: usize = 40;
 

@@ -130,11 +130,7 @@ fn summary(count: usize) -> String {
 }
 
 fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
-    let tone = if seat == viewer.near() {
-        Tone::Mine
-    } else {
-        Tone::Theirs
-    };
+    let tone = viewer.tone(seat);
     let last = view.recent.last().filter(|_| view.thrown.is_none());
     let own = view.thrown.as_ref().filter(|_| viewer.is(seat));
     let throw = own.or(last.map(|round| &round.throws[seat]));

@@ -33,7 +33,7 @@ pub fn screen(view: &View, viewer: &Viewer) -> Screen {
         ))
         .with(table)
         .with(Choices::numbered(offered.map(choice)))
-        .with(Tone::Faint.on("rock beats scissors. paper beats rock. scissors beat paper."))
+        .with(Tone::Faint.on("rock beats scissors. paper beats rock. scissors beats paper."))
 }
 
 pub fn sentence(news: &News, duel: &Duel, viewer: &Viewer) -> String {
@@ -80,14 +80,6 @@ pub fn sentence(news: &News, duel: &Duel, viewer: &Viewer) -> String {
     }
 }
 
-fn tone_of(seat: Seat, viewer: &Viewer) -> Tone {
-    if seat == viewer.near() {
-        Tone::Mine
-    } else {
-        Tone::Theirs
-    }
-}
-
 fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
     let last = view.recent.last().filter(|_| view.thrown.is_none());
     let throw = view
@@ -105,7 +97,7 @@ fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
         ".------------.\n{}'------------'",
         face.map(|it| format!("| {it}  |\n")).concat()
     );
-    let tone = tone_of(seat, viewer);
+    let tone = viewer.tone(seat);
     Group::column()
         .with(tone.on(format!("{}: {}", viewer.name(seat), view.wins[seat])))
         .with(Picture::new(name, tone.on(card)))
@@ -121,7 +113,7 @@ fn hands(view: &View, viewer: &Viewer) -> List {
     }
     if let Some(nukes) = view.nukes {
         let [mine, theirs] = seats.map(|seat| match nukes[seat] {
-            true => tone_of(seat, viewer).on("ready"),
+            true => viewer.tone(seat).on("ready"),
             false => Tone::Faint.on("spent"),
         });
         list.push(["nuke".into(), mine, theirs]);
@@ -139,6 +131,6 @@ fn holding(view: &View, seat: Seat, kind: Move, viewer: &Viewer) -> Text {
         Some(winner) if winner == seat => Tone::Strong.on(format!("{count} (+1)")),
         Some(_) => Tone::Strong.on(format!("{count} (-1)")),
         None if count == 0 => Tone::Faint.on("0     "),
-        None => tone_of(seat, viewer).on(format!("{count}     ")),
+        None => viewer.tone(seat).on(format!("{count}     ")),
     }
 }

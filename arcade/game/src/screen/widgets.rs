@@ -291,8 +291,8 @@ impl Choice {
         }
     }
 
-    /// Gives it a key. Once any choice has a small letter, letters no longer start a typed line.
-    /// A capital letter needs Shift, and leaves typing alone.
+    /// Gives it a key. A letter works in either case. Once any choice has a small letter, no
+    /// letter starts a typed line; with capitals, the other letters still do.
     pub fn key(self, key: char) -> Self {
         Self {
             key: Some(key),

@@ -1,5 +1,6 @@
 //! The menu on a terminal, driven by dialoguer.
 
+use std::cell::Cell;
 use std::fmt;
 use std::io::ErrorKind;
 
@@ -27,21 +28,24 @@ pub struct Dialogs;
 
 impl Prompter for Dialogs {
     fn pick(&self, page: &Page) -> Result<Option<usize>> {
+        let mut selected = page.selected;
         loop {
             let term = Term::buffered_stdout();
             let rows_left = print_heading(&term, page, true)?;
             // dialoguer measures an item in bytes, so it gets numbers and the theme has the text.
-            let look = Look(page);
+            let look = Look::of(page);
             let select = Select::with_theme(&look)
                 .items(0..page.items.len())
-                .default(page.selected);
-            let select = select
+                .default(selected)
                 .max_length(rows_left - 2)
                 .with_prompt("")
                 .report(false);
             // It panics if the window shrinks below three rows while it waits.
-            if let Some(picked) = terminal::surviving(|| select.interact_on_opt(&term)) {
-                return unless_interrupted(picked);
+            let picked = terminal::surviving(|| select.interact_on_opt(&term));
+            match (picked, look.resized_at.get()) {
+                (_, Some(active)) => selected = active,
+                (Some(picked), None) => return unless_interrupted(picked),
+                (None, None) => {}
             }
         }
     }
@@ -51,7 +55,7 @@ impl Prompter for Dialogs {
         print_heading(&term, page, false)?;
         term.write_line("")?;
         term.show_cursor()?;
-        let look = Look(page);
+        let look = Look::of(page);
         let input = Input::with_theme(&look)
             .with_prompt(prompt)
             .allow_empty(true)
@@ -148,7 +152,22 @@ fn print_heading(term: &Term, page: &Page, has_keys: bool) -> Result<usize> {
     Ok((rows - lines.len() - 1).max(3))
 }
 
-struct Look<'a>(&'a Page);
+struct Look<'a> {
+    page: &'a Page,
+    size: (u16, u16),
+    /// The active item, once the window's size has changed and the page has to be drawn anew.
+    resized_at: Cell<Option<usize>>,
+}
+
+impl<'a> Look<'a> {
+    fn of(page: &'a Page) -> Self {
+        Self {
+            page,
+            size: Term::stdout().size(),
+            resized_at: Cell::new(None),
+        }
+    }
+}
 
 impl Theme for Look<'_> {
     fn format_select_prompt(&self, f: &mut dyn fmt::Write, _: &str) -> fmt::Result {
@@ -162,7 +181,12 @@ impl Theme for Look<'_> {
         number: &str,
         active: bool,
     ) -> fmt::Result {
-        let items = &self.0.items;
+        if active && Term::stdout().size() != self.size {
+            // An error is the one way to make dialoguer return.
+            self.resized_at.set(number.parse().ok());
+            return Err(fmt::Error);
+        }
+        let items = &self.page.items;
         let Some((label, remark)) = number.parse().ok().and_then(|it: usize| items.get(it)) else {
             return Ok(());
         };

@@ -135,6 +135,11 @@ impl Context<'_> {
                 ));
             }
         };
+        if flags.all::<String>("name").len() > 1 {
+            return Err(usage(
+                "On a server each player joins alone. Give --name once.",
+            ));
+        }
         address.key = flags.get("key").or(address.key);
         let given = flags.get::<String>("name").or(address.name.clone());
         let name = match given

@@ -20,6 +20,9 @@ const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(600);
 
+const AFRESH: &str = "The server has restarted, or has given your place up. A match that was in play \
+    goes back to its autosave, starts over or is gone.";
+
 pub struct Remote {
     /// Until the front end opens the link.
     parked: Option<(Runtime, Client, Connection)>,
@@ -99,7 +102,9 @@ impl Link for Remote {
     }
 
     fn send(&mut self, line: &str) {
-        self.lines.as_ref().map(|lines| lines.send(line.to_owned()));
+        if let Some(lines) = &self.lines {
+            lines.send(line.to_owned()).ok();
+        }
     }
 
     fn give_up(&mut self) {
@@ -108,7 +113,9 @@ impl Link for Remote {
 
     fn close(&mut self) -> Vec<Notice> {
         self.lines = None;
-        self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            thread.join().ok();
+        }
         Vec::new()
     }
 }
@@ -185,6 +192,9 @@ impl Client {
             match attempt {
                 Ok(connection) => {
                     self.mail.insert(0, Message::Connected(true));
+                    // After the frame, which would clear a warning off the screen.
+                    self.mail
+                        .sort_by_key(|it| matches!(it, Message::Warning(_)));
                     self.lines = lines;
                     return Some(connection);
                 }
@@ -220,6 +230,9 @@ impl Client {
                     lines,
                 } => self.send_from(lines + 1, &mut connection).await?,
                 Response::Entered { resumed: false, .. } => {
+                    if self.seen > 0 {
+                        self.mail.push(Message::Warning(AFRESH.to_owned()));
+                    }
                     self.seen = 0;
                     self.lines_sent = 0;
                     for _ in std::mem::take(&mut self.unanswered) {

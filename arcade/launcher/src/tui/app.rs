@@ -252,13 +252,13 @@ impl App {
         self.pointer.follow = moved.collect();
         let active = screen.grids().position(|grid| !grid.brushes.is_empty());
         let jump = active.and_then(|index| self.pointer.follow[index]);
-        // Where the last player's cursor stood would give their last ship away.
-        let stay = if is_other_seat {
-            Square::default()
-        } else {
-            self.pointer.cursor
-        };
-        self.pointer.cursor = jump.unwrap_or(stay);
+        // How the last player left the cursor would give their last ship away.
+        if is_other_seat {
+            self.pointer.cursor = Square::default();
+            self.pointer.brush = 0;
+            self.pointer.origins.clear();
+        }
+        self.pointer.cursor = jump.unwrap_or(self.pointer.cursor);
         self.aim(self.pointer.cursor, true);
     }
 }

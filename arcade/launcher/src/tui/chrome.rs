@@ -10,6 +10,7 @@ use ratatui::style::Style;
 use super::app::App;
 use super::canvas::{Area, Canvas, Target, clip, wrap};
 use super::{footer, layout};
+use crate::link::typist;
 
 const LEAST_COLUMNS: usize = 30;
 const LEAST_ROWS: usize = 12;
@@ -194,7 +195,12 @@ impl App {
     }
 
     fn prompt(&self, width: usize) -> Canvas {
-        let (update, prompt) = (&self.frame.update, clip(&self.screen().prompt, width - 2));
+        let (update, prompt) = (&self.frame.update, &self.screen().prompt);
+        let is_asked = self.cover.is_none() && self.frame.scene.replay.is_none();
+        let prompt = match typist(&self.frame).filter(|_| is_asked) {
+            Some(name) => clip(&format!("{}: {prompt}", clip(name, 16)), width - 2),
+            None => clip(prompt, width - 2),
+        };
         let tone = match update.outcome {
             Some(Verdict::Won) => Tone::Good,
             Some(Verdict::Lost) => Tone::Bad,

@@ -148,12 +148,11 @@ impl App {
     }
 
     fn character(&mut self, character: char) -> Option<Effect> {
-        let small = character.to_lowercase().next();
-        let has_key = |key: Option<char>| key == Some(character) || key == small;
+        let has_key = |key: char| key.to_lowercase().eq(character.to_lowercase());
         let keyed = self
             .screen()
             .choices()
-            .position(|choice| has_key(choice.key));
+            .position(|choice| choice.key.is_some_and(has_key));
         match keyed {
             Some(index) => self.press(index),
             None if character != '!' && !self.takes_typing() => None,

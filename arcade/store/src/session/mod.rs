@@ -274,7 +274,10 @@ impl Session {
             return;
         }
         match self.store.autosave(game) {
-            Ok(name) => (self.autosaved_as, self.changed) = (Some(name), false),
+            Ok(name) => {
+                self.autosaved_as = Some(name);
+                self.changed = false;
+            }
             Err(refusal) => self
                 .notices
                 .push(Notice::warning(format!("No autosave. {refusal}"))),

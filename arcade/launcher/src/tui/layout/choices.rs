@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Layout;
 use crate::tui::canvas::{Area, Canvas, Target, clip};
 
-const LONGEST_LABEL: usize = 24;
+const LONGEST_LABEL: usize = 30;
 
 impl Layout {
     /// Buttons stand in even columns. Where the rows don't fit, those near the selection show.

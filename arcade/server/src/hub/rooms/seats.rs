@@ -17,10 +17,9 @@ impl Hub {
         watch: bool,
     ) -> Result<(), Refusal> {
         let name = self.name_of(id).filter(|_| !watch);
-        let room = self
-            .rooms
-            .get_mut(room_id)
-            .ok_or("That room has closed, or the link is mistyped.")?;
+        let room = self.rooms.get_mut(room_id).ok_or(
+            "There is no such room. A room closes when its players leave, or the server stops.",
+        )?;
 
         if let Some(tournament) = room.tournament() {
             return self.enter_hall(id, &tournament, watch);
