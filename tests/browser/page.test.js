@@ -35,7 +35,7 @@ test("a whole battleship match, with undo, save, reload and load", async () => {
   await sees(page, "You fired at b2");
   await press(page, "← Lobby");
   await press(page.getByRole("listitem", { name: /^battleship-/ }), "Continue");
-  await sees(page, "Shot 2");
+  await sees(page, "You fired at b2");
   while (await page.locator(".board.active").count()) {
     const target = page.locator(".board.active .square.faint").first();
     const name = await target.getAttribute("data-square");
