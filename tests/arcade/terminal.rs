@@ -334,7 +334,7 @@ fn a_tiny_window_says_so_and_recovers() {
     window
         .press(DOWN, "> rpsXtreme")
         .resize(80, 10)
-        .press(DOWN, "Page 1");
+        .press(DOWN, "ARCADE");
     window
         .resize(80, 24)
         .press(DOWN, "> Battleship")

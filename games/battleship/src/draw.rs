@@ -158,7 +158,9 @@ fn marks(view: &View, seat: Seat) -> Vec<u8> {
 }
 
 fn shade(marks: &mut [u8], odds: &[f64]) {
-    let best = odds.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    // A square that has been hit is sure to hold a ship, and would outshine every other.
+    let untried = marks.iter().zip(odds).filter(|(mark, _)| **mark == UNTRIED);
+    let best = untried.fold(f64::MIN_POSITIVE, |best, (_, &odds)| best.max(odds));
     for (mark, odds) in marks
         .iter_mut()
         .zip(odds)

@@ -289,3 +289,17 @@ fn the_levels_rank_as_they_are_named_and_pay_accordingly() {
     );
     assert_eq!(results.map(|(_, prize)| prize), [500, 1000, 1500]);
 }
+
+#[test]
+fn a_hint_always_shades_some_square_as_likeliest() {
+    let mut game = start("easy", "", 1);
+    for line in ["random", "ready"] {
+        game.play(Seat::First, line).unwrap();
+    }
+    while let Ok(hint) = game.hint(Seat::First) {
+        let screen = hint.screen.unwrap();
+        assert!(screen.grids().next().unwrap().rows.concat().contains('@'));
+        game.play(Seat::First, &hint.line).unwrap();
+    }
+    assert!(game.is_over());
+}

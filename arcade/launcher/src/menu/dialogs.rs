@@ -30,10 +30,9 @@ impl Prompter for Dialogs {
     fn pick(&self, page: &Page) -> Result<Option<usize>> {
         let mut selected = page.selected;
         loop {
-            let term = Term::buffered_stdout();
+            let (term, look) = (Term::buffered_stdout(), Look::of(page));
             let rows_left = print_heading(&term, page, true)?;
             // dialoguer measures an item in bytes, so it gets numbers and the theme has the text.
-            let look = Look::of(page);
             let select = Select::with_theme(&look)
                 .items(0..page.items.len())
                 .default(selected)

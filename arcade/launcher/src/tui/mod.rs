@@ -49,6 +49,8 @@ struct Display {
 impl Display {
     fn open() -> io::Result<Self> {
         let (_screen, _input) = (FullScreen::enter()?, RawInput::enter()?);
+        // This sets the resize handler up, so that no resize is missed after the first drawing.
+        event::poll(Duration::ZERO)?;
         execute!(io::stdout(), Clear(ClearType::All))?;
         let output = io::BufWriter::with_capacity(1 << 16, io::stdout());
         Ok(Self {
