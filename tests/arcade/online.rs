@@ -150,3 +150,27 @@ fn a_stop_autosaves_matches_against_the_computer_and_they_go_on_afterwards() {
     let _server = Process::serve(&home, &url);
     assert_eq!(ada.until(|_| true)["view"], view);
 }
+
+#[test]
+fn a_server_folder_of_format_1_keeps_its_keys_and_resumes_its_tournament() {
+    let (home, device) = (Home::new(), Home::new());
+    home.write("results.jsonl", include_str!("../server-1/results.jsonl"));
+    home.write("server/keys.jsonl", include_str!("../server-1/keys.jsonl"));
+    home.write(
+        "server/tournaments/z9wb3iyx52.json",
+        include_str!("../server-1/tournament.json"),
+    );
+    let (_server, url) = Process::serve(&home, "127.0.0.1:0");
+    let join = format!("join {url}/r/z9wb3iyx52 --name Ada --json");
+    assert_eq!(device.run(&join, "").status, 1);
+    let ada = Process::start(
+        &device,
+        &format!("{join} --key example-key-of-ada-for-the-tests"),
+    );
+    let leader = &ada.hear("standings")["rows"][0];
+    assert!(
+        leader["name"] == "Bot 1" && leader["points"] == 10,
+        "{leader}"
+    );
+    assert!(ada.hear("match")["text"].to_string().contains("Bot 2"));
+}
