@@ -3,10 +3,12 @@
 mod commands;
 mod docs;
 mod home;
+mod limits;
 mod new_game;
 mod online;
 mod saves;
 mod simulation;
+mod site;
 #[cfg(unix)]
 mod terminal;
 mod wire;

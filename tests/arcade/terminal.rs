@@ -11,6 +11,7 @@ use std::{fs, thread};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 
 use crate::home::{BINARY, Home, PATIENCE};
+use crate::site::Site;
 
 const UP: &str = "\x1b[A";
 const DOWN: &str = "\x1b[B";
@@ -269,22 +270,14 @@ fn ctrl_c_and_sigterm_restore_the_terminal_and_the_match_is_autosaved() {
 
 #[test]
 fn a_key_that_is_pressed_out_of_turn_does_not_swallow_the_next_move() {
-    let home = Home::new();
-    let (store, config) = (arcade_store::Store::new(home.path("")), loopback());
-    let cabinets = vec![arcade_game::engine::Cabinet::of::<arcade_xtreme::Xtreme>()];
-    let server = arcade_server::Server::start(cabinets, store, config).unwrap();
+    let site = Site::new(|_| {});
+    let (home, server) = (&site.home, &site.server);
     let join = |name| format!("join {} xtreme --vs human --name {name}", server.url());
-    let [mut tim, mut jane] = ["Tim", "Jane"].map(|name| Window::open(&home, &join(name)));
+    let [mut tim, mut jane] = ["Tim", "Jane"].map(|name| Window::open(home, &join(name)));
     tim.expect("Your throw").press("1", "Waiting for Jane");
     tim.press("2?", "Commands").press(ESC, "Waiting for Jane");
     jane.expect("Your throw").press("1", "Turn 2");
     tim.expect("Turn 2").press("3", "Waiting for Jane");
-}
-
-fn loopback() -> arcade_server::Config {
-    let mut config = arcade_server::Config::default();
-    config.bind.set_port(0);
-    config
 }
 
 #[test]

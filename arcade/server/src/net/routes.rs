@@ -19,9 +19,13 @@ macro_rules! page_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../page/", $name)))),*] };
 }
 
-const FILES: [(&str, &str); 11] = page_files![
+const FILES: [(&str, &str); 15] = page_files![
     "index.html",
     "style.css",
+    "lobby.css",
+    "play.css",
+    "board.css",
+    "devices.css",
     "icon.svg",
     "main.js",
     "connection.js",
