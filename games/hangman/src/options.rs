@@ -52,10 +52,8 @@ pub struct Rules {
 
 impl Rules {
     pub fn checked(self) -> Result<Self, Refusal> {
-        match self.guesses {
-            1..=MOST_GUESSES => Ok(self),
-            guesses => Err(format!("--guesses is 1 to {MOST_GUESSES}, not {guesses}.").into()),
-        }
+        Refusal::unless_within("--guesses", self.guesses, 1..=MOST_GUESSES)?;
+        Ok(self)
     }
 
     pub fn prize(self) -> u64 {

@@ -185,7 +185,8 @@ impl<'a> Trial<'a> {
 
     /// Tries some nonsense, then the screen's lines, until one is accepted.
     fn make_move(&mut self, game: &mut Match, seat: Seat) -> Checked {
-        let mut lines = game.screen(Some(seat)).lines();
+        let screen = game.screen(Some(seat));
+        let mut lines = screen.lines();
         lines.extend_from_slice(self.typed);
         self.rng.shuffle(&mut lines);
         self.attempt = "!hint".to_owned();
@@ -195,7 +196,6 @@ impl<'a> Trial<'a> {
             .flatten()
             .map(|hint| hint.line);
         // The screen lists many squares and few buttons, and a button is what ends a phase.
-        let screen = game.screen(Some(seat));
         let primary = screen
             .choices()
             .find(|choice| choice.primary && choice.enabled);

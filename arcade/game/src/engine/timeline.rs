@@ -27,11 +27,6 @@ fn audience_index(seat: Option<Seat>) -> usize {
 pub struct News([Vec<Notice>; 3]);
 
 impl News {
-    /// Whether one seat, or the spectators, were told nothing.
-    pub fn is_empty(&self, seat: Option<Seat>) -> bool {
-        self.0[audience_index(seat)].is_empty()
-    }
-
     /// Takes the notices for one seat, or for the spectators.
     pub fn take(&mut self, seat: Option<Seat>) -> Vec<Notice> {
         mem::take(&mut self.0[audience_index(seat)])

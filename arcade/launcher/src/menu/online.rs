@@ -3,7 +3,6 @@
 use std::net::Ipv4Addr;
 
 use anyhow::Result;
-use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
 use arcade_server::Config;
 use arcade_server::wire::{Format, Order, Wish};
@@ -165,13 +164,6 @@ impl Menu<'_> {
             Some(name.clone()),
             wish,
         )?;
-        let played = self.context.attend(&mut remote).map(drop);
-        played.map_err(|error| {
-            if error.is::<std::io::Error>() {
-                error
-            } else {
-                Refusal::from(error.to_string()).into()
-            }
-        })
+        self.context.attend(&mut remote).map(drop)
     }
 }

@@ -38,7 +38,7 @@ struct Client {
     ticket: String,
     wish: Wish,
     lines: UnboundedReceiver<String>,
-    /// The latest frame, without its events, and its number.
+    /// The latest frame, and its number.
     frame: Frame,
     seen: u64,
     lines_sent: u64,

@@ -35,7 +35,7 @@ pub struct Mailbox {
 /// The part of a frame that the next one doesn't repeat.
 struct Told {
     frame: u64,
-    /// As JSON, which takes a tenth of the memory.
+    /// As JSON, which takes far less memory than notices do.
     events: Box<str>,
     is_reply: bool,
     error: Option<String>,

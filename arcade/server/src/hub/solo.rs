@@ -72,11 +72,12 @@ impl Hub {
     ) -> Result<impl FnOnce() -> Result<Session, Refusal> + use<>, Refusal> {
         let cabinet = Cabinet::find(&self.cabinets, &order.game)?;
         // A game that pays no points asks for no name.
-        let guest = (!cabinet.info().rated).then(|| "Guest".to_owned());
-        let name = self
-            .opener(id)
-            .map(String::from)
-            .or_else(|refusal| self.check_opening(id).and(guest.ok_or(refusal)))?;
+        let name = if cabinet.info().rated || self.name_of(id).is_some() {
+            String::from(self.opener(id)?)
+        } else {
+            self.check_opening(id)?;
+            "Guest".to_owned()
+        };
         let players = [Player::person(name)]
             .into_iter()
             .chain(cabinet.computer(order.vs.as_deref())?)

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use arcade_game::Refusal;
 use arcade_game::text::quoted;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Uri, header};
+
+use super::locked;
 
 /// Counts connections: in all under `None`, and by address.
 #[derive(Clone, Default)]
@@ -18,7 +20,7 @@ pub struct Pass(Turnstile, Option<IpAddr>);
 
 impl Turnstile {
     pub fn admit(&self, address: Option<IpAddr>, most: usize) -> Result<Pass, String> {
-        let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = locked(&self.0);
         if counts.get(&address).copied().unwrap_or(0) >= most {
             let whose = if address.is_some() {
                 "from one address"
@@ -36,7 +38,7 @@ impl Turnstile {
 
 impl Drop for Pass {
     fn drop(&mut self) {
-        let mut counts = (self.0).0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = locked(&(self.0).0);
         if let Some(count) = counts.remove(&self.1).filter(|&count| count > 1) {
             counts.insert(self.1, count - 1);
         }

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Instant;
 use std::{io, thread};
 
 use tokio::sync::Notify;
 
-use super::Config;
+use super::{Config, locked};
 use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output};
 
 /// The threads of each lane. Matches against the computer wait for the disk, so they get more.
@@ -53,10 +53,6 @@ pub enum Mail {
     Close,
     /// The client reads too slowly, and what it had yet to read is dropped.
     Overflow,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Outbox {

@@ -108,8 +108,7 @@ impl Session {
         if !game.is_over() && store.has_result(game.id()) == Ok(true) {
             game.make_practice(ENDED_BEFORE);
         }
-        let mut summaries = store.saves().into_iter().flat_map(|save| save.summary);
-        if !game.is_over() && summaries.any(|other| other.id == game.id() && other.practice) {
+        if !game.is_over() && !game.is_practice() && has_practice_save(store, game.id()) {
             game.make_practice("It had a hint or an undo after this save");
         }
         session.sign_in();
@@ -283,6 +282,12 @@ impl Session {
                 .push(Notice::warning(format!("No autosave. {refusal}"))),
         }
     }
+}
+
+/// It reads every save.
+fn has_practice_save(store: &Store, id: &str) -> bool {
+    let mut summaries = store.saves().into_iter().flat_map(|save| save.summary);
+    summaries.any(|save| save.id == id && save.practice)
 }
 
 fn unloadable(path: &Path, cause: &Refusal) -> Refusal {
