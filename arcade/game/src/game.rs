@@ -116,7 +116,7 @@ pub trait Game: Clone + Send + 'static {
         None
     }
 
-    /// Whether play goes on until the player leaves. Such a match has no autosave and no result.
+    /// Whether play goes on until the player leaves. Such a match has no result.
     fn is_endless(&self) -> bool {
         false
     }

@@ -17,6 +17,7 @@ pub struct Table {
     pub venue: Venue,
     pub(crate) carried: [Option<Carried>; 2],
     read: Option<ReadText>,
+    pub(crate) is_hurried: bool,
 }
 
 type ReadText = fn(&Path) -> Result<String, Refusal>;
@@ -29,6 +30,7 @@ impl Table {
             venue,
             carried: [None, None],
             read: None,
+            is_hurried: false,
         }
     }
 
@@ -43,6 +45,19 @@ impl Table {
     /// Sets what each seat brings from its last match.
     pub fn carrying(self, carried: [Option<Carried>; 2]) -> Self {
         Self { carried, ..self }
+    }
+
+    /// Sets whether the start is [hurried](Self::is_hurried).
+    pub fn hurried(self, is_hurried: bool) -> Self {
+        Self { is_hurried, ..self }
+    }
+
+    /// Whether other players' starts wait behind this one, as on a server's first try.
+    ///
+    /// Options that take a search should then be refused at once with [`Refusal::undecided`]. The
+    /// server asks again without the hurry, where the search holds nobody up.
+    pub fn is_hurried(&self) -> bool {
+        self.is_hurried
     }
 
     /// The name of the bot in `seat`, as `--vs` takes it. `None` for a person.

@@ -97,7 +97,11 @@ fn everywhere() -> [Arg; 3] {
         )
         .value_parser(value_parser!(PathBuf)),
         switch("plain", "Print plain lines, and not a full screen"),
-        switch("json", "Print one JSON object for each input line").conflicts_with(id("plain")),
+        switch(
+            "json",
+            "Print one JSON object for each input line, or each row of a list",
+        )
+        .conflicts_with(id("plain")),
     ]
 }
 

@@ -1,38 +1,22 @@
 //! What each command does.
 
-use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
+use arcade_game::Player;
 use arcade_game::engine::{Cabinet, Terms};
-use arcade_game::{Player, Table, Venue};
-use arcade_store::{Name, Ratings, Session, Settings, Store, fresh_terms, read_text};
+use arcade_server::wire::{Order, Wish};
+use arcade_store::{Name, Ratings, Session, Settings, Store, fresh_terms};
 use clap::ArgMatches;
 
 use crate::cli::{self, Flags, HUMAN};
-use crate::link::{Link, Local};
-use crate::output::{self, Failure, aside, say, show, usage};
+use crate::context::{Context, FrontEnd};
+use crate::link::Local;
+use crate::online::{Address, Remote};
+use crate::output::{self, Failure, json_lines, say, show, usage};
+use crate::players::{GUEST, check_options, stand_ins};
 use crate::tui::Exit;
-use crate::{menu, new_game, plain, reports, tui};
-
-/// Plays a game that pays no points, when no name is given.
-pub const GUEST: &str = "Guest";
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum FrontEnd {
-    FullScreen,
-    Plain,
-    Json,
-}
-
-/// What every command works with.
-pub struct Context<'a> {
-    pub cabinets: &'a [Cabinet],
-    pub store: Store,
-    pub front_end: FrontEnd,
-    /// Whoever played the latest match, for the menu that follows it.
-    pub player: RefCell<Option<Name>>,
-}
+use crate::{menu, new_game, plain, reports, serve};
 
 pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     let flags = Flags(matches);
@@ -46,259 +30,243 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     };
     let store = flags
         .get::<PathBuf>("data-dir")
-        .map_or_else(Store::locate, |it| Ok(Store::new(it)))?;
+        .map_or_else(Store::locate, |folder| Ok(Store::new(folder)))?;
     let context = Context {
         cabinets,
         store,
         front_end,
-        player: RefCell::default(),
     };
 
     match matches.subcommand() {
         None if front_end == FrontEnd::Json => Err(usage("--json needs a command, such as play.")),
-        None => menu::run(&context),
-        Some(("play", matches)) => context.play(matches),
-        Some(("check", matches)) => context.check(matches),
+        None => menu::run(&context, None),
+        Some(("play", matches)) => play(&context, matches),
+        Some(("check", matches)) => check(&context, matches),
         Some(("load", matches)) => {
             context.ratings();
-            let session = context.load(&context.save_path(matches)?)?;
-            context.attend_here(session)
+            let session = context.load(&save_path(&context, matches)?)?;
+            attend_here(&context, session)
         }
-        Some(("replay", matches)) => context.replay(&context.save_path(matches)?).map(drop),
-        Some(("join", matches)) => context.join(matches),
-        Some(("serve", matches)) => context.serve(matches),
-        Some(("invite", matches)) => context.invite(matches),
+        Some(("replay", matches)) => context.replay(&save_path(&context, matches)?).map(drop),
+        Some(("join", matches)) => join(&context, matches),
+        Some(("serve", matches)) => serve::serve(&context, matches),
+        Some(("invite", matches)) => serve::invite(&context, matches),
         Some(("new-game", matches)) => new_game::run(
             cabinets,
             matches
                 .get_one::<String>("name")
                 .context("Name the game.")?,
         ),
-        Some(("saves", _)) => context.print_saves(),
+        Some(("saves", _)) => print_saves(&context),
         Some(("ratings", _)) => context.print_ratings(),
         Some(("completions", matches)) => print_completions(cabinets, matches),
+        Some(_) if front_end == FrontEnd::Json => {
+            Ok(json_lines(cabinets.iter().map(reports::game_json))?)
+        }
         Some(_) => Ok(show(&reports::games(cabinets))?),
     }
 }
 
-impl Context<'_> {
-    pub fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.autosave_every_move = std::io::IsTerminal::is_terminal(&std::io::stdin());
-        settings
-    }
+/// The game that a command names, and its flags.
+fn game<'m>(context: &Context, matches: &'m ArgMatches) -> Result<(Cabinet, &'m ArgMatches)> {
+    let (id, matches) = matches.subcommand().context("Name a game.")?;
+    Ok((Cabinet::find(context.cabinets, id)?, matches))
+}
 
-    pub fn load(&self, path: &Path) -> Result<Session> {
-        Ok(Session::load(
-            &self.store,
-            self.settings(),
-            self.cabinets,
-            path,
-        )?)
+fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
+    let (cabinet, matches) = game(context, matches)?;
+    let flags = Flags(matches);
+    let given: Vec<String> = flags.all("name");
+    let given: Vec<Name> = given
+        .iter()
+        .map(|name| name.parse())
+        .collect::<Result<_, _>>()
+        .map_err(usage)?;
+    let versus = flags
+        .get::<String>("vs")
+        .or((given.len() > 1).then(|| HUMAN.to_owned()));
+    let mut players = stand_ins(&cabinet, versus.as_deref())?;
+    let people = players.iter().filter(|player| !player.is_bot()).count();
+    if given.len() > people {
+        return Err(usage(format!(
+            "This match has seats for {people}, and --name is given {} times.",
+            given.len()
+        )));
     }
-
-    pub fn replay(&self, path: &Path) -> Result<Exit> {
-        let session = Session::replay(&self.store, self.settings(), self.cabinets, path)?;
-        match self.front_end {
-            FrontEnd::FullScreen => tui::play(&mut Local::new(session)),
-            _ => plain::replay(session, self.front_end == FrontEnd::Json).map(|()| Exit::Quit),
-        }
+    let terms = terms(cabinet.flags_in(matches), flags);
+    if given.len() < people && cabinet.info().rated {
+        // Bad options should be refused before anyone has typed a name.
+        check_options(&cabinet, &terms.flags, players.clone())?;
     }
-
-    /// Runs the front end until the player leaves.
-    pub fn attend(&self, link: &mut dyn Link) -> Result<Exit> {
-        match self.front_end {
-            FrontEnd::FullScreen => tui::play(link),
-            _ => plain::play(link, self.front_end == FrontEnd::Json).map(|()| Exit::Quit),
-        }
+    let Some(names) = spelled_names(context, &cabinet, given, people)? else {
+        return Ok(());
+    };
+    for (player, name) in players.iter_mut().zip(names) {
+        *player = Player::person(name);
     }
+    let session = Session::start(&context.store, Settings::default(), cabinet, players, terms)?;
+    attend_here(context, session)
+}
 
-    pub fn attend_then_menu(&self, link: &mut dyn Link) -> Result<()> {
-        match self.attend(link)? {
-            Exit::Menu => menu::run(self),
-            Exit::Quit => Ok(()),
-        }
+fn attend_here(context: &Context, session: Session) -> Result<()> {
+    let player = session.player();
+    let exit = context.attend(&mut Local::new(session))?;
+    go_on(context, exit, player)
+}
+
+/// Opens the menu, for whoever has just played, if that is where they have left the match for.
+fn go_on(context: &Context, exit: Exit, player: Option<Name>) -> Result<()> {
+    match exit {
+        Exit::Menu => menu::run(context, player),
+        Exit::Quit => Ok(()),
     }
+}
 
-    pub fn print_ratings(&self) -> Result<()> {
-        self.ratings();
-        match self.store.leaderboard()?.as_slice() {
-            [] => Ok(say("Nobody has a rating yet.")?),
-            rows => Ok(say(&reports::text(reports::leaderboard(rows, None)))?),
-        }
+/// The names of the `people`, as `rating.txt` spells them. `None` if the input ends first.
+fn spelled_names(
+    context: &Context,
+    cabinet: &Cabinet,
+    given: Vec<Name>,
+    people: usize,
+) -> Result<Option<Vec<Name>>> {
+    let ratings = if cabinet.info().rated {
+        context.ratings()
+    } else {
+        Ratings::default()
+    };
+    let mut names: Vec<Name> = given.iter().map(|name| ratings.spelling(name)).collect();
+    if matches!(&names[..], [first, second] if first == second) {
+        return Err(usage("The two players need different names."));
     }
-
-    /// Reads `rating.txt`, and warns of the lines that aren't counted. The session reports a file
-    /// that can't be read at all.
-    pub fn ratings(&self) -> Ratings {
-        let ratings = self.store.ratings().unwrap_or_default();
-        for warning in ratings.warnings() {
-            crate::terminal::remark(warning);
-        }
-        ratings
-    }
-
-    /// The game that a command names, and its flags.
-    pub fn game<'m>(&self, matches: &'m ArgMatches) -> Result<(Cabinet, &'m ArgMatches)> {
-        let (id, matches) = matches.subcommand().context("Name a game.")?;
-        Ok((Cabinet::find(self.cabinets, id)?, matches))
-    }
-
-    fn play(&self, matches: &ArgMatches) -> Result<()> {
-        let (cabinet, matches) = self.game(matches)?;
-        let flags = Flags(matches);
-        let given: Vec<String> = flags.all("name");
-        let given: Vec<Name> = given
-            .iter()
-            .map(|it| it.parse())
-            .collect::<Result<_, _>>()
-            .map_err(usage)?;
-        let versus = flags
-            .get::<String>("vs")
-            .or((given.len() > 1).then(|| HUMAN.to_owned()));
-        let mut players = stand_ins(&cabinet, versus.as_deref())?;
-        let people = players.iter().filter(|player| !player.is_bot()).count();
-        if given.len() > people {
-            return Err(usage(format!(
-                "This match has seats for {people}, and --name is given {} times.",
-                given.len()
-            )));
-        }
-        let terms = terms(cabinet.flags_in(matches), flags);
-        if given.len() < people && cabinet.info().rated {
-            // Bad options should be refused before anyone has typed a name.
-            check_options(&cabinet, &terms.flags, players.clone())?;
-        }
-        let Some(names) = self.names(&cabinet, given, people)? else {
-            return Ok(());
-        };
-        for (player, name) in players.iter_mut().zip(names) {
-            *player = Player::person(name);
-        }
-        let session = Session::start(&self.store, self.settings(), cabinet, players, terms)?;
-        self.attend_here(session)
-    }
-
-    fn attend_here(&self, session: Session) -> Result<()> {
-        self.player.replace(session.player());
-        self.attend_then_menu(&mut Local::new(session))
-    }
-
-    /// The names of the `people`, as `rating.txt` spells them. `None` if the input ends first.
-    fn names(
-        &self,
-        cabinet: &Cabinet,
-        given: Vec<Name>,
-        people: usize,
-    ) -> Result<Option<Vec<Name>>> {
-        let ratings = if cabinet.info().rated {
-            self.ratings()
+    while names.len() < people {
+        if !cabinet.info().rated {
+            names.push(format!("{GUEST}{}", ["", " 2"][names.len()]).parse()?);
         } else {
-            Ratings::default()
-        };
-        let mut names: Vec<Name> = given.iter().map(|name| ratings.spelling(name)).collect();
-        if matches!(&names[..], [first, second] if first == second) {
-            return Err(usage("The two players need different names."));
-        }
-        while names.len() < people {
-            if !cabinet.info().rated {
-                names.push(format!("{GUEST}{}", ["", " 2"][names.len()]).parse()?);
-            } else {
-                let Some(name) = self.ask_name(&names)? else {
-                    return Ok(None);
-                };
-                let name = ratings.spelling(&name);
-                say(&format!("Hello, {name}"))?;
-                names.push(name);
-            }
-        }
-        Ok(Some(names))
-    }
-
-    pub fn ask_name(&self, taken: &[Name]) -> Result<Option<Name>> {
-        if self.front_end == FrontEnd::Json {
-            return Err(usage(
-                "--json never asks for a name. Give --name for each player.",
-            ));
-        }
-        loop {
-            show(if taken.is_empty() {
-                "Enter your name: "
-            } else {
-                "Enter the second player's name: "
-            })?;
-            let Some(line) = plain::read_line() else {
+            let Some(name) = context.ask_name(&names)? else {
                 return Ok(None);
             };
-            if line.trim().eq_ignore_ascii_case("!exit") {
-                say("Bye!")?;
-                return Ok(None);
-            }
-            match line.parse() {
-                Ok(name) if taken.contains(&name) => aside("The two players need different names."),
-                Ok(name) => return Ok(Some(name)),
-                Err(refusal) => aside(&refusal.to_string()),
-            }
+            let name = ratings.spelling(&name);
+            say(&format!("Hello, {name}"))?;
+            names.push(name);
         }
     }
+    Ok(Some(names))
+}
 
-    fn check(&self, matches: &ArgMatches) -> Result<()> {
-        let (cabinet, matches) = self.game(matches)?;
-        let players = stand_ins(&cabinet, Flags(matches).get::<String>("vs").as_deref())?;
-        match check_options(&cabinet, &cabinet.flags_in(matches), players) {
-            Ok(()) => Ok(say("These options are playable.")?),
-            Err(refusal) if refusal.is_undecided() => {
-                Err(Failure::Undecided(refusal.to_string()).into())
-            }
-            Err(refusal) => Err(refusal.into()),
+fn check(context: &Context, matches: &ArgMatches) -> Result<()> {
+    let (cabinet, matches) = game(context, matches)?;
+    let players = stand_ins(&cabinet, Flags(matches).get::<String>("vs").as_deref())?;
+    match check_options(&cabinet, &cabinet.flags_in(matches), players) {
+        Ok(()) => Ok(say("These options are playable.")?),
+        Err(refusal) if refusal.is_undecided() => {
+            Err(Failure::Undecided(refusal.to_string()).into())
         }
-    }
-
-    fn save_path(&self, matches: &ArgMatches) -> Result<PathBuf> {
-        Ok(self
-            .store
-            .find_save(matches.get_one::<PathBuf>("save").context("Name a save.")?)?)
-    }
-
-    fn print_saves(&self) -> Result<()> {
-        let (saves, folder) = (self.store.saves(), self.store.saves_folder());
-        Ok(say(&match saves.is_empty() {
-            true => format!("There are no saves in {}.", folder.display()),
-            false => format!(
-                "{}\n\nThey are in {}.",
-                reports::text(reports::saves(&saves)),
-                folder.display()
-            ),
-        })?)
+        Err(refusal) => Err(refusal.into()),
     }
 }
 
-/// The players of a match against `versus`, with stand-in names for the people.
-pub fn stand_ins(cabinet: &Cabinet, versus: Option<&str>) -> Result<Vec<Player>> {
-    let opponent = match versus {
-        Some(HUMAN) => Some(Player::person(GUEST)),
-        bot => cabinet.computer(bot)?.or(Some(Player::person(GUEST))),
+fn save_path(context: &Context, matches: &ArgMatches) -> Result<PathBuf> {
+    let found = context
+        .store
+        .find_save(matches.get_one::<PathBuf>("save").context("Name a save.")?);
+    // The match may be one that only the database has.
+    if found.is_err() {
+        context.check_folder()?;
+    }
+    Ok(found?)
+}
+
+fn print_saves(context: &Context) -> Result<()> {
+    context.check_folder()?;
+    let (saves, folder) = (context.store.saves(), context.store.saves_folder());
+    let table = || reports::text(reports::saves(&saves));
+    Ok(match &saves[..] {
+        _ if context.front_end == FrontEnd::Json => {
+            json_lines(saves.iter().map(reports::save_json))
+        }
+        [] => say(&format!("There are no saves in {}.", folder.display())),
+        _ => say(&format!(
+            "{}\n\nTheir files are in {}.",
+            table(),
+            folder.display()
+        )),
+    }?)
+}
+
+fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
+    let url = matches.get_one::<String>("url").context("Give a URL.")?;
+    let mut address: Address = url.parse().map_err(usage)?;
+    let flags = Flags(matches);
+    let (wish, needs_name) = match (address.room.clone(), matches.subcommand()) {
+        (Some(id), None) => (
+            Wish::Room {
+                id,
+                watch: flags.is_on("watch"),
+            },
+            !flags.is_on("watch"),
+        ),
+        (None, Some(_)) if !flags.is_on("watch") => {
+            let (cabinet, matches) = game(context, matches)?;
+            (
+                Wish::Play(order(
+                    cabinet.info().id,
+                    cabinet.flags_in(matches),
+                    Flags(matches),
+                )?),
+                cabinet.info().rated,
+            )
+        }
+        (Some(_), Some(_)) => {
+            return Err(usage(
+                "A room's link says what is played there. Leave the game out.",
+            ));
+        }
+        (None, _) => {
+            return Err(usage(
+                "Name a game to play, or give a room's link to join or watch.",
+            ));
+        }
     };
-    Ok([Player::person(GUEST)]
-        .into_iter()
-        .chain(opponent)
-        .take(cabinet.info().seats)
-        .collect())
+    if flags.all::<String>("name").len() > 1 {
+        return Err(usage(
+            "On a server each player joins alone. Give --name once.",
+        ));
+    }
+    address.key = flags.get("key").or(address.key);
+    let given = flags.get::<String>("name").or(address.name.clone());
+    let name = match given
+        .map(|name| name.parse::<Name>())
+        .transpose()
+        .map_err(usage)?
+    {
+        None if needs_name => {
+            let Some(name) = context.ask_name(&[])? else {
+                return Ok(());
+            };
+            say(&format!("Hello, {}", name.capitalized()))?;
+            Some(name)
+        }
+        name => name,
+    };
+    let exit = context.attend(&mut Remote::connect(&context.store, address, name, wish)?)?;
+    go_on(context, exit, None)
 }
 
-/// A question that the game would ask first is no fault.
-pub fn check_options(
-    cabinet: &Cabinet,
-    flags: &[String],
-    players: Vec<Player>,
-) -> Result<(), arcade_game::Refusal> {
-    match cabinet.check(
-        flags,
-        &Table::new(players, Venue::Local).reading_with(read_text),
-    ) {
-        Err(refusal) if refusal.question().is_none() => Err(refusal),
-        _ => Ok(()),
+fn order(game: &str, game_flags: Vec<String>, flags: Flags) -> Result<Order> {
+    if flags.get::<u64>("seed").is_some() {
+        return Err(usage(
+            "--seed can't be used on a server: it would give hidden moves away.",
+        ));
     }
+    let mut order = Order::default();
+    order.game = game.to_owned();
+    order.flags = game_flags;
+    order.practice = flags.is_on("practice");
+    order.vs = flags.get("vs");
+    order.clock = flags.get("clock");
+    order.tournament = flags.get("tournament");
+    order.bots = flags.get("bots").unwrap_or(0);
+    Ok(order)
 }
 
 fn terms(game_flags: Vec<String>, flags: Flags) -> Terms {

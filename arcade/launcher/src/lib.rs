@@ -8,13 +8,17 @@
 
 mod cli;
 mod commands;
+mod context;
 mod link;
 mod menu;
 mod new_game;
 mod online;
 mod output;
 mod plain;
+mod players;
+mod qr;
 mod reports;
+mod serve;
 mod terminal;
 mod tui;
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use arcade_game::text::printable;
+use arcade_game::text::{is_control, printable};
 
 /// A failure with an exit status other than 1.
 #[derive(Debug)]
@@ -34,6 +34,21 @@ pub fn show(text: &str) -> io::Result<()> {
 /// As [`show`], with a line end.
 pub fn say(text: &str) -> io::Result<()> {
     show(&format!("{text}\n"))
+}
+
+/// Prints each item as a line of JSON, which holds no control character that a terminal acts on.
+pub fn json_lines(items: impl IntoIterator<Item = impl serde::Serialize>) -> io::Result<()> {
+    let mut text = String::new();
+    for item in items {
+        for character in serde_json::to_string(&item)?.chars() {
+            match is_control(character) {
+                true => text += &format!("\\u{:04x}", u32::from(character)),
+                false => text.push(character),
+            }
+        }
+        text.push('\n');
+    }
+    write(text.as_bytes())
 }
 
 pub fn write(bytes: &[u8]) -> io::Result<()> {

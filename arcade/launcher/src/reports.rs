@@ -4,6 +4,7 @@ use arcade_game::engine::Cabinet;
 use arcade_game::screen::{List, Screen, Text, Tone};
 use arcade_game::text::printable;
 use arcade_store::{Name, SaveInfo, Standing, Tally};
+use serde_json::{Value, json};
 
 pub fn games(cabinets: &[Cabinet]) -> String {
     let width = cabinets
@@ -16,6 +17,31 @@ pub fn games(cabinets: &[Cabinet]) -> String {
         format!("{:width$}  {}: {}\n", info.id, info.title, info.description)
     };
     cabinets.iter().map(line).collect()
+}
+
+pub fn game_json(cabinet: &Cabinet) -> Value {
+    let info = cabinet.info();
+    json!({
+        "id": info.id,
+        "title": info.title,
+        "description": info.description,
+        "seats": info.seats,
+        "rated": info.rated,
+    })
+}
+
+/// One that can't be read has no game, and an `error`.
+pub fn save_json(save: &SaveInfo) -> Value {
+    let summary = save.summary.as_ref().ok();
+    let players = summary.iter().flat_map(|summary| &summary.players);
+    json!({
+        "name": save.name,
+        "game": summary.map(|summary| &summary.game),
+        "players": players.map(|player| &player.name).collect::<Vec<_>>(),
+        "over": summary.is_some_and(|summary| summary.over),
+        "progress": summary.map(|summary| &summary.progress),
+        "error": save.summary.as_ref().err().map(ToString::to_string),
+    })
 }
 
 pub fn saves(saves: &[SaveInfo]) -> List {

@@ -52,6 +52,12 @@ pub struct Limits {
     pub max_work: u32,
 }
 
+impl Limits {
+    pub(crate) fn longest_absence(&self) -> Duration {
+        Duration::from_secs(self.max_away.into())
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         let matches = Self::augment_args(clap::Command::new("limits")).get_matches_from([""]);

@@ -19,7 +19,7 @@ pub enum Request {
         #[serde(default)]
         key: Option<String>,
     },
-    /// Takes a place, and leaves any other.
+    /// Takes a place, and leaves any other. Where it is refused, the client stays where it was.
     Enter {
         /// A random text of 16 to 64 characters. Showing it again resumes the same place.
         ticket: String,
@@ -40,7 +40,7 @@ pub enum Request {
         #[serde(default)]
         seen: Option<u64>,
     },
-    /// Gives the place up. An unfinished match against a person is forfeited.
+    /// Gives the place up. An unfinished match against a person is forfeited, or called off.
     Leave,
     /// Asks for the player's saves.
     Saves,
@@ -49,6 +49,8 @@ pub enum Request {
         /// Its name.
         save: String,
     },
+    /// Asks for the player's unfinished matches against other people.
+    Rooms,
 }
 
 /// Where a client wants to go.
@@ -73,7 +75,7 @@ pub enum Wish {
         /// Whether to replay it, and not to play on.
         #[serde(default)]
         replay: bool,
-        /// What to start if there is no such save, as when a server was killed before an autosave.
+        /// What to start if there is no such save, as when a match was left before its first move.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         otherwise: Option<Order>,
     },
@@ -148,7 +150,7 @@ pub enum Response {
         /// The key, where one was made: keep it, and show it next time.
         key: Option<String>,
     },
-    /// The answer to [`Request::Enter`]. Frames follow, or a refusal.
+    /// The answer to a [`Request::Enter`] that is granted. Frames follow.
     Entered {
         /// Whether the ticket was known.
         resumed: bool,
@@ -157,19 +159,24 @@ pub enum Response {
     },
     /// One for each line, and more when something else happens.
     Frame {
-        /// It counts the place's frames from 1.
+        /// It rises from 1. A frame that is sent again keeps its number.
         number: u64,
         /// What `--json` prints.
         update: Box<Update>,
         /// What to draw.
         scene: Box<Scene>,
-        /// The wish that leads back here if the ticket is forgotten, as in a restart.
+        /// The wish that leads back here if the ticket is forgotten.
         back: Option<Wish>,
     },
     /// The answer to [`Request::Saves`] and [`Request::Delete`], newest first.
     Saves {
         /// The player's saves.
         saves: Vec<Save>,
+    },
+    /// The answer to [`Request::Rooms`], newest first.
+    Rooms {
+        /// The rooms in which the player has a seat.
+        rooms: Vec<Room>,
     },
     /// Something is amiss, and play goes on.
     Warning {
@@ -199,4 +206,18 @@ pub struct Save {
     pub age: String,
     /// Whether the match has ended.
     pub over: bool,
+}
+
+/// An unfinished match against a person.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Room {
+    /// The id for [`Wish::Room`].
+    pub id: String,
+    /// The game's id.
+    pub game: String,
+    /// The opponent's name.
+    pub vs: String,
+    /// How long ago its last move was made.
+    pub age: String,
 }

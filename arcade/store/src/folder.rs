@@ -1,95 +1,74 @@
+//! The data folder's plain files, and its lock.
+
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use arcade_game::Refusal;
-use etcetera::BaseStrategy;
+use crate::disk;
+use crate::encoding::{WESTERN, decode};
+use crate::fault::Fault;
 
-use crate::disk::{self, failure};
-use crate::ledger::Queue;
-use crate::{Name, encoding};
-
-pub(crate) const RATINGS: &str = "rating.txt";
-pub(crate) const RESULTS: &str = "results.jsonl";
-const PLAYER: &str = "player.txt";
 /// A file of its own: a lock on a file that is being replaced would be lost with it.
 const LOCK: &str = ".arcade.lock";
 
-/// A data folder. It is made when it is first written to.
 #[derive(Clone)]
-pub struct Store {
-    folder: PathBuf,
-    pub(crate) queue: Arc<Queue>,
-}
+pub struct Folder(PathBuf);
 
-impl Store {
-    /// The data folder at `folder`.
-    pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self {
-            folder: folder.into(),
-            queue: Arc::default(),
-        }
+impl Folder {
+    pub fn new(path: PathBuf) -> Self {
+        Self(path)
     }
 
-    /// `$ARCADE_HOME`, else the current folder if it holds a `rating.txt`, else the user's own.
-    pub fn locate() -> Result<Self, Refusal> {
-        if let Some(home) = std::env::var_os("ARCADE_HOME").filter(|home| !home.is_empty()) {
-            return Ok(Self::new(home));
-        }
-        if let Ok(here) = std::env::current_dir()
-            && here.join(RATINGS).is_file()
-        {
-            return Ok(Self::new(here));
-        }
-        let platform = etcetera::base_strategy::choose_native_strategy()
-            .map_err(|_| "There is no home folder. Set ARCADE_HOME, or pass --data-dir.")?;
-        Ok(Self::new(platform.data_dir().join("console-arcade")))
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 
-    /// Where the folder is.
-    pub fn folder(&self) -> &Path {
-        &self.folder
+    pub fn join(&self, file: &str) -> PathBuf {
+        self.0.join(file)
     }
 
-    /// Whoever used the menu last.
-    pub fn remembered_player(&self) -> Option<Name> {
-        self.read(PLAYER).ok()?.trim().parse().ok()
-    }
-
-    /// Remembers who uses the menu.
-    pub fn remember_player(&self, name: &Name) -> Result<(), Refusal> {
-        let _lock = self.lock()?;
-        self.write(PLAYER, &format!("{name}\n"))
-    }
-
-    /// The text of a file in the folder. A missing one is empty.
-    pub(crate) fn read(&self, file: &str) -> Result<String, Refusal> {
-        let path = self.folder.join(file);
+    /// The bytes of a file in the folder. A missing one is empty.
+    pub fn bytes(&self, file: &str) -> Result<Vec<u8>, Fault> {
+        let path = self.join(file);
         match fs::read(&path) {
-            Ok(bytes) => Ok(encoding::decode(bytes)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-            Err(error) => Err(failure("read", &path, error)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            read => read.map_err(|error| Fault::disk("read", &path, error)),
         }
+    }
+
+    pub fn read(&self, file: &str) -> Result<String, Fault> {
+        Ok(decode(self.bytes(file)?, WESTERN))
     }
 
     /// Replaces a file in the folder. The caller holds the lock.
-    pub(crate) fn write(&self, file: &str, text: &str) -> Result<(), Refusal> {
-        let path = self.folder.join(file);
-        disk::replace(&path, text).map_err(|error| failure("write", &path, error))
+    pub fn write(&self, file: &str, content: impl AsRef<[u8]>) -> Result<(), Fault> {
+        let path = self.join(file);
+        disk::replace(&path, content.as_ref()).map_err(|error| Fault::disk("write", &path, error))
     }
 
-    /// Keeps other threads and processes from writing, until the result is dropped.
-    pub(crate) fn lock(&self) -> Result<File, Refusal> {
-        let locked = || {
-            fs::create_dir_all(&self.folder)?;
+    /// Keeps other threads and processes from writing files, until the result is dropped.
+    pub fn lock(&self) -> Result<File, Fault> {
+        let file = self.lock_file(LOCK)?;
+        match file.lock() {
+            Ok(()) => Ok(file),
+            Err(error) => Err(Fault::disk("lock", &self.join(LOCK), error)),
+        }
+    }
+
+    /// Opens a file to take a lock on. Reading is enough for that, so it may be another user's.
+    pub fn lock_file(&self, name: &str) -> Result<File, Fault> {
+        let path = self.join(name);
+        let create = || {
+            fs::create_dir_all(&self.0)?;
             let file = File::options()
                 .create(true)
                 .append(true)
                 .read(true)
-                .open(self.folder.join(LOCK))?;
-            file.lock().map(|()| file)
+                .open(&path)?;
+            disk::share(&path);
+            io::Result::Ok(file)
         };
-        locked().map_err(|error| failure("write to", &self.folder, error))
+        let opened = File::open(&path).or_else(|_| create());
+        opened.map_err(|error| Fault::disk("write to", &self.0, error))
     }
 }

@@ -1,21 +1,30 @@
-//! Paying points and recording results, as one step.
+//! Paying points into `rating.txt`.
 //!
-//! The two go to different files, and a kill between the writes must not pay twice or lose a
-//! payment. So the new ratings are first written to a draft whose name holds the length of the
-//! results file. Then the results are appended, and the draft is renamed. A draft that is still
-//! there marks a step that didn't finish, and the next writer cuts the results back.
+//! A payment is booked in the database with the move that earns it, and is owed from then on. To pay
+//! what is owed, the new ratings are written to a draft with a number in its name. A synced commit
+//! marks the payments with that number, and the draft is renamed. So a draft that is still there
+//! was never paid: the next writer takes its marks back, drops it, and pays into the file as it is
+//! by then.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arcade_game::Refusal;
+use arcade_game::engine::host::Ending;
+use rusqlite::{Connection, params};
 
-use crate::disk::{Draft, failure, followed};
-use crate::folder::{RATINGS, RESULTS};
-use crate::{MatchResult, Name, Ratings, Store};
+use crate::database::tables::integer;
+use crate::database::{Database, Outlast, results};
+use crate::disk::{self, file_names, followed};
+use crate::encoding::{WESTERN, decode};
+use crate::fault::Fault;
+use crate::folder::Folder;
+use crate::name::Name;
+use crate::ratings::Ratings;
+use crate::results::MatchResult;
 
-const DRAFT_START: &str = ".rating-";
+pub(crate) const RATINGS: &str = "rating.txt";
+const DRAFT_START: &str = ".payment-";
 const DRAFT_END: &str = ".tmp";
 
 /// Points to pay, and the result that earned them.
@@ -40,153 +49,221 @@ pub struct Receipt {
     pub repeated: bool,
 }
 
-type Waiting = (Entry, mpsc::Sender<Result<Receipt, Refusal>>);
-
-/// Entries that arrive during a write go into the next one together.
-#[derive(Default)]
-pub(crate) struct Queue {
-    waiting: Mutex<Vec<Waiting>>,
-    writing: Mutex<()>,
+pub(crate) struct Ledger {
+    folder: Folder,
+    latest: Mutex<Parsed>,
+    /// What the folder's owner has yet to be told.
+    remarks: Mutex<Vec<String>>,
 }
 
-impl Store {
-    /// Reads `rating.txt`.
-    pub fn ratings(&self) -> Result<Ratings, Refusal> {
-        Ok(Ratings::parse(&self.read(RATINGS)?))
+/// The file as it was last read or written. Comparing its bytes is far quicker than parsing.
+#[derive(Default)]
+struct Parsed {
+    bytes: Vec<u8>,
+    ratings: Arc<Ratings>,
+}
+
+impl Ledger {
+    pub fn new(folder: Folder) -> Self {
+        Self {
+            folder,
+            latest: Mutex::default(),
+            remarks: Mutex::default(),
+        }
     }
 
-    /// Writes one entry. It is on disk when this returns, or else nothing has changed.
-    pub fn settle(&self, entry: Entry) -> Result<Receipt, Refusal> {
-        let waiting = || {
-            self.queue
-                .waiting
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
+    pub fn ratings(&self) -> Result<Arc<Ratings>, Fault> {
+        Ok(Arc::clone(&self.current()?.ratings))
+    }
+
+    pub fn take_remarks(&self) -> Vec<String> {
+        std::mem::take(&mut locked(&self.remarks))
+    }
+
+    /// Adds the players who are new, with no points.
+    pub fn enrol(&self, names: &[Name]) -> Result<(), Fault> {
+        let known = self.ratings()?;
+        if names.iter().all(|name| known.score(name).is_some()) {
+            return Ok(());
+        }
+        drop(known);
+        let _lock = self.folder.lock()?;
+        let (text, ()) = self.edit(|ratings| {
+            for name in names {
+                ratings.add(name, 0);
+            }
+        })?;
+        self.folder.write(RATINGS, text)
+    }
+
+    /// Whether a kill or a failed write has left a payment undone.
+    pub fn is_behind(&self, db: &Database) -> bool {
+        let has_draft = || {
+            drafts(&followed(&self.folder.join(RATINGS)))
+                .next()
+                .is_some()
         };
-        let (sender, receiver) = mpsc::channel();
-        waiting().push((entry, sender));
-
-        let _turn = self
-            .queue
-            .writing
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if let Ok(settled_by_another) = receiver.try_recv() {
-            return settled_by_another;
-        }
-        let (entries, senders): (Vec<_>, Vec<_>) = waiting().drain(..).unzip();
-        let receipts = self.settle_all(&entries);
-        for (index, sender) in senders.into_iter().enumerate() {
-            let receipt = receipts.as_ref().map(|receipts| receipts[index].clone());
-            sender.send(receipt.map_err(Refusal::clone)).ok();
-        }
-        receiver
-            .try_recv()
-            .map_err(|_| "The ratings were not written.")?
+        db.read(owed)
+            .is_ok_and(|owed| !owed.is_empty() || has_draft())
     }
 
-    /// Writes several entries in one step, and gives a receipt for each.
-    pub fn settle_all(&self, entries: &[Entry]) -> Result<Vec<Receipt>, Refusal> {
-        let _lock = self.lock()?;
-        self.roll_back()?;
-        let mut ratings = self.ratings()?;
-        let mut results: Vec<&MatchResult> = Vec::new();
-        let mut receipts = Vec::new();
-        for entry in entries {
-            let repeated = match &entry.result {
-                Some(result) if entry.may_repeat => {
-                    results.iter().any(|it| it.id == result.id) || self.has_result(&result.id)?
-                }
-                _ => false,
-            };
-            results.extend(entry.result.iter().filter(|_| !repeated));
-            let pay = |(name, points): &(Name, u64)| {
-                ratings.add(name, if repeated { 0 } else { *points })
-            };
-            receipts.push(Receipt {
-                ratings: entry.points.iter().map(pay).collect(),
-                repeated,
-            });
-        }
-        self.commit(&ratings, &results)?;
-        Ok(receipts)
-    }
-
-    /// Finishes the clean-up after a kill. Call it before relying on the results file.
-    pub fn recover(&self) -> Result<(), Refusal> {
-        let _lock = self.lock()?;
-        self.roll_back()
-    }
-
-    fn commit(&self, ratings: &Ratings, results: &[&MatchResult]) -> Result<(), Refusal> {
-        let text = ratings.file_text();
-        if results.is_empty() {
-            return self.write(RATINGS, &text);
-        }
-        let (ratings_path, path) = (self.folder().join(RATINGS), self.folder().join(RESULTS));
-        let on_ratings = |error| failure("write", &ratings_path, error);
-        let on_results = |error| failure("write", &path, error);
-
-        let opened = File::options()
-            .create(true)
-            .truncate(false)
-            .read(true)
-            .write(true)
-            .open(&path);
-        let mut file = opened.map_err(on_results)?;
-        let length = file.seek(SeekFrom::End(0)).map_err(on_results)?;
-        let name = format!("{DRAFT_START}{length}{DRAFT_END}");
-        let draft = Draft::write(&ratings_path, &name, &text).map_err(on_ratings)?;
-        let written = match append(&mut file, length, results) {
-            Ok(()) => draft.commit().map_err(on_ratings),
-            Err(error) => Err(on_results(error)),
+    /// Pays all that is owed, and the `entries` with it. Those are booked only if they are paid.
+    pub fn pay(&self, db: &Database, entries: &[Entry]) -> Result<Vec<Receipt>, Fault> {
+        db.prepare()?;
+        let _lock = self.folder.lock()?;
+        let target = followed(&self.folder.join(RATINGS));
+        take_back_drafts(db, &target)?;
+        let (owed, repeats) = db.read(|db| Ok((owed(db)?, repeats(db, entries)?)))?;
+        let last_owed = match owed.last() {
+            None if entries.is_empty() => return Ok(Vec::new()),
+            last => last.map_or(0, |payment| payment.0),
         };
-        written.inspect_err(|_| drop(file.set_len(length)))
+        let (text, receipts) = self.edit(|ratings| {
+            for (_, name, points) in &owed {
+                if let Ok(name) = Name::tidy(name) {
+                    ratings.add(&name, points.unsigned_abs());
+                }
+            }
+            let receipt = |(entry, &repeated): (&Entry, &bool)| {
+                let pay = |(name, points): &(Name, u64)| {
+                    ratings.add(name, if repeated { 0 } else { *points })
+                };
+                let ratings = entry.points.iter().map(pay).collect();
+                Receipt { ratings, repeated }
+            };
+            entries.iter().zip(&repeats).map(receipt).collect()
+        })?;
+
+        let number = rand::random::<u64>().cast_signed() & i64::MAX;
+        let draft = draft_path(&target, number);
+        let failed = |error| Fault::disk("write", &target, error);
+        disk::write_draft(&draft, &target, text.as_bytes()).map_err(failed)?;
+        // Were the marks to outlast a power cut and the draft not, it would pass for renamed.
+        disk::sync_folder_of(&draft);
+        db.write(Outlast::PowerCut, |db| {
+            db.prepare_cached("UPDATE payments SET draft = ? WHERE draft IS NULL AND number <= ?")?
+                .execute([number, last_owed])?;
+            let fresh = entries
+                .iter()
+                .zip(&repeats)
+                .filter(|&(_, &repeated)| !repeated);
+            fresh
+                .into_iter()
+                .try_for_each(|(entry, _)| book(db, entry, number))
+        })?;
+        match fs::rename(&draft, &target) {
+            Err(error) if entries.is_empty() => Err(failed(error)),
+            // The entries are booked, so a caller who sent them again would pay twice.
+            _ => Ok(receipts),
+        }
     }
 
-    fn roll_back(&self) -> Result<(), Refusal> {
-        let ratings = followed(&self.folder().join(RATINGS));
-        let files = ratings
-            .parent()
-            .and_then(|folder| fs::read_dir(folder).ok());
-        for draft in files.into_iter().flatten().flatten() {
-            let name = draft.file_name();
-            let length = name.to_str().and_then(|name| {
-                name.strip_prefix(DRAFT_START)?
-                    .strip_suffix(DRAFT_END)?
-                    .parse::<u64>()
-                    .ok()
-            });
-            let Some(length) = length else { continue };
-            let path = self.folder().join(RESULTS);
-            let cut = || {
-                if fs::metadata(&path).is_ok_and(|results| results.len() > length) {
-                    File::options().write(true).open(&path)?.set_len(length)?;
-                }
-                fs::remove_file(draft.path())
-            };
-            cut().map_err(|error| failure("repair", &path, error))?;
+    /// The file's next text. The caller holds the lock.
+    fn edit<T>(&self, change: impl FnOnce(&mut Ratings) -> T) -> Result<(String, T), Fault> {
+        let mut current = self.current()?;
+        let Parsed { bytes, ratings } = &mut *current;
+        if str::from_utf8(bytes).is_err() {
+            self.keep_copy(bytes)?;
         }
+        let done = change(Arc::make_mut(ratings));
+        let text = ratings.to_string();
+        *bytes = text.clone().into_bytes();
+        Ok((text, done))
+    }
+
+    fn current(&self) -> Result<MutexGuard<'_, Parsed>, Fault> {
+        let bytes = self.folder.bytes(RATINGS)?;
+        let mut latest = locked(&self.latest);
+        if latest.bytes != bytes {
+            let ratings = Ratings::parse(&decode(bytes.clone(), WESTERN));
+            *latest = Parsed {
+                bytes,
+                ratings: Arc::new(ratings),
+            };
+        }
+        Ok(latest)
+    }
+
+    /// A code page is only ever guessed, so the bytes are kept in case the guess was wrong.
+    fn keep_copy(&self, bytes: &[u8]) -> Result<(), Fault> {
+        let mut name = "rating-original.txt".to_owned();
+        for number in 2.. {
+            match self.folder.bytes(&name)? {
+                copy if copy == bytes => return Ok(()),
+                copy if copy.is_empty() => break,
+                _ => name = format!("rating-original-{number}.txt"),
+            }
+        }
+        self.folder.write(&name, bytes)?;
+        let remark =
+            format!("{RATINGS} was not UTF-8, and is now. The old file is kept as {name}.");
+        locked(&self.remarks).push(remark);
         Ok(())
     }
 }
 
-fn append(file: &mut File, length: u64, results: &[&MatchResult]) -> io::Result<()> {
-    let mut last = [b'\n'];
-    if length > 0 {
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut last)?;
-    }
-    // An editor may have dropped the final line end.
-    let mut lines = if last == [b'\n'] {
-        Vec::new()
-    } else {
-        vec![b'\n']
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn draft_path(target: &Path, number: i64) -> PathBuf {
+    target.with_file_name(format!("{DRAFT_START}{number}{DRAFT_END}"))
+}
+
+fn drafts(target: &Path) -> impl Iterator<Item = i64> {
+    let number = |name: String| {
+        name.strip_prefix(DRAFT_START)?
+            .strip_suffix(DRAFT_END)?
+            .parse()
+            .ok()
     };
-    for result in results {
-        serde_json::to_writer(&mut lines, result)?;
-        lines.push(b'\n');
+    target
+        .parent()
+        .into_iter()
+        .flat_map(file_names)
+        .filter_map(number)
+}
+
+fn take_back_drafts(db: &Database, target: &Path) -> Result<(), Fault> {
+    for number in drafts(target) {
+        let take_back = "UPDATE payments SET draft = NULL WHERE draft = ?";
+        db.write(Outlast::PowerCut, |db| db.execute(take_back, [number]))?;
+        let draft = draft_path(target, number);
+        fs::remove_file(&draft).map_err(|error| Fault::disk("remove", &draft, error))?;
     }
-    file.write_all(&lines)?;
-    file.sync_all()
+    Ok(())
+}
+
+/// Each payment's number, name and points, oldest first.
+fn owed(db: &Connection) -> rusqlite::Result<Vec<(i64, String, i64)>> {
+    db.prepare_cached(
+        "SELECT number, name, points FROM payments WHERE draft IS NULL ORDER BY number",
+    )?
+    .query_map([], |row| row.try_into())?
+    .collect()
+}
+
+/// For each entry, whether its match has ended before.
+fn repeats(db: &Connection, entries: &[Entry]) -> rusqlite::Result<Vec<bool>> {
+    let id = |entry: &Entry| entry.result.as_ref().map(|result| result.id.clone());
+    let repeats = |(index, entry): (usize, &Entry)| match id(entry) {
+        Some(own) if entry.may_repeat => {
+            let is_twin = entries[..index]
+                .iter()
+                .any(|earlier| id(earlier).as_ref() == Some(&own));
+            Ok(is_twin || results::exists(db, &own)?)
+        }
+        _ => Ok(false),
+    };
+    entries.iter().enumerate().map(repeats).collect()
+}
+
+fn book(db: &Connection, entry: &Entry, draft: i64) -> rusqlite::Result<()> {
+    let add = |result| results::add(db, result, Some(Ending::Played));
+    let number = entry.result.as_ref().map(add).transpose()?;
+    for (name, points) in &entry.points {
+        db.prepare_cached("INSERT INTO payments (match, name, points, draft) VALUES (?, ?, ?, ?)")?
+            .execute(params![number, name.as_str(), integer(*points), draft])?;
+    }
+    Ok(())
 }

@@ -1,22 +1,29 @@
-//! The data folder: ratings, results and saves, and the [`Session`] that ties a match to them.
+//! The data folder: matches, ratings and saves, and the [`Session`] that plays a match on them.
 //!
-//! Several processes may share a folder. Every file is replaced whole, by a rename, so a kill or
-//! a full disk leaves the old one. Changes are made under a lock.
+//! `arcade.db` is the truth about matches, payments, tournaments and keys. `rating.txt` and the
+//! saves are what people read, edit and pass around. Several processes may share a folder, and a
+//! kill or a full disk leaves every file whole.
 
+mod database;
 mod disk;
 mod encoding;
+mod fault;
 mod folder;
+// Reachable for the workspace's server alone. It may change in any release.
+#[doc(hidden)]
+pub mod hosting;
+mod keyring;
 mod keys;
 mod ledger;
 mod name;
 mod ratings;
 mod results;
+mod save_names;
 mod saves;
-mod server_files;
 mod session;
+mod store;
 
 pub use encoding::read_text;
-pub use folder::Store;
 pub use keys::{Admission, Claim, secret};
 pub use ledger::{Entry, Receipt};
 pub use name::Name;
@@ -24,3 +31,4 @@ pub use ratings::Ratings;
 pub use results::{MatchResult, Standing, Tally};
 pub use saves::SaveInfo;
 pub use session::{Session, Settings, fresh_terms};
+pub use store::Store;

@@ -43,6 +43,11 @@ impl Name {
             .unwrap_or_else(|| self.clone())
     }
 
+    /// Equal for equal names.
+    pub(crate) fn key(&self) -> &str {
+        &self.key
+    }
+
     /// Checks all but that the name reads back, which a name from the file just has.
     pub(crate) fn tidy(text: &str) -> Result<Self, Refusal> {
         if text.contains(is_control) {

@@ -1,14 +1,14 @@
 //! `rating.txt`: one `Name score` line for each player, edited by hand as well.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::ops::Range;
 
 use arcade_game::text::{counted, quoted};
 
-use crate::Name;
-use crate::encoding::unmistakable;
+use crate::name::Name;
+use crate::results::Standing;
 
 const SEPARATORS: [char; 3] = [',', ';', ':'];
 const MOST_WARNINGS: usize = 20;
@@ -40,6 +40,9 @@ impl Ratings {
             ratings.lines.push(content.to_owned());
             let fault = match read_line(content) {
                 None if content.trim_matches(is_padding).is_empty() => continue,
+                None if content.contains('\0') => {
+                    "holds zero bytes, as UTF-16 without a byte order mark does"
+                }
                 None => "is not a name and one whole number",
                 Some(Line { name, value, .. }) => match ratings.players.entry(name) {
                     Entry::Occupied(_) => "repeats a name from further up",
@@ -89,8 +92,19 @@ impl Ratings {
             .collect()
     }
 
-    pub(crate) fn file_text(&self) -> String {
-        unmistakable(self.to_string())
+    /// The leaderboard's rows, without their results.
+    pub fn standings(&self) -> Vec<Standing> {
+        let mut rows: Vec<Standing> = Vec::new();
+        for (name, rating) in self.ranked() {
+            let equal = rows.last().filter(|above| above.rating == rating);
+            rows.push(Standing {
+                rank: equal.map_or(rows.len() + 1, |above| above.rank),
+                name: name.clone(),
+                rating,
+                games: BTreeMap::new(),
+            });
+        }
+        rows
     }
 
     /// Adds points, and gives the new score. A new player is appended.

@@ -1,16 +1,12 @@
-//! `results.jsonl`: one line for each finished match.
+//! Finished matches, and the leaderboard's rows.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::collections::BTreeMap;
 
 use arcade_game::engine::Match;
-use arcade_game::{Player, Refusal, Seat, Verdict};
+use arcade_game::{Player, Seat, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::failure;
-use crate::folder::RESULTS;
-use crate::{Name, Store};
+use crate::name::Name;
 
 /// A finished match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,74 +91,6 @@ impl Tally {
             Verdict::Won => self.wins += 1,
             Verdict::Tied => self.ties += 1,
             Verdict::Lost => self.losses += 1,
-        }
-    }
-}
-
-impl Store {
-    /// Every player, best first, with their wins and losses by game.
-    pub fn leaderboard(&self) -> Result<Vec<Standing>, Refusal> {
-        let mut tallies: HashMap<Name, BTreeMap<String, Tally>> = HashMap::new();
-        self.each_result("", |result| {
-            let counted = result
-                .players
-                .iter()
-                .zip(result.verdicts)
-                .filter(|_| !result.practice);
-            for (player, verdict) in counted.filter(|(player, _)| !player.is_bot()) {
-                if let Ok(name) = Name::tidy(&player.name) {
-                    let games = tallies.entry(name).or_default();
-                    games.entry(result.game.clone()).or_default().count(verdict);
-                }
-            }
-        })?;
-        let mut rows: Vec<Standing> = Vec::new();
-        for (name, rating) in self.ratings()?.ranked() {
-            let equal = rows.last().filter(|above| above.rating == rating);
-            let rank = equal.map_or(rows.len() + 1, |above| above.rank);
-            let games = tallies.remove(name).unwrap_or_default();
-            rows.push(Standing {
-                rank,
-                name: name.clone(),
-                rating,
-                games,
-            });
-        }
-        Ok(rows)
-    }
-
-    /// Whether the match with this id has been played to its end.
-    pub(crate) fn has_result(&self, id: &str) -> Result<bool, Refusal> {
-        let mut found = false;
-        let needle = serde_json::Value::from(id).to_string();
-        self.each_result(&needle, |result| found |= result.id == id)?;
-        Ok(found)
-    }
-
-    /// Visits the results whose line holds `needle`, oldest first. Torn lines are skipped.
-    pub fn each_result(
-        &self,
-        needle: &str,
-        mut visit: impl FnMut(MatchResult),
-    ) -> Result<(), Refusal> {
-        let path = self.folder().join(RESULTS);
-        let mut read = || {
-            for line in BufReader::new(File::open(&path)?).split(b'\n') {
-                let line = line?;
-                let line = String::from_utf8_lossy(&line);
-                if line.contains(needle)
-                    && let Ok(result) = serde_json::from_str(line.trim_start_matches('\u{feff}'))
-                {
-                    visit(result);
-                }
-            }
-            io::Result::Ok(())
-        };
-        match read() {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                Err(failure("read", &path, error))
-            }
-            _ => Ok(()),
         }
     }
 }

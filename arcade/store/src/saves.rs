@@ -1,29 +1,36 @@
-//! The `saves` folder.
+//! The `saves` folder, and the database's unfinished matches, which are listed with it.
 
-use std::fs;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{fs, io};
 
-use arcade_game::engine::{Cabinet, Match, Record, Summary};
-use arcade_game::text::{fold, printable, quoted};
-use arcade_game::{Player, Refusal};
+use arcade_game::Refusal;
+use arcade_game::engine::{Match, Summary};
+use arcade_game::text::{counted, fold, printable, quoted};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use crate::disk::{self, failure};
-use crate::encoding::read_at_most;
-use crate::{Name, Store};
+use crate::database::matches::{self, KEPT, Private};
+use crate::database::{Database, Outlast, results};
+use crate::disk::{self, file_names};
+use crate::encoding::{WESTERN, read_at_most};
+use crate::fault::Fault;
+use crate::folder::Folder;
+use crate::name::Name;
+use crate::save_names::{
+    AUTOSAVE_START, autosave_name_of, autosave_start, checked_name, owner, without_extension,
+};
 
-const AUTOSAVE_START: &str = "auto-";
-const AUTOSAVES_KEPT: usize = 10;
-const LONGEST_NAME: usize = 60;
 const LARGEST_SAVE_MEGABYTES: u64 = 512;
 
-/// A file in the `saves` folder.
+/// A file in the `saves` folder, or an unfinished match that only the database has.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SaveInfo {
     /// The file's name, without `.json`. It may hold any character.
     pub name: String,
-    /// Where it is.
+    /// Where its file is, or would be. [`Session::load`](crate::Session::load) takes it either way.
     pub path: PathBuf,
     /// When it was written.
     pub modified: SystemTime,
@@ -35,9 +42,8 @@ impl SaveInfo {
     /// Whether this player is one of the people in the match.
     pub fn belongs_to(&self, player: &Name) -> bool {
         let players = self.summary.iter().flat_map(|summary| &summary.players);
-        players
-            .into_iter()
-            .any(|it| !it.is_bot() && player.matches(&it.name))
+        let mut people = players.filter(|seated| !seated.is_bot());
+        people.any(|person| player.matches(&person.name))
     }
 
     /// Whether the arcade wrote it unasked.
@@ -47,236 +53,280 @@ impl SaveInfo {
 
     /// How long ago it was written, in words.
     pub fn age(&self) -> String {
-        let seconds = self.modified.elapsed().unwrap_or_default().as_secs();
-        let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-        match units.into_iter().find(|&(length, _)| seconds >= length) {
-            Some((length, unit)) => arcade_game::text::counted(seconds / length, unit) + " ago",
-            None => "just now".to_owned(),
-        }
+        age(self.modified)
     }
 }
 
-impl Store {
-    /// Where the saves are.
-    pub fn saves_folder(&self) -> PathBuf {
-        self.folder().join("saves")
+/// How long ago something happened, in words.
+pub fn age(time: SystemTime) -> String {
+    let seconds = time.elapsed().unwrap_or_default().as_secs();
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|&(length, _)| seconds >= length) {
+        Some((length, unit)) => counted(seconds / length, unit) + " ago",
+        None => "just now".to_owned(),
+    }
+}
+
+pub(crate) struct Saves<'a> {
+    pub folder: &'a Folder,
+    pub db: &'a Database,
+}
+
+impl Saves<'_> {
+    pub fn folder(&self) -> PathBuf {
+        self.folder.join("saves")
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder().join(format!("{name}.json"))
     }
 
     /// Every save, newest first.
-    pub fn saves(&self) -> Vec<SaveInfo> {
-        self.saves_named(|_| true)
+    pub fn all(&self) -> Vec<SaveInfo> {
+        self.list(None, |_| true).collect()
     }
 
-    /// The player's newest match that is still to be finished.
-    pub fn unfinished_match(&self, player: &Name) -> Option<SaveInfo> {
-        let is_open = |it: &Summary| !it.over && !it.endless && self.has_result(&it.id) != Ok(true);
-        let mut saves = self.saves().into_iter();
-        saves.find(|save| save.belongs_to(player) && save.summary.as_ref().is_ok_and(is_open))
+    /// A player's saves, newest first. Other players' autosaves are not even read.
+    pub fn of(&self, player: &Name) -> impl Iterator<Item = SaveInfo> {
+        let start = autosave_start(player);
+        let may_be_own =
+            move |name: &str| !name.starts_with(AUTOSAVE_START) || name.starts_with(&start);
+        self.list(Some(player), may_be_own)
+            .filter(|save| save.belongs_to(player))
     }
 
-    /// The save of this name, whatever its letter case.
-    pub fn save_named(&self, name: &str) -> Option<SaveInfo> {
+    pub fn newest_unfinished(&self, player: &Name) -> Option<SaveInfo> {
+        let is_open = |summary: &Summary| {
+            let has_result = || self.db.read(|db| results::exists(db, &summary.id));
+            !summary.over && !summary.endless && has_result() != Ok(true)
+        };
+        self.list(Some(player), |_| true)
+            .find(|save| save.belongs_to(player) && save.summary.as_ref().is_ok_and(is_open))
+    }
+
+    /// The name as it is written, whatever the letter case of the one that is asked for.
+    pub fn find(&self, name: &str) -> Option<String> {
         let (name, key) = (without_extension(name), fold(without_extension(name)));
-        let saves = self.saves_named(|other| fold(other) == key);
-        saves
-            .iter()
-            .find(|save| save.name == name)
-            .or(saves.first())
-            .cloned()
+        let is_plain = !name.contains(std::path::is_separator);
+        // Where the file system ignores letter case, only the listing has the true spelling.
+        if is_plain && cfg!(target_os = "linux") && self.path(name).is_file() {
+            return Some(name.to_owned());
+        }
+        if let Ok(Some(stored)) = self.stored(&key) {
+            return Some(stored.autosave);
+        }
+        let alike = self.files(|other| fold(other) == key).into_keys();
+        alike.min_by_key(|other| (other != name, other.clone()))
     }
 
-    /// Finds a save by its name, or else a file by its path.
-    pub fn find_save(&self, name_or_path: &Path) -> Result<PathBuf, Refusal> {
-        match name_or_path.to_str().and_then(|name| self.save_named(name)) {
-            Some(save) => Ok(save.path),
-            None if name_or_path.exists() => Ok(name_or_path.to_owned()),
-            None => Err(format!(
-                "There is no save called {}, and no such file. `arcade saves` lists the saves.",
-                quoted(&name_or_path.to_string_lossy())
+    pub fn named(&self, name: &str) -> Option<SaveInfo> {
+        let name = self.find(name)?;
+        match self.stored(&name) {
+            Ok(Some(stored)) => Some(self.describe_stored(stored)),
+            _ => Some(self.describe_file(modified(&self.path(&name))?, name)),
+        }
+    }
+
+    /// The name of the save at `path`, unless that is an autosave or lies elsewhere.
+    pub fn name_at(&self, path: &Path) -> Option<String> {
+        let name = path.file_stem()?.to_str()?;
+        (self.path(name) == path && !name.starts_with(AUTOSAVE_START)).then(|| name.to_owned())
+    }
+
+    /// The stored match that an autosave's path stands for. The file counts instead only where it
+    /// was played further, as on another machine.
+    pub fn behind(&self, path: &Path) -> Result<Option<Private>, Fault> {
+        #[derive(Deserialize)]
+        struct Moves {
+            moves: Vec<IgnoredAny>,
+        }
+        let name = path.file_stem().and_then(|stem| stem.to_str());
+        let is_ours = |name: &&str| disk::followed(path) == disk::followed(&self.path(name));
+        let Some(stored) = name
+            .filter(is_ours)
+            .map_or(Ok(None), |name| self.stored(name))?
+        else {
+            return Ok(None);
+        };
+        let moves = || {
+            Some(
+                serde_json::from_str::<Moves>(&read(path).ok()?)
+                    .ok()?
+                    .moves
+                    .len(),
             )
-            .into()),
+        };
+        let is_further = modified(path) > Some(stored.updated) && moves() > Some(stored.moves);
+        Ok((!is_further).then_some(stored))
+    }
+
+    pub fn delete(&self, save: &SaveInfo) -> Result<(), Fault> {
+        let stored = self.stored(&save.name)?;
+        if let Some(stored) = &stored {
+            self.db
+                .write(Outlast::Kill, |db| matches::discard(db, stored.number))?;
+        }
+        match fs::remove_file(&save.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && stored.is_some() => Ok(()),
+            removed => removed.map_err(|error| Fault::disk("delete", &save.path, error)),
         }
     }
 
-    /// Reads a save, and finds its game among `cabinets`.
-    pub(crate) fn read_save(
-        path: &Path,
-        cabinets: &[Cabinet],
-    ) -> Result<(Cabinet, Record), Refusal> {
-        let record = Record::parse(&read_at_most(path, LARGEST_SAVE_MEGABYTES)?)?;
-        for player in record.players() {
-            player.name.parse::<Name>()?;
-        }
-        Ok((Cabinet::find(cabinets, record.game())?, record))
-    }
-
-    /// Deletes a save.
-    pub fn delete_save(&self, save: &SaveInfo) -> Result<(), Refusal> {
-        fs::remove_file(&save.path).map_err(|error| failure("delete", &save.path, error))
-    }
-
-    /// Saves a match under a name, which is returned as it is written.
-    ///
-    /// It replaces the same player's save of that name. `most` limits that player's named saves.
-    pub fn save(&self, name: &str, game: &Match, most: Option<usize>) -> Result<String, Refusal> {
+    pub fn save(&self, name: &str, game: &Match, most: Option<usize>) -> Result<String, Fault> {
         let name = checked_name(without_extension(name))?;
-        let owner = owner(game.players())?;
-        let text = game.record().to_json()?;
-        let _lock = self.lock()?;
-        let name = match self.save_named(name) {
+        let (owner, text) = (owner(game.players())?, game.record().to_json()?);
+        let _lock = self.folder.lock()?;
+        let name = match self.named(name) {
             Some(earlier) if earlier.belongs_to(&owner) => earlier.name,
             Some(other) => {
-                let whose = if other.summary.is_ok() {
-                    "another player's"
-                } else {
-                    "unreadable"
-                };
+                let whose = other.summary.map_or("unreadable", |_| "another player's");
                 let name = quoted(name);
                 return Err(format!("The save {name} is {whose}. Choose another name.").into());
             }
             None => {
-                let own = |save: &&SaveInfo| !save.is_autosave() && save.belongs_to(&owner);
-                if let Some(most) = most.filter(|&it| self.saves().iter().filter(own).count() >= it)
-                {
+                let count = || {
+                    self.own_files(&owner, |name| !name.starts_with(AUTOSAVE_START))
+                        .count()
+                };
+                if let Some(most) = most.filter(|&most| count() >= most) {
                     let advice = "Delete one, or save under one of their names.";
                     return Err(format!("A player may keep {most} saves here. {advice}").into());
                 }
                 name.to_owned()
             }
         };
-        self.write_save(&name, &text)?;
-        Ok(name)
+        self.write(&name, &text).map(|()| name)
     }
 
-    /// Saves a match under a name of its own, and keeps the player's ten newest such saves.
-    pub fn autosave(&self, game: &Match) -> Result<String, Refusal> {
-        let (start, name) = autosave_name(game)?;
+    pub fn autosave(&self, game: &Match) -> Result<String, Fault> {
+        let (owner, name) = (owner(game.players())?, autosave_name_of(game)?);
         let text = game.record().to_json()?;
-        let _lock = self.lock()?;
-        let is_new = !self.save_path(&name).exists();
-        self.write_save(&name, &text)?;
+        let _lock = self.folder.lock()?;
+        let is_new = !self.path(&name).exists();
+        self.write(&name, &text)?;
         if is_new {
-            let owner = owner(game.players())?;
-            let others = self.saves_named(|other| other.starts_with(&start) && other != name);
-            for old in others
-                .iter()
-                .filter(|it| it.belongs_to(&owner))
-                .skip(AUTOSAVES_KEPT - 1)
-            {
-                self.delete_save(old)?;
-            }
+            let start = autosave_start(&owner);
+            let others = self.own_files(&owner, |other| other.starts_with(&start) && other != name);
+            self.remove(others.skip(KEPT - 1).map(|old| old.name));
         }
         Ok(name)
     }
 
-    /// Removes a finished match's autosave, if it has one.
-    pub(crate) fn drop_autosave(&self, game: &Match) {
-        if let Ok((_, name)) = autosave_name(game) {
-            fs::remove_file(self.save_path(&name)).ok();
+    /// Removes the files of autosaves that are needless. One that stays does no harm.
+    pub fn remove(&self, names: impl IntoIterator<Item = String>) {
+        for name in names {
+            fs::remove_file(self.path(&name)).ok();
         }
     }
 
-    fn save_path(&self, name: &str) -> PathBuf {
-        self.saves_folder().join(format!("{name}.json"))
-    }
-
-    fn write_save(&self, name: &str, text: &str) -> Result<(), Refusal> {
-        let path = self.save_path(name);
+    fn write(&self, name: &str, text: &str) -> Result<(), Fault> {
+        let (folder, path) = (self.folder(), self.path(name));
         if path.is_symlink() {
             return Err(
                 format!("The save {} is a link. Choose another name.", quoted(name)).into(),
             );
         }
-        disk::replace(&path, text).map_err(|error| failure("write", &path, error))
+        if fs::create_dir(&folder).is_ok() {
+            disk::share(&folder);
+        }
+        disk::replace(&path, text.as_bytes()).map_err(|error| Fault::disk("write", &path, error))
     }
 
-    fn saves_named(&self, wanted: impl Fn(&str) -> bool) -> Vec<SaveInfo> {
-        let files = fs::read_dir(self.saves_folder())
+    fn stored(&self, name: &str) -> Result<Option<Private>, Fault> {
+        if !name.starts_with(AUTOSAVE_START) {
+            return Ok(None);
+        }
+        self.db.read(|db| matches::named(db, name))
+    }
+
+    /// Newest first. A file is read only when its turn comes.
+    fn list<F: Fn(&str) -> bool>(
+        &self,
+        player: Option<&Name>,
+        wanted: F,
+    ) -> impl Iterator<Item = SaveInfo> + use<'_, F> {
+        let mut files = self.files(wanted);
+        let stored = self.db.read(|db| matches::unfinished(db, player));
+        let mut entries = Vec::new();
+        for stored in stored.unwrap_or_default() {
+            let written = files.remove(&stored.autosave).unwrap_or(stored.updated);
+            entries.push((
+                written.max(stored.updated),
+                stored.autosave.clone(),
+                Some(stored),
+            ));
+        }
+        entries.extend(
+            files
+                .into_iter()
+                .map(|(name, written)| (written, name, None)),
+        );
+        entries.sort_by(|a, b| b.0.cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        entries
             .into_iter()
-            .flatten()
-            .flatten();
-        let described = files.filter_map(|file| {
-            let name = file.file_name().to_str()?.strip_suffix(".json")?.to_owned();
-            let path = Some(file.path()).filter(|path| wanted(&name) && path.is_file())?;
-            let modified = fs::metadata(&path).and_then(|file| file.modified()).ok()?;
-            let text = read_at_most(&path, LARGEST_SAVE_MEGABYTES);
-            let summary = text.and_then(|text| Summary::parse(&text));
-            let summary = summary.map_err(|refusal| printable(&refusal.to_string()).into());
-            Some(SaveInfo {
-                name,
-                path,
-                modified,
-                summary,
+            .map(|(modified, name, stored)| match stored {
+                Some(stored) => SaveInfo {
+                    modified,
+                    ..self.describe_stored(stored)
+                },
+                None => self.describe_file(modified, name),
             })
-        });
-        let mut saves: Vec<SaveInfo> = described.collect();
-        saves.sort_by(|a, b| {
-            b.modified
-                .cmp(&a.modified)
-                .then_with(|| a.name.cmp(&b.name))
-        });
-        saves
+    }
+
+    /// Newest first.
+    fn own_files(
+        &self,
+        player: &Name,
+        wanted: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = SaveInfo> {
+        let mut files: Vec<_> = self.files(wanted).into_iter().collect();
+        files.sort_by_key(|&(_, modified)| std::cmp::Reverse(modified));
+        let described = files
+            .into_iter()
+            .map(|(name, modified)| self.describe_file(modified, name));
+        described.filter(|save| save.belongs_to(player))
+    }
+
+    /// When each file was written, by name.
+    fn files(&self, wanted: impl Fn(&str) -> bool) -> HashMap<String, SystemTime> {
+        let entry = |file: String| {
+            let name = file.strip_suffix(".json").filter(|name| wanted(name))?;
+            Some((name.to_owned(), modified(&self.path(name))?))
+        };
+        file_names(&self.folder()).filter_map(entry).collect()
+    }
+
+    fn describe_file(&self, modified: SystemTime, name: String) -> SaveInfo {
+        let path = self.path(&name);
+        let summary = read(&path)
+            .map_err(Refusal::from)
+            .and_then(|text| Summary::parse(&text));
+        SaveInfo {
+            name,
+            path,
+            modified,
+            summary: summary.map_err(|refusal| printable(&refusal.to_string()).into()),
+        }
+    }
+
+    fn describe_stored(&self, stored: Private) -> SaveInfo {
+        SaveInfo {
+            path: self.path(&stored.autosave),
+            name: stored.autosave,
+            modified: stored.updated,
+            summary: Ok(stored.summary),
+        }
     }
 }
 
-/// The name that a bare `!save` uses at first.
-pub(crate) fn default_name(game: &Match) -> String {
-    format!("{}-{}", game.cabinet().info().id, slug(game.id(), 6))
+pub(crate) fn read(path: &Path) -> Result<String, Fault> {
+    read_at_most(path, LARGEST_SAVE_MEGABYTES, WESTERN)
 }
 
-/// The start that all of this player's autosaves share, and the whole name.
-pub(crate) fn autosave_name(game: &Match) -> Result<(String, String), Refusal> {
-    let start = format!(
-        "{AUTOSAVE_START}{}-",
-        slug(owner(game.players())?.as_str(), 12)
-    );
-    let name = format!("{start}{}-{}", game.cabinet().info().id, slug(game.id(), 8));
-    Ok((start, name))
-}
-
-fn owner(players: &[Player]) -> Result<Name, Refusal> {
-    players
-        .iter()
-        .find(|player| !player.is_bot())
-        .ok_or("No person plays this match.")?
-        .name
-        .parse()
-}
-
-fn slug(text: &str, longest: usize) -> String {
-    fold(text)
-        .chars()
-        .filter(|c| c.is_alphanumeric())
-        .take(longest)
-        .collect()
-}
-
-fn without_extension(name: &str) -> &str {
-    name.strip_suffix(".json").unwrap_or(name)
-}
-
-/// Accepts the names that are a plain file's on every platform.
-fn checked_name(name: &str) -> Result<&str, Refusal> {
-    let is_allowed = |c: char| c.is_alphanumeric() || " -_.'()".contains(c);
-    let stem = name
-        .split('.')
-        .next()
-        .unwrap_or(name)
-        .trim_end()
-        .to_ascii_lowercase();
-    let numbered_device = stem.len() == 4 && stem.ends_with(|c: char| c.is_ascii_digit());
-    let is_device = matches!(stem.as_str(), "con" | "prn" | "aux" | "nul")
-        || numbered_device && (stem.starts_with("com") || stem.starts_with("lpt"));
-    let fault = if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_allowed) {
-        "starts with a letter or a digit, and goes on with those, spaces and - _ . ' ( )".to_owned()
-    } else if name.chars().count() > LONGEST_NAME {
-        format!("has at most {LONGEST_NAME} characters")
-    } else if fold(name).starts_with(AUTOSAVE_START) {
-        format!("can't start with \"{AUTOSAVE_START}\", which marks autosaves")
-    } else if is_device {
-        format!("can't be {}, which is a device on Windows", quoted(name))
-    } else {
-        return Ok(name);
-    };
-    Err(format!("A save's name {fault}.").into())
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path)
+        .ok()
+        .filter(fs::Metadata::is_file)?
+        .modified()
+        .ok()
 }

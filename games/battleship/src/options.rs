@@ -49,8 +49,15 @@ impl Options {
             Some(size) => format!(" It fits on {size}."),
             None => String::new(),
         };
-        let layout = match rules.fit() {
+        let fit = if table.is_hurried() {
+            rules.quick_fit()
+        } else {
+            rules.fit()
+        };
+        let layout = match fit {
             Fit::Yes(layout) => layout,
+            // The advice takes a search too.
+            _ if table.is_hurried() => return Err(Refusal::undecided("The fit takes a search.")),
             Fit::No(reason) => {
                 return Err(
                     format!("The fleet doesn't fit on {size}: {reason}.{}", advice()).into(),

@@ -16,12 +16,12 @@ pub struct Cabinet {
     info: Info,
     add_flags: fn(clap::Command) -> clap::Command,
     prepare: fn(&clap::ArgMatches, &Table) -> Result<Json, Refusal>,
-    open: Open,
+    pub(super) open: Open,
     opponents: fn() -> Vec<OpponentInfo>,
     upgrade: fn(u32, SavePart, &mut Value) -> Result<(), Refusal>,
 }
 
-type Open = fn(&RawValue, &[Player]) -> Result<Box<dyn Position>, Refusal>;
+pub(super) type Open = fn(&RawValue, &[Player]) -> Result<Box<dyn Position>, Refusal>;
 
 /// One of a game's bots.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -173,14 +173,23 @@ impl Cabinet {
 
     /// Continues a saved match. Two people in it are taken to share one screen.
     pub fn load(&self, record: Record) -> Result<Match, Refusal> {
-        let mut loaded = self.restore(record)?;
+        self.resume(record, true)
+    }
+
+    /// Continues a match. Its people sit `at_one_screen`, or each have their own.
+    pub(super) fn resume(&self, record: Record, at_one_screen: bool) -> Result<Match, Refusal> {
+        let mut loaded = self.restore(record, at_one_screen)?;
         // Only an edited save, or a replay's middle, stops before a bot's reply.
         loaded.carry_on();
         loaded.take_news();
         Ok(loaded)
     }
 
-    pub(super) fn restore(&self, mut record: Record) -> Result<Match, Refusal> {
+    pub(super) fn restore(
+        &self,
+        mut record: Record,
+        at_one_screen: bool,
+    ) -> Result<Match, Refusal> {
         if record.game != self.info.id {
             return Err(format!("It is not a match of {}.", self.info.title).into());
         }
@@ -188,12 +197,8 @@ impl Cabinet {
         self.upgrade(&mut record)?;
         let blank = (self.open)(&record.setup, &record.players).map_err(damaged)?;
         record.practice |= !self.info.rated || blank.is_practice();
-        let shared = record
-            .players
-            .iter()
-            .filter(|player| !player.is_bot())
-            .count()
-            > 1;
+        let people = record.players.iter().filter(|player| !player.is_bot());
+        let shared = at_one_screen && people.count() > 1;
         Ok(Match::new(*self, Timeline::open(record, blank, shared)?))
     }
 
@@ -203,7 +208,7 @@ impl Cabinet {
         (self.prepare)(&matches.map_err(usage_refusal)?, table)
     }
 
-    fn check_seats(&self, players: &[Player]) -> Result<(), Refusal> {
+    pub(super) fn check_seats(&self, players: &[Player]) -> Result<(), Refusal> {
         let Info { title, seats, .. } = self.info;
         match players.len() {
             seated if seated == seats => Ok(()),
@@ -211,30 +216,43 @@ impl Cabinet {
         }
     }
 
-    fn upgrade(&self, record: &mut Record) -> Result<(), Refusal> {
+    pub(super) fn check_format(&self, found: u32) -> Result<(), Refusal> {
         let Info { title, format, .. } = self.info;
-        if record.game_format > format {
+        if found > format {
             return Err(format!(
-                "It has {title} format {}, and this arcade reads up to {format}. Update the arcade.",
-                record.game_format
+                "It has {title} format {found}, and this arcade reads up to {format}. Update the arcade."
             )
             .into());
         }
-        for old_format in record.game_format..format {
-            let moves = record.moves.iter_mut().flat_map(|step| &mut step.events);
-            let events = record
-                .opening
-                .iter_mut()
-                .chain(moves)
-                .map(|it| (SavePart::Event, it));
-            for (part, json) in events.chain([(SavePart::Setup, &mut record.setup)]) {
-                let mut value: Value = from_json(json)?;
-                (self.upgrade)(old_format, part, &mut value)?;
-                *json = to_json(&value)?;
-            }
-        }
-        record.game_format = format;
         Ok(())
+    }
+
+    fn upgrade(&self, record: &mut Record) -> Result<(), Refusal> {
+        let format = record.game_format;
+        self.check_format(format)?;
+        if format < self.info.format {
+            let moves = record.moves.iter_mut().flat_map(|step| &mut step.events);
+            for event in record.opening.iter_mut().chain(moves) {
+                *event = self.upgraded(format, SavePart::Event, event)?;
+            }
+            record.setup = self.upgraded(format, SavePart::Setup, &record.setup)?;
+            record.game_format = self.info.format;
+        }
+        Ok(())
+    }
+
+    /// One part of a save of an older `format`, in today's.
+    pub(super) fn upgraded(
+        &self,
+        format: u32,
+        part: SavePart,
+        json: &RawValue,
+    ) -> Result<Json, Refusal> {
+        let mut value: Value = from_json(json)?;
+        for old_format in format..self.info.format {
+            (self.upgrade)(old_format, part, &mut value)?;
+        }
+        to_json(&value)
     }
 }
 

@@ -10,6 +10,10 @@ mod cabinet;
 mod command;
 mod form;
 mod frames;
+// Reachable for the workspace's own crates alone. It may change in any release.
+#[doc(hidden)]
+pub mod host;
+mod inspection;
 mod play;
 mod position;
 mod protocol;

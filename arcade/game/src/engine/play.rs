@@ -301,7 +301,7 @@ impl Match {
         )
     }
 
-    fn ensure_on(&self) -> Result<(), Refusal> {
+    pub(super) fn ensure_on(&self) -> Result<(), Refusal> {
         match self.is_over() {
             true => Err("The match is over.".into()),
             false => Ok(()),
@@ -328,7 +328,7 @@ impl Match {
             .filter(move |&seat| status.awaits(seat))
     }
 
-    fn is_bot(&self, seat: Seat) -> bool {
+    pub(super) fn is_bot(&self, seat: Seat) -> bool {
         self.players().get(seat.index()).is_some_and(Player::is_bot)
     }
 

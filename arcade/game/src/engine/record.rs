@@ -93,6 +93,20 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// That of a rated match which has just begun.
+    #[doc(hidden)]
+    pub fn new(game: String, id: String, players: Vec<Player>) -> Self {
+        Self {
+            game,
+            id,
+            players,
+            progress: String::new(),
+            over: false,
+            practice: false,
+            endless: false,
+        }
+    }
+
     /// Reads the head of a save.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         parse(text)
@@ -122,7 +136,7 @@ impl Record {
 }
 
 /// The version is read first, since a newer save may have any other shape.
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Refusal> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,
@@ -143,7 +157,7 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Refusal> {
 pub(super) fn damaged(cause: impl std::fmt::Display) -> Refusal {
     format!(
         "It is damaged or cut short: {}.",
-        cause.to_string().trim_end_matches('.')
+        shortened(cause.to_string().trim_end_matches('.'))
     )
     .into()
 }
@@ -153,7 +167,27 @@ pub(super) fn to_json(value: &impl Serialize) -> Result<Json, Refusal> {
 }
 
 pub(super) fn from_json<T: DeserializeOwned>(json: &RawValue) -> Result<T, Refusal> {
-    serde_json::from_str(json.get()).map_err(|error| error.to_string().into())
+    serde_json::from_str(json.get()).map_err(|error| cause_of(&error))
+}
+
+/// Without the line and column, which count from the start of one part and not of the file.
+pub(super) fn cause_of(error: &serde_json::Error) -> Refusal {
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    let message = error.to_string();
+    let cause = message.strip_suffix(&place).unwrap_or(&message);
+    shortened(cause).into()
+}
+
+/// A parser's message quotes the value that it has met, however long that is.
+fn shortened(cause: &str) -> String {
+    const KEPT: usize = 150;
+    let length = cause.chars().count();
+    if length <= 2 * KEPT {
+        return cause.to_owned();
+    }
+    let start: String = cause.chars().take(KEPT).collect();
+    let end: String = cause.chars().skip(length - KEPT).collect();
+    format!("{start}...{end}")
 }
 
 /// A pretty printer leaves raw JSON as it is, so each move stays on one line.

@@ -21,7 +21,7 @@ impl Replay {
     /// Opens a record at its start.
     pub fn new(cabinet: Cabinet, mut record: Record) -> Result<Self, Refusal> {
         record.moves.truncate(record.position);
-        let mut shown = cabinet.restore(record)?;
+        let mut shown = cabinet.restore(record, true)?;
         let timeline = &mut shown.timeline;
         timeline.hindsight = timeline.status().outcome().is_some();
         // Neither of two people at one keyboard may see the other's side.
@@ -104,6 +104,10 @@ impl Replay {
         frame.scene.replay = Some(position);
         frame.update.your_turn = false;
         frame
+    }
+
+    pub(super) fn match_id(&self) -> &str {
+        self.shown.id()
     }
 
     /// A practice match with a new `id`, which goes on from the step that is shown.

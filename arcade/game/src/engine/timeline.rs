@@ -5,8 +5,8 @@ use std::mem;
 
 use super::Notice;
 use super::position::Position;
-use super::record::{Json, Move, Record, damaged};
-use crate::{Outcome, Refusal, Seat, Status, Viewer};
+use super::record::{Concession, Json, Move, Record, damaged};
+use crate::{Outcome, Player, Refusal, Seat, Status, Viewer};
 
 /// Going back replays the moves since a snapshot, so this bounds the cost of an undo.
 const SNAPSHOT_EVERY: usize = 1024;
@@ -16,7 +16,7 @@ const NARRATED_MOVES: usize = 48;
 const LOG_LINES: usize = 12;
 
 /// The two seats, then the spectators.
-const AUDIENCES: [Option<Seat>; 3] = [Some(Seat::First), Some(Seat::Second), None];
+pub(super) const AUDIENCES: [Option<Seat>; 3] = [Some(Seat::First), Some(Seat::Second), None];
 
 fn audience_index(seat: Option<Seat>) -> usize {
     seat.map_or(2, Seat::index)
@@ -30,6 +30,21 @@ impl News {
     /// Takes the notices for one seat, or for the spectators.
     pub fn take(&mut self, seat: Option<Seat>) -> Vec<Notice> {
         mem::take(&mut self.0[audience_index(seat)])
+    }
+
+    /// Whether the spectators are told anything.
+    pub(super) fn is_public(&self) -> bool {
+        !self.0[audience_index(None)].is_empty()
+    }
+
+    pub(super) fn push(&mut self, seat: Option<Seat>, notice: Notice) {
+        self.0[audience_index(seat)].push(notice);
+    }
+
+    pub(super) fn append(&mut self, later: Self) {
+        for (earlier, later) in self.0.iter_mut().zip(later.0) {
+            earlier.extend(later);
+        }
     }
 }
 
@@ -58,6 +73,8 @@ pub(super) struct Timeline {
     pub shared: bool,
     /// The match is known to end, though the current position may be earlier.
     pub hindsight: bool,
+    /// How many of the first moves are still as they were stored.
+    pub stored: usize,
     state: State,
     /// The position before the opening events.
     blank: Box<dyn Position>,
@@ -77,6 +94,7 @@ impl Timeline {
             record,
             shared,
             hindsight: false,
+            stored: end,
             state: State {
                 position: blank.duplicate(),
                 moves_by_seat: [0; 2],
@@ -108,11 +126,7 @@ impl Timeline {
     }
 
     pub fn status(&self) -> Status {
-        match self.state.conceded {
-            None => self.state.position.status(),
-            Some(_) if self.record.players.len() == 1 => Status::Over(Outcome::Lost),
-            Some(loser) => Status::Over(Outcome::Won(loser.other())),
-        }
+        status(self.position(), self.state.conceded, &self.record.players)
     }
 
     pub fn viewer(&self, seat: Option<Seat>) -> Viewer<'_> {
@@ -137,13 +151,14 @@ impl Timeline {
     pub fn announce(&mut self, notice: impl Fn(&Viewer) -> Notice) {
         for seat in AUDIENCES {
             let notice = notice(&self.viewer(seat));
-            self.news.0[audience_index(seat)].push(notice);
+            self.news.push(seat, notice);
         }
     }
 
     /// Makes a new move, which drops whatever could be redone.
     pub fn push(&mut self, step: Move) -> Result<(), Refusal> {
         let at = self.at();
+        self.stored = self.stored.min(at);
         self.record.moves.truncate(at);
         self.record.moves.push(step);
         self.advance(true).or_else(|refusal| {
@@ -195,13 +210,8 @@ impl Timeline {
             .get(self.at())
             .ok_or("There is no later move.")?
             .clone();
-        let allowed = match step.concession {
-            Some(_) => self.status().outcome().is_none(),
-            None => self.status().awaits(step.seat),
-        };
-        if !allowed || step.seat.index() >= self.record.players.len() {
-            return Err("It is out of turn.".into());
-        }
+        let players = &self.record.players;
+        ensure_turn(self.status(), step.seat, step.concession, players)?;
         if let Some(concession) = step.concession {
             self.state.conceded = Some(step.seat);
             for seat in AUDIENCES.into_iter().filter(|_| narrate) {
@@ -249,4 +259,33 @@ impl Timeline {
         }
         self.news.0[audience_index(seat)].extend(notices);
     }
+}
+
+pub(super) fn status(
+    position: &dyn Position,
+    conceded: Option<Seat>,
+    players: &[Player],
+) -> Status {
+    match conceded {
+        None => position.status(),
+        Some(_) if players.len() == 1 => Status::Over(Outcome::Lost),
+        Some(loser) => Status::Over(Outcome::Won(loser.other())),
+    }
+}
+
+/// A move needs its turn. A concession only needs a match that is on.
+pub(super) fn ensure_turn(
+    status: Status,
+    seat: Seat,
+    concession: Option<Concession>,
+    players: &[Player],
+) -> Result<(), Refusal> {
+    let is_allowed = match concession {
+        Some(_) => status.outcome().is_none(),
+        None => status.awaits(seat),
+    };
+    if !is_allowed || seat.index() >= players.len() {
+        return Err("It is out of turn.".into());
+    }
+    Ok(())
 }

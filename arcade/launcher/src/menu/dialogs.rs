@@ -11,7 +11,7 @@ use dialoguer::theme::Theme;
 use dialoguer::{Input, Select};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Page, Prompter};
+use super::page::{Page, Prompter};
 use crate::terminal::{self, INTERRUPTED};
 use crate::tui;
 

@@ -4,59 +4,29 @@ mod dialogs;
 mod numbered;
 mod online;
 mod options;
+mod page;
 mod saves;
 mod setup;
+mod state;
 
 use anyhow::Result;
-use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_game::text::printable;
-use arcade_store::{Name, SaveInfo, Session};
+use arcade_store::hosting::{Storage, age};
+use arcade_store::{Name, SaveInfo};
 
-use crate::commands::{Context, FrontEnd};
-use crate::link::Local;
+use crate::context::{Context, FrontEnd};
 use crate::terminal::FullScreen;
 use crate::{reports, tui};
+use page::{Page, Prompter, complaint_of};
+use state::Menu;
 
-/// One list to pick from.
-#[derive(Default)]
-struct Page {
-    /// Empty for the main menu, which has the sign above it.
-    title: String,
-    /// Lines between the title and the list.
-    notes: Vec<String>,
-    /// Why the last choice came to nothing.
-    complaint: Option<String>,
-    /// Each with a label and a remark.
-    items: Vec<(String, String)>,
-    selected: usize,
-}
-
-impl Page {
-    fn new(title: impl Into<String>) -> Self {
-        Self {
-            title: title.into(),
-            ..Self::default()
-        }
-    }
-
-    fn add(&mut self, label: impl AsRef<str>, remark: impl AsRef<str>) {
-        let one_line = |text: &str| printable(text).replace('\n', " ");
-        self.items
-            .push((one_line(label.as_ref()), one_line(remark.as_ref())));
-    }
-}
-
-/// Asks questions: with dialoguer on a terminal, and as numbered lists elsewhere.
-trait Prompter {
-    /// `None` means back.
-    fn pick(&self, page: &Page) -> Result<Option<usize>>;
-    /// Asks for a line below the page's notes. `None` means that the input has ended.
-    fn ask(&self, page: &Page, prompt: &str) -> Result<Option<String>>;
-}
+/// Any more would push the games off the screen. Host and Join list them all.
+const MOST_ROOMS: usize = 2;
 
 enum Entry {
     Continue(SaveInfo),
+    /// A match against a person, on this folder's server.
+    Return(Name, String),
     Game(Cabinet),
     Load,
     Host,
@@ -66,13 +36,9 @@ enum Entry {
     Quit,
 }
 
-struct Menu<'a> {
-    context: &'a Context<'a>,
-    prompter: &'a dyn Prompter,
-    player: Option<Name>,
-}
-
-pub fn run(context: &Context) -> Result<()> {
+/// Opens the menu for `player`, or else for whoever used it last.
+pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
+    let mut complaint = context.store.check()?.map(|warning| warning.to_string());
     let is_full_screen = context.front_end == FrontEnd::FullScreen;
     let _screen = is_full_screen.then(FullScreen::enter).transpose()?;
     let prompter: &dyn Prompter = if is_full_screen {
@@ -83,14 +49,11 @@ pub fn run(context: &Context) -> Result<()> {
     let mut menu = Menu {
         context,
         prompter,
-        player: context
-            .player
-            .take()
-            .or_else(|| context.store.remembered_player()),
+        player: player.or_else(|| context.store.remembered_player()),
     };
-    let (mut complaint, mut last_label) = (None, None);
+    let mut last_label = None;
     loop {
-        let (mut page, entries) = menu.main_page();
+        let (mut page, entries) = main_page(&menu);
         page.complaint = complaint.take();
         // After a match that was left unfinished, Continue is the likeliest wish.
         if !matches!(entries.first(), Some(Entry::Continue(_))) {
@@ -105,12 +68,13 @@ pub fn run(context: &Context) -> Result<()> {
         };
         last_label = Some(page.items[index].0.clone());
         let done = match &entries[index] {
-            Entry::Continue(save) => menu.resume(save),
-            Entry::Game(cabinet) => menu.offer_game(*cabinet),
-            Entry::Load => menu.offer_saves(),
-            Entry::Host => menu.host(),
-            Entry::Join => menu.join(),
-            Entry::Ratings => menu.show_ratings(),
+            Entry::Continue(save) => saves::resume(&menu, save),
+            Entry::Return(name, room) => online::return_to(&menu, name, room),
+            Entry::Game(cabinet) => setup::offer_game(&mut menu, *cabinet),
+            Entry::Load => saves::offer_saves(&mut menu),
+            Entry::Host => online::host(&mut menu),
+            Entry::Join => online::join(&mut menu),
+            Entry::Ratings => show_ratings(&menu),
             Entry::ChangePlayer => menu.change_player().map(drop),
             Entry::Quit => return Ok(()),
         };
@@ -118,115 +82,79 @@ pub fn run(context: &Context) -> Result<()> {
     }
 }
 
-/// A refusal is shown on the next page. Any other error ends the program.
-fn complaint_of(result: Result<()>) -> Result<Option<String>> {
-    result
-        .err()
-        .map(|error| Ok(error.downcast::<Refusal>()?.to_string()))
-        .transpose()
+fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
+    let (mut page, mut entries) = (Page::default(), Vec::new());
+    let store = &menu.context.store;
+    page.notes.push(match &menu.player {
+        Some(name) => {
+            let rating = store.ratings().ok().and_then(|ratings| ratings.score(name));
+            format!("Player: {name}    Rating: {}", rating.unwrap_or(0))
+        }
+        None => "Welcome! Pick a game.".to_owned(),
+    });
+    let mut add = |entry, label: &str, remark: &str| {
+        page.add(label, remark);
+        entries.push(entry);
+    };
+    if let Some(save) = menu
+        .player
+        .as_ref()
+        .and_then(|name| store.unfinished_match(name))
+    {
+        add(
+            Entry::Continue(save.clone()),
+            "Continue",
+            &saves::describe(menu, &save),
+        );
+    }
+    if let Some(name) = &menu.player {
+        for found in Storage::new(store.clone())
+            .rooms_of(name)
+            .into_iter()
+            .flatten()
+            .take(MOST_ROOMS)
+        {
+            let remark = format!(
+                "{} vs {}, {}",
+                menu.title_of(&found.game),
+                found.opponent,
+                age(found.updated)
+            );
+            add(Entry::Return(name.clone(), found.room), "Return", &remark);
+        }
+    }
+    for &cabinet in menu.context.cabinets {
+        add(
+            Entry::Game(cabinet),
+            cabinet.info().title,
+            cabinet.info().description,
+        );
+    }
+    add(
+        Entry::Load,
+        "Load",
+        "Continue, replay or delete a saved match.",
+    );
+    add(
+        Entry::Host,
+        "Host",
+        "Open the arcade to phones and computers nearby.",
+    );
+    add(Entry::Join, "Join", "Play on someone else's arcade.");
+    add(Entry::Ratings, "Ratings", "The leaderboard.");
+    add(Entry::ChangePlayer, "Change player", "");
+    add(Entry::Quit, "Quit", "");
+    (page, entries)
 }
 
-impl Menu<'_> {
-    fn main_page(&self) -> (Page, Vec<Entry>) {
-        let (mut page, mut entries) = (Page::default(), Vec::new());
-        let store = &self.context.store;
-        page.notes.push(match &self.player {
-            Some(name) => {
-                let rating = store.ratings().ok().and_then(|ratings| ratings.score(name));
-                format!("Player: {name}    Rating: {}", rating.unwrap_or(0))
-            }
-            None => "Welcome! Pick a game.".to_owned(),
-        });
-        let mut add = |entry, label: &str, remark: &str| {
-            page.add(label, remark);
-            entries.push(entry);
-        };
-        if let Some(save) = self
-            .player
-            .as_ref()
-            .and_then(|name| store.unfinished_match(name))
-        {
-            add(
-                Entry::Continue(save.clone()),
-                "Continue",
-                &self.describe(&save),
-            );
-        }
-        for &cabinet in self.context.cabinets {
-            add(
-                Entry::Game(cabinet),
-                cabinet.info().title,
-                cabinet.info().description,
-            );
-        }
-        add(
-            Entry::Load,
-            "Load",
-            "Continue, replay or delete a saved match.",
-        );
-        add(
-            Entry::Host,
-            "Host",
-            "Open the arcade to phones and computers nearby.",
-        );
-        add(Entry::Join, "Join", "Play on someone else's arcade.");
-        add(Entry::Ratings, "Ratings", "The leaderboard.");
-        add(Entry::ChangePlayer, "Change player", "");
-        add(Entry::Quit, "Quit", "");
-        (page, entries)
+fn show_ratings(menu: &Menu) -> Result<()> {
+    if menu.context.front_end != FrontEnd::FullScreen {
+        return menu.context.print_ratings();
     }
-
-    fn attend(&self, session: Session) -> Result<()> {
-        self.context.attend(&mut Local::new(session)).map(drop)
-    }
-
-    fn show_ratings(&self) -> Result<()> {
-        if self.context.front_end != FrontEnd::FullScreen {
-            return self.context.print_ratings();
-        }
-        let rows = self.context.store.leaderboard()?;
-        let own_row = rows
-            .iter()
-            .position(|row| Some(&row.name) == self.player.as_ref());
-        let list = reports::leaderboard(&rows, self.player.as_ref());
-        tui::show_table("Ratings", &list, own_row, self.context.ratings().warnings())
-    }
-
-    /// The player, who is asked for their name the first time.
-    fn player(&mut self) -> Result<Option<Name>> {
-        match self.player.clone() {
-            Some(name) => Ok(Some(self.context.ratings().spelling(&name))),
-            None => self.change_player(),
-        }
-    }
-
-    fn change_player(&mut self) -> Result<Option<Name>> {
-        let name = self.ask_name("Enter your name", None)?;
-        if let Some(name) = &name {
-            self.player = Some(name.clone());
-            if let Err(refusal) = self.context.store.remember_player(name) {
-                crate::terminal::remark(&refusal.to_string());
-            }
-        }
-        Ok(name)
-    }
-
-    /// An empty line goes back.
-    fn ask_name(&self, prompt: &str, taken: Option<&Name>) -> Result<Option<Name>> {
-        let mut page = Page::new("Who is playing?");
-        page.notes
-            .push("Ratings and saves are kept under this name. An empty line goes back.".into());
-        while let Some(line) = self
-            .prompter
-            .ask(&page, prompt)?
-            .filter(|it| !it.trim().is_empty())
-        {
-            page.complaint = Some(match line.parse::<Name>() {
-                Ok(name) if Some(&name) == taken => "The two players need different names.".into(),
-                Ok(name) => return Ok(Some(self.context.ratings().spelling(&name))),
-                Err(refusal) => refusal.to_string(),
-            });
-        }
-        Ok(None)
-    }
+    let rows = menu.context.leaderboard()?;
+    let own_row = rows
+        .iter()
+        .position(|row| Some(&row.name) == menu.player.as_ref());
+    let list = reports::leaderboard(&rows, menu.player.as_ref());
+    tui::show_table("Ratings", &list, own_row, menu.context.ratings().warnings())
 }

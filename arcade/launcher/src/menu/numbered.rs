@@ -3,7 +3,7 @@
 use anyhow::Result;
 use arcade_game::text::{fold, quoted};
 
-use super::{Page, Prompter};
+use super::page::{Page, Prompter};
 use crate::output::{say, show};
 use crate::plain::read_line;
 

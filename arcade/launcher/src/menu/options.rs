@@ -3,90 +3,122 @@
 use anyhow::Result;
 use arcade_game::engine::{Cabinet, Field, FieldKind};
 
-use super::setup::{Opponents, Wish};
-use super::{Menu, Page, complaint_of};
+use super::page::{Page, complaint_of};
+use super::state::Menu;
 use crate::cli::HUMAN;
-use crate::commands::{check_options, stand_ins};
+use crate::players::{check_options, stand_ins};
 
-impl Menu<'_> {
-    /// Lists every flag with its value, until the player starts with options that are playable.
-    pub(super) fn fill_in(&self, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
-        let mut rows: Vec<Row> = cabinet.form().into_iter().map(Row::from).collect();
-        let game_rows = rows.len();
-        rows.extend(Row::arcade_rows(&cabinet, &opponents.of(&cabinet)));
-        let (mut selected, mut complaint) = (0, None);
-        loop {
-            let mut page = Page::new(format!("{}: options", cabinet.info().title));
-            page.add("Start", "");
-            for row in &rows {
-                page.add(format!("{}: {}", row.flag, row.shown()), &row.help);
-            }
-            page.add("Back", "");
-            page.selected = selected;
-            page.complaint = complaint.take();
-            let picked = self
-                .prompter
-                .pick(&page)?
-                .filter(|&index| index <= rows.len());
-            let Some(index) = picked else { return Ok(None) };
-            selected = index;
-            if let Some(row) = index.checked_sub(1).map(|row| &mut rows[row]) {
-                self.edit(row)?;
-                continue;
-            }
-            let (game, arcade) = rows.split_at(game_rows);
-            let value = |flag| {
-                arcade
-                    .iter()
-                    .find(|row| row.flag == flag)
-                    .and_then(|it| it.value.clone())
-            };
-            let flags = game.iter().filter_map(Row::as_flag).collect();
-            let wish = Wish {
-                flags,
-                versus: value("vs"),
-                practice: value("practice").is_some(),
-            };
-            let versus = if opponents == Opponents::Settled {
-                Some(HUMAN)
-            } else {
-                wish.versus.as_deref()
-            };
-            let checked = check_options(&cabinet, &wish.flags, stand_ins(&cabinet, versus)?);
-            complaint = complaint_of(checked.map_err(Into::into))?;
-            if complaint.is_none() {
-                return Ok(Some(wish));
-            }
+/// What the player has asked for.
+#[derive(Clone, Default)]
+pub struct Wish {
+    pub flags: Vec<String>,
+    pub versus: Option<String>,
+    pub practice: bool,
+}
+
+/// Whom the player can still choose to play.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Opponents {
+    AtThisKeyboard,
+    Bots,
+    Settled,
+}
+
+impl Opponents {
+    /// Each with a remark, the default first.
+    pub fn of(self, cabinet: &Cabinet) -> Vec<(&'static str, &'static str)> {
+        let mut bots = if self == Self::Settled {
+            Vec::new()
+        } else {
+            cabinet.opponents()
+        };
+        bots.sort_by_key(|bot| !bot.is_default);
+        let has_a_second_seat = self == Self::AtThisKeyboard && cabinet.info().seats > 1;
+        let person = has_a_second_seat.then_some((HUMAN, "at this keyboard"));
+        bots.iter()
+            .map(|bot| (bot.name, bot.description))
+            .chain(person)
+            .collect()
+    }
+}
+
+/// Lists every flag with its value, until the player starts with options that are playable.
+pub fn fill_in(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
+    let mut rows: Vec<Row> = cabinet.form().into_iter().map(Row::from).collect();
+    let game_rows = rows.len();
+    rows.extend(Row::arcade_rows(&cabinet, &opponents.of(&cabinet)));
+    let (mut selected, mut complaint) = (0, None);
+    loop {
+        let mut page = Page::new(format!("{}: options", cabinet.info().title));
+        page.add("Start", "");
+        for row in &rows {
+            page.add(format!("{}: {}", row.flag, row.shown()), &row.help);
+        }
+        page.add("Back", "");
+        page.selected = selected;
+        page.complaint = complaint.take();
+        let picked = menu
+            .prompter
+            .pick(&page)?
+            .filter(|&index| index <= rows.len());
+        let Some(index) = picked else { return Ok(None) };
+        selected = index;
+        if let Some(row) = index.checked_sub(1).map(|row| &mut rows[row]) {
+            edit(menu, row)?;
+            continue;
+        }
+        let (game, arcade) = rows.split_at(game_rows);
+        let value = |flag| {
+            arcade
+                .iter()
+                .find(|row| row.flag == flag)
+                .and_then(|it| it.value.clone())
+        };
+        let flags = game.iter().filter_map(Row::as_flag).collect();
+        let wish = Wish {
+            flags,
+            versus: value("vs"),
+            practice: value("practice").is_some(),
+        };
+        let versus = if opponents == Opponents::Settled {
+            Some(HUMAN)
+        } else {
+            wish.versus.as_deref()
+        };
+        let checked = check_options(&cabinet, &wish.flags, stand_ins(&cabinet, versus)?);
+        complaint = complaint_of(checked.map_err(Into::into))?;
+        if complaint.is_none() {
+            return Ok(Some(wish));
         }
     }
+}
 
-    fn edit(&self, row: &mut Row) -> Result<()> {
-        let mut page = Page::new(&row.flag);
-        page.notes.push(row.help.clone());
-        match row.kind {
-            FieldKind::Switch => row.value = row.value.is_none().then(String::new),
-            FieldKind::Choice => {
-                for (value, help) in &row.values {
-                    page.add(value, help);
-                }
-                page.selected = row
-                    .values
-                    .iter()
-                    .position(|it| it.0 == row.shown())
-                    .unwrap_or(0);
-                if let Some(index) = self.prompter.pick(&page)? {
-                    row.value = Some(row.values[index].0.clone());
-                }
+fn edit(menu: &Menu, row: &mut Row) -> Result<()> {
+    let mut page = Page::new(&row.flag);
+    page.notes.push(row.help.clone());
+    match row.kind {
+        FieldKind::Switch => row.value = row.value.is_none().then(String::new),
+        FieldKind::Choice => {
+            for (value, help) in &row.values {
+                page.add(value, help);
             }
-            FieldKind::Text | FieldKind::File => {
-                page.notes
-                    .push("An empty line gives the default.".to_owned());
-                let answer = self.prompter.ask(&page, &row.flag)?.unwrap_or_default();
-                row.value = Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty());
+            page.selected = row
+                .values
+                .iter()
+                .position(|it| it.0 == row.shown())
+                .unwrap_or(0);
+            if let Some(index) = menu.prompter.pick(&page)? {
+                row.value = Some(row.values[index].0.clone());
             }
         }
-        Ok(())
+        FieldKind::Text | FieldKind::File => {
+            page.notes
+                .push("An empty line gives the default.".to_owned());
+            let answer = menu.prompter.ask(&page, &row.flag)?.unwrap_or_default();
+            row.value = Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty());
+        }
     }
+    Ok(())
 }
 
 /// A flag, and the value that the player has given it.

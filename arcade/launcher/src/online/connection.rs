@@ -2,18 +2,23 @@
 
 use std::time::Duration;
 
-use arcade_server::wire::{PROTOCOL, Request, Response};
+use arcade_game::engine::{Notice, Scene, Update};
+use arcade_server::wire::{PROTOCOL, Request, Response, Room, Save, Wish};
 use arcade_store::{Name, Store, secret};
 use futures_util::{SinkExt, StreamExt};
+use serde::Deserialize;
+use serde_json::Value;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
-use super::Address;
+use super::address::Address;
 
 /// After this much silence the server is pinged, and after as much again it counts as gone.
 const QUIET: Duration = Duration::from_secs(12);
+/// How long a menu waits for a list.
+const LISTING: Duration = Duration::from_secs(3);
 
 pub enum Trouble {
     /// Connecting again may help.
@@ -125,13 +130,11 @@ impl Connection {
                 Ok(None | Some(Ok(Message::Close(_)))) => {
                     return Err(Trouble::Network("the server hung up".into()));
                 }
-                Ok(Some(message)) => {
-                    match serde_json::from_str(message?.to_text().unwrap_or_default()) {
-                        Ok(Response::Refused { error }) => return Err(Trouble::Refused(error)),
-                        Ok(response) => return Ok(response),
-                        Err(_) => is_pinged = false,
-                    }
-                }
+                Ok(Some(message)) => match decode(message?.to_text().unwrap_or_default())? {
+                    Some(Response::Refused { error }) => return Err(Trouble::Refused(error)),
+                    Some(response) => return Ok(response),
+                    None => is_pinged = false,
+                },
             }
         }
     }
@@ -152,6 +155,74 @@ impl Connection {
         let ends = (stream.peer_addr(), stream.local_addr());
         matches!(ends, (Ok(peer), Ok(own)) if peer.ip() == own.ip())
     }
+}
+
+/// A player's unfinished matches on a server: against people, and against the computer.
+pub fn unfinished_matches(
+    store: &Store,
+    address: &Address,
+    name: &Name,
+) -> Option<(Vec<Room>, Vec<Save>)> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .ok()?;
+    let ask = async {
+        let (mut connection, _) = Connection::open(store, &mut address.clone(), Some(name))
+            .await
+            .ok()?;
+        let (mut rooms, mut saves) = (Vec::new(), Vec::new());
+        for request in [Request::Rooms, Request::Saves] {
+            connection.send(&request).await.ok()?;
+            match connection.receive().await {
+                Ok(Response::Rooms { rooms: listed }) => rooms = listed,
+                Ok(Response::Saves { saves: listed }) => saves = listed,
+                // A server of release 1 refuses to list rooms.
+                _ => {}
+            }
+        }
+        saves.retain(|save| !save.over);
+        Some((rooms, saves))
+    };
+    runtime.block_on(async { timeout(LISTING, ask).await.ok()? })
+}
+
+/// `None` for a kind of message that a later release has added. A frame is never passed over: it
+/// may be the answer that the player waits for.
+fn decode(text: &str) -> Result<Option<Response>, Trouble> {
+    let cause = match serde_json::from_str(text) {
+        Ok(response) => return Ok(Some(response)),
+        Err(cause) => cause,
+    };
+    let message: Value = serde_json::from_str(text).unwrap_or_default();
+    if text.is_empty() || message["type"].as_str().is_some_and(|kind| kind != "frame") {
+        return Ok(None);
+    }
+    let (Some(number), Ok(mut update)) = (
+        message["number"].as_u64(),
+        Update::deserialize(&message["update"]),
+    ) else {
+        return Err(Trouble::Refused(format!(
+            "The server has sent what this arcade can't read: {cause}. Update the arcade."
+        )));
+    };
+    let scene = Scene::deserialize(&message["scene"]).unwrap_or_else(|cause| {
+        update.events.push(Notice::warning(format!(
+            "This screen can't be drawn: {cause}. Update the arcade."
+        )));
+        let mut scene = Scene::default();
+        scene.screen.prompt = message["scene"]["screen"]["prompt"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned();
+        scene
+    });
+    Ok(Some(Response::Frame {
+        number,
+        update: update.into(),
+        scene: scene.into(),
+        back: Wish::deserialize(&message["back"]).ok(),
+    }))
 }
 
 fn silence() -> Trouble {

@@ -12,7 +12,7 @@ use arcade_store::{Name, Store, secret};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::Address;
+use super::address::Address;
 use super::connection::{Connection, Trouble};
 use crate::link::{Link, Message};
 
@@ -20,8 +20,7 @@ const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(600);
 
-const AFRESH: &str = "The server has restarted, or has given your place up. A match that was in play \
-    goes back to its autosave, starts over or is gone.";
+const AFRESH: &str = "The server had given your place up, so you have entered anew.";
 
 pub struct Remote {
     /// Until the front end opens the link.
@@ -237,7 +236,7 @@ impl Client {
                     self.lines_sent = 0;
                     for _ in std::mem::take(&mut self.unanswered) {
                         self.answer_locally(
-                            Some("The server started afresh, and the line was not played."),
+                            Some("That line was not played. Look at the position, and type it again."),
                             None,
                         );
                     }

@@ -147,7 +147,7 @@ fn install_guards() -> io::Result<()> {
             report(info);
         }
     }));
-    platform::watch()
+    platform::watch(exit)
 }
 
 fn leave_raw_input() {

@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-pub fn watch() -> io::Result<()> {
+pub fn watch(exit: fn(i32) -> !) -> io::Result<()> {
     let stop = stop_signal()?;
     let watcher = move || {
         stop();
-        super::exit(super::INTERRUPTED)
+        exit(128 + SIGINT)
     };
     thread::Builder::new().spawn(watcher).map(drop)
 }

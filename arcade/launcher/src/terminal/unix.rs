@@ -1,6 +1,6 @@
 //! Signals and hang-ups on Unix.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::fd::AsFd;
 use std::sync::Mutex;
 use std::thread;
@@ -18,17 +18,17 @@ static MODES: Mutex<Option<Termios>> = Mutex::new(None);
 
 /// Ends the process from a thread of its own: crossterm spins inside `read` once the terminal has
 /// closed, so the reading thread would never notice.
-pub fn watch() -> io::Result<()> {
+pub fn watch(exit: fn(i32) -> !) -> io::Result<()> {
     if let Ok(mut modes) = MODES.lock() {
         *modes = termios::tcgetattr(io::stdin()).ok();
     }
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT])?;
     thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
-            super::exit(128 + signal);
+            exit(128 + signal);
         }
     })?;
-    thread::Builder::new().spawn(|| {
+    thread::Builder::new().spawn(move || {
         let input = io::stdin();
         let mut hang_up = [PollFd::new(input.as_fd(), PollFlags::empty())];
         while poll(&mut hang_up, PollTimeout::NONE) == Err(Errno::EINTR) {}
@@ -36,7 +36,7 @@ pub fn watch() -> io::Result<()> {
             .revents()
             .is_some_and(|events| events.contains(PollFlags::POLLHUP))
         {
-            super::exit(128 + SIGHUP);
+            exit(128 + SIGHUP);
         }
     })?;
     // Any handler, crossterm's for a resize included, would interrupt a menu's read, which
@@ -56,12 +56,26 @@ pub fn restore_modes() {
     }
 }
 
-/// Catches Ctrl-C and SIGTERM from now on. Calling the result waits for one.
+/// Catches Ctrl-C, SIGTERM and a hang-up from now on. Calling the result waits for one.
 pub fn stop_signal() -> io::Result<impl FnOnce()> {
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    if !ignores_hang_ups() {
+        signals.add_signal(SIGHUP)?;
+    }
     Ok(move || {
         signals.forever().next();
     })
+}
+
+/// Under `nohup` a server has to outlive its terminal. Only Linux tells without `unsafe`.
+fn ignores_hang_ups() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+    mask.map_or_else(
+        || !io::stdout().is_terminal(),
+        |mask| mask >> (SIGHUP - 1) & 1 == 1,
+    )
 }
 
 /// Each connection is an open file, and the usual soft limit is 1,024.

@@ -7,7 +7,6 @@ use arcade_game::screen::{Brush, Choice, Grid, Screen, Tone};
 use arcade_game::text::fold;
 use arcade_game::{Refusal, Square};
 
-use super::Exit;
 use super::canvas::{Area, Target};
 use super::editor::Editor;
 use super::layout::Pointer;
@@ -23,6 +22,13 @@ Keys:
   Space or the right button turns a piece that can be turned.
   Shift and the arrows, or the wheel, scroll a large board.
   Page Up and Page Down scroll the screen.";
+
+/// Where the player wants to go after a match.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exit {
+    Menu,
+    Quit,
+}
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {

@@ -1,6 +1,7 @@
 //! The full-screen front end. It draws any game from its `Screen`, and knows none by name.
 
 mod app;
+mod border;
 mod canvas;
 mod chrome;
 mod editor;
@@ -20,24 +21,18 @@ use anyhow::Result;
 use arcade_game::screen::{List, Tone};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use ratatui::crossterm::event::{self, Event};
 use ratatui::crossterm::terminal::{Clear, ClearType};
 use ratatui::crossterm::{execute, terminal as tty};
 
 use crate::link::{Link, Message, Reader};
 use crate::terminal::{self, FullScreen, INTERRUPTED, RawInput};
+pub use app::Exit;
 use app::{App, Effect};
 pub use canvas::wrap;
 use pager::Pager;
 use theme::Theme;
 pub use theme::{BLUE, GREY, RED};
-
-/// Where the player wants to go after a match.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Exit {
-    Menu,
-    Quit,
-}
 
 /// The terminal, taken over. The fields are given back in this order.
 struct Display {
@@ -86,7 +81,9 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
     });
     loop {
         let message = messages.try_recv().or_else(|_| {
-            display.terminal.draw(|frame| app.draw(frame))?;
+            display
+                .terminal
+                .draw(|frame| chrome::draw(&mut app, frame))?;
             events.request();
             // With nothing to animate this waits for good, and uses no CPU.
             match messages.recv_timeout(app.next_tick().unwrap_or(Duration::MAX)) {
@@ -99,7 +96,7 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
             Ok(Message::Frame(frame)) => app.receive(*frame),
             Ok(Message::Terminal(event)) => {
                 events.received();
-                app.handle(event?)
+                input::handle(&mut app, event?)
             }
             Ok(Message::Connected(is_connected)) => {
                 app.is_offline = !is_connected;
@@ -167,21 +164,17 @@ pub fn wait_for_room(columns: usize, rows: usize) -> Result<()> {
         while is_cramped() {
             display
                 .terminal
-                .draw(|frame| chrome::too_small(frame.buffer_mut()))?;
+                .draw(|frame| border::too_small(frame.buffer_mut()))?;
             exit_on_interrupt(&event::read()?);
         }
     }
     Ok(())
 }
 
-fn is_interrupt(key: &KeyEvent) -> bool {
-    key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL)
-}
-
 fn exit_on_interrupt(event: &Event) {
     if event
         .as_key_press_event()
-        .is_some_and(|key| is_interrupt(&key))
+        .is_some_and(|key| input::is_interrupt(&key))
     {
         terminal::exit(INTERRUPTED);
     }

@@ -7,7 +7,7 @@ use ratatui::style::Style;
 
 use super::canvas::{Canvas, wrap};
 use super::theme::Theme;
-use super::{chrome, footer, header, layout};
+use super::{border, layout};
 
 pub struct Pager {
     title: String,
@@ -43,7 +43,7 @@ impl Pager {
 
     pub fn with_qr_code(self, link: &str) -> Self {
         Self {
-            qr_code: crate::online::qr_code(link),
+            qr_code: crate::qr::qr_code(link),
             ..self
         }
     }
@@ -71,7 +71,7 @@ impl Pager {
     }
 
     pub fn draw(&mut self, buffer: &mut Buffer, theme: Theme) {
-        let Some((columns, rows)) = chrome::room(buffer) else {
+        let Some((columns, rows)) = border::room(buffer) else {
             return;
         };
         let width = (columns - 2).min(if self.table.is_some() { 118 } else { 78 });
@@ -110,7 +110,7 @@ impl Pager {
             .saturating_sub(body.width.max(78))
             .div_ceil(2)
             .max(1);
-        let mut page = header::bar(&self.title, "", "", columns, theme);
+        let mut page = border::bar(&self.title, "", "", columns, theme);
         page.paste(left, 2, body.window(0, self.height + heading));
         let more = (last_top > 0).then_some((
             "Up/Down",
@@ -128,7 +128,7 @@ impl Pager {
                 ("Enter", "go on")
             }])
             .map(|(key, it)| (key, it.to_owned()));
-        page.paste(left, rows - 1, footer::keys(keys.collect(), width, theme));
+        page.paste(left, rows - 1, border::keys(keys.collect(), width, theme));
         page.show(buffer);
     }
 }

@@ -1,92 +1,80 @@
 //! Rationing slow work, such as fit searches, so that one client can't keep the threads busy.
 
-use std::net::IpAddr;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use arcade_game::Refusal;
 
-use super::{Hub, Lane, VisitorId, seconds};
+use super::job::{Done, Job, Lane, Payer};
 use crate::limits::Allowance;
 
+/// How many searches run at once.
+pub const SEARCHES: usize = 2;
 /// Quicker work is free, so that ordinary play is never counted.
-const SLOW_WORK: Duration = Duration::from_millis(25);
+const SLOW: Duration = Duration::from_millis(25);
 const WINDOW: Duration = Duration::from_secs(60);
-const OVERDRAWN: &str = "That would be more slow work than this server allows. Try again soon.";
 
-/// What one address may spend on starting matches.
-pub struct Budget {
-    pub allowance: Allowance,
-    /// Stops the starts that were queued before the allowance ran out.
-    is_overdrawn: Arc<AtomicBool>,
+pub struct SlowWork {
+    /// The seconds that one payer may use in a minute.
+    most: u32,
+    allowances: BTreeMap<Payer, Allowance>,
+    /// They wait here and not in their lane, so that each is checked when its turn comes.
+    searches: VecDeque<Job>,
+    searching: usize,
 }
 
-impl Budget {
-    pub fn new(now: Instant) -> Self {
+impl SlowWork {
+    pub fn new(most: u32) -> Self {
         Self {
-            allowance: Allowance::new(now),
-            is_overdrawn: Arc::default(),
+            most,
+            allowances: BTreeMap::new(),
+            searches: VecDeque::new(),
+            searching: 0,
         }
     }
 
-    pub fn is_whole(&self, now: Instant) -> bool {
-        self.allowance.wait(Duration::ZERO, now).is_zero()
-    }
-
-    fn spend(&mut self, cost: Duration, now: Instant) {
-        self.allowance.spend(cost, now);
-        let is_overdrawn = !self.allowance.wait(WINDOW, now).is_zero();
-        self.is_overdrawn.store(is_overdrawn, Ordering::Relaxed);
-    }
-}
-
-impl Hub {
-    pub(crate) fn check_work(&self, allowance: Allowance) -> Result<(), Refusal> {
-        let wait = allowance.wait(WINDOW, self.now);
+    pub fn check(&self, payer: Payer, now: Instant) -> Result<(), Refusal> {
+        let allowance = self.allowances.get(&payer);
+        let wait = allowance.map_or(Duration::ZERO, |allowance| allowance.wait(WINDOW, now));
         if wait.is_zero() {
             return Ok(());
         }
-        let (most, wait) = (self.limits.max_work, wait.as_secs() + 1);
+        let (most, wait) = (self.most, wait.as_secs() + 1);
         let limit = format!("That would be more slow work than this server's {most} s a minute.");
         Err(format!("{limit} Try again in {wait} s.").into())
     }
 
-    /// Runs a start, and charges it to its address, which a new connection doesn't shake off.
-    pub(crate) fn spawn_start<T: Send + 'static>(
-        &mut self,
-        address: IpAddr,
-        start: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-        then: impl FnOnce(&mut Self, Result<T, Refusal>) + Send + 'static,
-    ) {
-        let is_overdrawn = Arc::clone(&self.door.address(address, self.now).budget.is_overdrawn);
-        is_overdrawn.store(false, Ordering::Relaxed);
-        let work = move || {
-            if is_overdrawn.load(Ordering::Relaxed) {
-                return Err(OVERDRAWN.into());
-            }
-            start()
+    pub fn charge(&mut self, done: &Done, now: Instant) {
+        self.searching -= usize::from(done.lane == Lane::Searches);
+        if let (Some(payer), true) = (done.payer, done.took >= SLOW) {
+            let most = Duration::from_secs(self.most.into()).max(Duration::from_millis(1));
+            let cost = WINDOW.mul_f64(done.took.div_duration_f64(most).min(10.0));
+            let allowance = self.allowances.entry(payer).or_insert(Allowance::new(now));
+            allowance.spend(cost, now);
+        }
+    }
+
+    pub fn queue_search(&mut self, search: Job) {
+        self.searches.push_back(search);
+    }
+
+    /// The search whose turn has come, with the reason if it is not to be run after all.
+    pub fn next_search(&mut self, now: Instant) -> Option<(Job, Result<(), Refusal>)> {
+        if self.searching == SEARCHES {
+            return None;
+        }
+        let search = self.searches.pop_front()?;
+        let leave = match search.payer {
+            Some(payer @ Payer::Address(_)) => self.check(payer, now),
+            _ => Ok(()),
         };
-        self.spawn(Lane::Starts, work, move |hub, result| {
-            let (cost, now) = (hub.cost_of_job(), hub.now);
-            hub.door.address(address, now).budget.spend(cost, now);
-            then(hub, result);
-        });
+        self.searching += usize::from(leave.is_ok());
+        Some((search, leave))
     }
 
-    /// Charges the job that has just ended to the visitor whose line it played.
-    pub(crate) fn charge_visitor(&mut self, id: VisitorId) {
-        let cost = self.cost_of_job();
-        if let Some(visitor) = self.visitors.get_mut(&id) {
-            visitor.work.spend(cost, self.now);
-        }
-    }
-
-    fn cost_of_job(&self) -> Duration {
-        if self.job_time < SLOW_WORK {
-            return Duration::ZERO;
-        }
-        let budget = seconds(self.limits.max_work).max(Duration::from_millis(1));
-        WINDOW.mul_f64(self.job_time.div_duration_f64(budget).min(10.0))
+    /// Forgets the allowances that are whole again.
+    pub fn tick(&mut self, now: Instant) {
+        self.allowances
+            .retain(|_, allowance| !allowance.wait(Duration::ZERO, now).is_zero());
     }
 }

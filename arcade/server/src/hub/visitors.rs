@@ -1,255 +1,318 @@
-//! A client's place, from entering to leaving. It is kept for a while when the client is away.
+//! Each client's place, from entering to leaving. It is kept for a while when the client is away.
 
-use std::net::IpAddr;
-use std::time::{Duration, Instant};
+use std::collections::{BTreeMap, HashMap};
+use std::net::{IpAddr, Ipv4Addr};
+use std::time::Instant;
 
 use arcade_game::Refusal;
-use arcade_store::Name;
+use arcade_game::engine::host::Host;
+use arcade_game::engine::{Frame, Notice};
+use arcade_store::hosting::{TextTable, Write};
+use arcade_store::{Name, secret};
+use serde::{Deserialize, Serialize};
 
-use super::mailbox::Mailbox;
-use super::{ConnectionId, Hub, RoomId, VisitorId, seconds};
-use crate::limits::Allowance;
+use super::connections::Connections;
+use super::ids::{ConnectionId, RoomId, VisitorId};
+use super::mailbox::{Mailbox, StoredMailbox};
 use crate::wire::{Response, Wish};
 
-/// How long a place is kept where nothing is at stake.
-const BRIEF_STAY: Duration = Duration::from_secs(60);
-
-const BACK_ELSEWHERE: &str = "You have come back to this match elsewhere.";
+#[derive(Default)]
+pub struct Visitors {
+    all: BTreeMap<VisitorId, Box<Visitor>>,
+    tickets: HashMap<String, VisitorId>,
+    /// Those without a connection, and since when.
+    away: BTreeMap<VisitorId, Instant>,
+    by_address: HashMap<IpAddr, usize>,
+    last: VisitorId,
+}
 
 pub struct Visitor {
     /// A spectator may have none.
     pub name: Option<Name>,
     pub rating: i64,
     pub address: IpAddr,
-    pub url: String,
-    pub place: Place,
-    pub away_since: Option<Instant>,
-    /// How to come back after a restart.
-    pub back: Option<Wish>,
-    pub work: Allowance,
-    pub connection: Option<ConnectionId>,
+    /// With neither of these, its options are still being checked.
+    pub room: Option<RoomId>,
+    pub tournament: Option<RoomId>,
     pub mailbox: Mailbox,
+    /// Whether its next frame is its last.
+    pub is_leaving: bool,
+    url: String,
     ticket: String,
+    connection: Option<ConnectionId>,
+    is_stored: bool,
 }
 
-#[derive(Clone, PartialEq)]
-pub enum Place {
-    /// The options are being checked.
-    Entering,
-    Solo,
-    Room(RoomId),
-    Hall(RoomId),
+/// A row of `places`.
+#[derive(Serialize, Deserialize)]
+pub struct StoredPlace {
+    pub name: Option<Name>,
+    /// The visitor's tournament, or else their room.
+    pub at: RoomId,
+    address: IpAddr,
+    mailbox: StoredMailbox,
 }
 
 impl Visitor {
+    pub fn is_placed(&self) -> bool {
+        self.room.is_some() || self.tournament.is_some()
+    }
+
     pub fn link(&self, room: &str) -> String {
         format!("{}/r/{room}", self.url)
     }
+
+    pub fn invite_to(&mut self, room: &str) {
+        let link = self.link(room);
+        let notice = Notice::new("room", format!("Others join with this link: {link}"));
+        self.mailbox.notify([notice.with("link", link)]);
+    }
+
+    /// The write that lets this place outlast a restart, where it has changed.
+    pub fn store(&mut self) -> Option<Write> {
+        if self.is_stored && !self.mailbox.has_mail() {
+            return None;
+        }
+        let place = StoredPlace {
+            name: self.name.clone(),
+            at: self.tournament.clone().or_else(|| self.room.clone())?,
+            address: self.address,
+            mailbox: self.mailbox.to_store(),
+        };
+        self.is_stored = true;
+        let text = serde_json::to_string(&place).ok();
+        Some(Write::Row(TextTable::Places, self.ticket.clone(), text))
+    }
+
+    /// The write that takes this place out of the database, where it is there.
+    pub fn forget(&mut self) -> Option<Write> {
+        let was_stored = std::mem::take(&mut self.is_stored);
+        was_stored.then(|| Write::Row(TextTable::Places, self.ticket.clone(), None))
+    }
 }
 
-impl Hub {
-    pub(crate) fn add_visitor(
+impl Visitors {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn get(&mut self, id: VisitorId) -> Option<&mut Visitor> {
+        self.all.get_mut(&id).map(Box::as_mut)
+    }
+
+    /// Changes a visitor, unless they have left.
+    pub fn with(&mut self, id: VisitorId, change: impl FnOnce(&mut Visitor)) {
+        if let Some(visitor) = self.get(id) {
+            change(visitor);
+        }
+    }
+
+    pub fn with_ticket(&self, ticket: &str) -> Option<VisitorId> {
+        self.tickets.get(ticket).copied()
+    }
+
+    /// Each visitor who is away, and since when.
+    pub fn away(&self) -> impl Iterator<Item = (VisitorId, &Visitor, Instant)> {
+        let found =
+            |(&id, &since): (&VisitorId, &Instant)| Some((id, &**self.all.get(&id)?, since));
+        self.away.iter().filter_map(found)
+    }
+
+    pub fn away_since(&self, id: VisitorId) -> Option<Instant> {
+        self.away.get(&id).copied()
+    }
+
+    /// Makes a place that is entering on a connection. One address may hold `most`.
+    pub fn add(
         &mut self,
+        connections: &mut Connections,
         id: ConnectionId,
         ticket: String,
+        most: usize,
     ) -> Result<VisitorId, Refusal> {
-        let address = self.door.connection(id)?.address;
-        let most = self.limits.max_per_address;
-        let places = &mut self.door.address(address, self.now).visitors;
-        if *places >= most {
+        let connection = connections.get(id)?;
+        let held = self
+            .by_address
+            .get(&connection.address)
+            .copied()
+            .unwrap_or(0);
+        if held.saturating_sub(connection.visitor.iter().count()) >= most {
             return Err(format!("One address may hold {most} places here.").into());
         }
-        *places += 1;
-        self.last_visitor += 1;
-        let connection = self.door.connection(id)?;
-        connection.visitor = Some(self.last_visitor);
-        let (name, rating) = connection.player.clone().unzip();
-        let visitor = Visitor {
-            name,
-            rating: rating.unwrap_or(0),
-            address,
-            url: connection.url.clone(),
-            place: Place::Entering,
-            away_since: None,
-            back: None,
-            work: Allowance::new(self.now),
-            connection: Some(id),
-            mailbox: Mailbox::default(),
-            ticket: ticket.clone(),
-        };
-        self.visitors.insert(self.last_visitor, Box::new(visitor));
-        self.tickets.insert(ticket, self.last_visitor);
-        let entered = Response::Entered {
-            resumed: false,
-            lines: 0,
-        };
-        self.send(id, &entered);
-        Ok(self.last_visitor)
+        let visitor = self.insert(connection.name().cloned(), connection.address, ticket);
+        visitor.rating = connection.rating;
+        visitor.url.clone_from(&connection.url);
+        visitor.connection = Some(id);
+        connection.entering = Some(self.last);
+        Ok(self.last)
     }
 
-    pub(crate) fn resume(
+    /// Makes the place of a player who has yet to come back after a restart. Without a stored one,
+    /// they can still come back by their name.
+    pub fn restore(
         &mut self,
-        id: VisitorId,
-        to: ConnectionId,
+        name: Option<Name>,
+        stored: Option<(String, StoredPlace)>,
+        now: Instant,
+    ) -> VisitorId {
+        if let Some((ticket, place)) = stored {
+            let visitor = self.insert(name, place.address, ticket);
+            visitor.mailbox = Mailbox::restored(place.mailbox);
+            visitor.is_stored = true;
+        } else {
+            self.insert(name, Ipv4Addr::UNSPECIFIED.into(), secret());
+        }
+        self.away.insert(self.last, now);
+        self.last
+    }
+
+    /// Gives a connection the place that its ticket names, and the place that it had before.
+    pub fn resume(
+        &mut self,
+        connections: &mut Connections,
+        (id, to): (VisitorId, ConnectionId),
         seen: Option<u64>,
-    ) -> Result<(), Refusal> {
-        let visitor = self.visitors.get_mut(&id).ok_or("The place has gone.")?;
-        let connection = self.door.connection(to)?;
-        let player = connection.player.as_ref().map(|(name, _)| name);
-        if visitor.name.is_some() && visitor.name.as_ref() != player {
+    ) -> Result<Option<VisitorId>, Refusal> {
+        let visitor = self.all.get_mut(&id).ok_or("The place has gone.")?;
+        let connection = connections.get(to)?;
+        if visitor.name.is_some() && visitor.name.as_ref() != connection.name() {
             return Err("That ticket is another player's.".into());
         }
-        connection.visitor = Some(id);
-        visitor.mailbox.resend_after(seen);
-        let entered = Response::Entered {
-            resumed: true,
-            lines: visitor.mailbox.lines_taken(),
-        };
-        let was_away = visitor.away_since.take().is_some();
+        let before = connection
+            .visitor
+            .replace(id)
+            .filter(|&before| before != id);
+        connection.entering.take_if(|entering| *entering == id);
+        visitor.url.clone_from(&connection.url);
+        if visitor.connection != Some(to) {
+            visitor.rating = connection.rating;
+        }
+        visitor.mailbox.resume(seen);
         if let Some(old) = visitor.connection.replace(to).filter(|&old| old != to) {
-            self.detach(old);
-            self.refuse(old, BACK_ELSEWHERE);
+            detach(connections, old, id);
+            connections.refuse(old, &Host::TAKEN.into());
         }
         self.away.remove(&id);
-        self.send(to, &entered);
-        if was_away {
-            self.presence_changed(id);
-        }
-        let tournament = match self.place_of(id) {
-            Some(Place::Hall(tournament)) => Some(tournament),
-            Some(Place::Room(room)) => self.rooms.get(&room).and_then(|it| it.tournament()),
-            _ => None,
-        };
-        match tournament {
-            Some(tournament) => self.send_standings(id, &tournament),
-            None => self.refresh(id),
-        }
-        Ok(())
+        let (resumed, lines) = (true, visitor.mailbox.lines_taken());
+        connections.send(to, &Response::Entered { resumed, lines });
+        Ok(before)
     }
 
-    fn detach(&mut self, connection: ConnectionId) {
-        if let Ok(connection) = self.door.connection(connection) {
-            connection.visitor = None;
+    pub fn go_away(&mut self, id: VisitorId, now: Instant) {
+        if let Some(visitor) = self.get(id) {
+            visitor.connection = None;
+            self.away.insert(id, now);
         }
     }
 
-    pub(crate) fn place_of(&self, id: VisitorId) -> Option<Place> {
-        Some(self.visitors.get(&id)?.place.clone())
-    }
-
-    pub(crate) fn name_of(&self, id: VisitorId) -> Option<Name> {
-        self.visitors.get(&id)?.name.clone()
-    }
-
-    pub(crate) fn rating_of(&self, id: VisitorId) -> Option<i64> {
-        Some(self.visitors.get(&id)?.rating)
-    }
-
-    pub(crate) fn go_away(&mut self, id: VisitorId) {
-        let Some(visitor) = self.visitors.get_mut(&id) else {
-            return;
-        };
-        visitor.connection = None;
-        visitor.away_since = Some(self.now);
-        self.away.insert(id);
-        self.presence_changed(id);
-    }
-
-    pub(crate) fn is_present(&self, visitor: Option<VisitorId>) -> bool {
-        visitor
-            .and_then(|id| self.visitors.get(&id))
-            .is_some_and(|it| it.away_since.is_none())
-    }
-
-    pub(crate) fn expire_visitors(&mut self) {
-        let longest = seconds(self.limits.max_away);
-        let has_expired = |id: &VisitorId| {
-            let Some(visitor) = self.visitors.get(id) else {
-                return true;
-            };
-            let is_at_stake = match &visitor.place {
-                Place::Room(room) => self.rooms.get(room).is_some_and(|room| room.needs(*id)),
-                Place::Entering => false,
-                Place::Solo | Place::Hall(_) => visitor.name.is_some(),
-            };
-            let stay = if is_at_stake {
-                longest
-            } else {
-                longest.min(BRIEF_STAY)
-            };
-            visitor
-                .away_since
-                .is_some_and(|since| self.now >= since + stay)
-        };
-        let expired: Vec<VisitorId> = self.away.iter().copied().filter(has_expired).collect();
-        for id in expired {
-            self.remove_visitor(id);
-        }
-        let now = self.now;
-        self.door
-            .addresses
-            .retain(|_, it| it.visitors > 0 || !it.budget.is_whole(now));
-    }
-
-    /// Ends a visitor's stay, and tells them why.
-    pub(crate) fn evict(&mut self, id: VisitorId, cause: impl ToString) {
-        if let Some(connection) = self.visitors.get(&id).and_then(|it| it.connection) {
-            self.refuse(connection, cause);
-        }
-        self.remove_visitor(id);
-    }
-
-    /// Ends the stay of a visitor whose player has come back as another. Nothing is forfeited.
-    pub(crate) fn displace(&mut self, old: VisitorId) {
-        if let Some(visitor) = self.visitors.get_mut(&old) {
-            visitor.place = Place::Entering;
-        }
-        self.evict(old, BACK_ELSEWHERE);
-    }
-
-    /// Gives up the visitor's place, which forfeits a match against a person.
-    pub(crate) fn remove_visitor(&mut self, id: VisitorId) {
+    /// Ends a stay. A `cause` is told, unless the client is on its way to another place.
+    pub fn remove(
+        &mut self,
+        connections: &mut Connections,
+        id: VisitorId,
+        cause: Option<&Refusal>,
+    ) -> Option<Box<Visitor>> {
+        let visitor = self.all.remove(&id)?;
         self.away.remove(&id);
-        let Some(visitor) = self.visitors.remove(&id) else {
-            return;
-        };
         self.tickets.remove(&visitor.ticket);
-        self.door.address(visitor.address, self.now).visitors -= 1;
+        if let Some(held) = self
+            .by_address
+            .remove(&visitor.address)
+            .filter(|&held| held > 1)
+        {
+            self.by_address.insert(visitor.address, held - 1);
+        }
         if let Some(connection) = visitor.connection {
-            self.detach(connection);
+            detach(connections, connection, id);
+            let is_moving_on = connections
+                .get(connection)
+                .is_ok_and(|open| open.entering.is_some());
+            if let (Some(cause), false) = (cause, is_moving_on) {
+                connections.refuse(connection, cause);
+            }
         }
-        match visitor.place {
-            Place::Entering => {}
-            Place::Solo => self.close_solo(id),
-            Place::Room(room) => self.leave_room(id, &room),
-            Place::Hall(tournament) => self.leave_tournament(id, &tournament),
-        }
+        Some(visitor)
     }
 
-    pub(crate) fn move_to(&mut self, id: VisitorId, place: Place, back: Wish) {
-        if let Some(visitor) = self.visitors.get_mut(&id) {
-            visitor.place = place;
-            visitor.back = Some(back);
-            self.ready.push_back(id);
+    /// Sends a frame, with the visitor's news and after whatever they have missed. Gives the visitors
+    /// whose stay it ends: this one after `!exit`, and the one that this replaces on its connection.
+    pub fn deliver(
+        &mut self,
+        connections: &mut Connections,
+        id: VisitorId,
+        mut frame: Frame,
+        back: &Wish,
+    ) -> Vec<VisitorId> {
+        let Some(visitor) = self.get(id) else {
+            return Vec::new();
+        };
+        match frame.update.seat {
+            Some(_) => visitor.rating = frame.update.rating,
+            None => frame.update.rating = visitor.rating,
         }
+        frame.scene.link = frame.scene.link.map(|room| visitor.link(&room));
+        let mut gone = Vec::new();
+        if visitor.is_leaving {
+            visitor.mailbox.notify([Notice::bye()]);
+            gone.push(id);
+        }
+        let frames = visitor.mailbox.send(frame);
+        let Some(to) = visitor.connection else {
+            return gone;
+        };
+        if let Ok(connection) = connections.get(to) {
+            // The connection's next visitor starts with this rating.
+            connection.rating = visitor.rating;
+            if connection
+                .entering
+                .take_if(|entering| *entering == id)
+                .is_some()
+            {
+                gone.extend(connection.visitor.replace(id));
+                let (resumed, lines) = (false, 0);
+                connections.send(to, &Response::Entered { resumed, lines });
+            }
+        }
+        for (number, frame) in frames {
+            let (update, scene) = (frame.update.into(), frame.scene.into());
+            let back = Some(back.clone());
+            connections.send(
+                to,
+                &Response::Frame {
+                    number,
+                    update,
+                    scene,
+                    back,
+                },
+            );
+        }
+        gone
     }
 
-    /// Sends the visitor the present state of their place.
-    pub(crate) fn refresh(&mut self, id: VisitorId) {
-        match self.place_of(id) {
-            Some(Place::Solo) => self.refresh_solo(id),
-            Some(Place::Room(room)) => self.refresh_room(id, &room),
-            Some(Place::Hall(tournament)) => self.show_hall(id, &tournament, None),
-            Some(Place::Entering) | None => {}
-        }
+    fn insert(&mut self, name: Option<Name>, address: IpAddr, ticket: String) -> &mut Visitor {
+        self.last += 1;
+        *self.by_address.entry(address).or_default() += 1;
+        self.tickets.insert(ticket.clone(), self.last);
+        self.all.entry(self.last).or_insert(Box::new(Visitor {
+            name,
+            rating: 0,
+            address,
+            room: None,
+            tournament: None,
+            mailbox: Mailbox::default(),
+            is_leaving: false,
+            url: String::new(),
+            ticket,
+            connection: None,
+            is_stored: false,
+        }))
     }
+}
 
-    fn presence_changed(&mut self, id: VisitorId) {
-        match self.place_of(id) {
-            Some(Place::Solo) => self.autosave_solo(id),
-            Some(Place::Room(room)) => self.presence_in_room(id, &room),
-            Some(Place::Hall(tournament)) => self.hall_changed(&tournament),
-            Some(Place::Entering) | None => {}
+fn detach(connections: &mut Connections, connection: ConnectionId, visitor: VisitorId) {
+    if let Ok(connection) = connections.get(connection) {
+        for place in [&mut connection.visitor, &mut connection.entering] {
+            place.take_if(|held| *held == visitor);
         }
     }
 }

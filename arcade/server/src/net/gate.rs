@@ -9,7 +9,7 @@ use arcade_game::text::quoted;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Uri, header};
 
-use super::locked;
+use super::sync::locked;
 
 /// Counts connections: in all under `None`, and by address.
 #[derive(Clone, Default)]

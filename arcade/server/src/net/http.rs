@@ -1,105 +1,55 @@
 //! Accepting connections, and speaking HTTP on them.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::Cabinet;
-use arcade_store::Store;
 use axum::Router;
 use hyper::service::Service;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use serde_json::Value;
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
 
-use super::gate::{self, Pass, Turnstile};
-use super::switchboard::Switchboard;
-use super::{Config, routes};
+use super::routes;
+use super::site::{Peer, Site};
 
-/// What every request shares.
-pub struct Site {
-    pub games: Value,
-    pub store: Store,
-    pub board: Arc<Switchboard>,
-    pub config: Config,
-    pub shared_url: String,
-    pub turnstile: Turnstile,
-    /// The latest one, and until when it serves.
-    pub leaderboard: tokio::sync::Mutex<Option<(Instant, Value)>>,
-}
-
-/// One TCP connection.
-#[derive(Clone)]
-pub struct Peer {
-    pub address: IpAddr,
-    pub local: IpAddr,
-    /// A proxy's connections are counted by the clients that it names.
-    pub is_proxy: bool,
-    pub passes: Arc<Vec<Pass>>,
-}
-
-impl Site {
-    pub fn new(
-        cabinets: &[Cabinet],
-        store: Store,
-        board: Arc<Switchboard>,
-        config: Config,
-        shared_url: String,
-    ) -> Arc<Self> {
-        Arc::new(Self {
-            games: cabinets.iter().map(routes::described).collect(),
-            store,
-            board,
-            config,
-            shared_url,
-            turnstile: Turnstile::default(),
-            leaderboard: Default::default(),
-        })
-    }
-
-    fn admit(&self, stream: &TcpStream, address: IpAddr) -> Result<Peer, String> {
-        let (address, limits) = (gate::household(address), &self.config.limits);
-        let is_proxy = address.is_loopback() && !self.config.origins.is_empty();
-        let mut passes = vec![self.turnstile.admit(None, limits.max_connections)?];
-        if !is_proxy {
-            passes.push(
-                self.turnstile
-                    .admit(Some(address), limits.max_per_address)?,
-            );
-        }
-        let local = stream
-            .local_addr()
-            .map_err(|error| error.to_string())?
-            .ip()
-            .to_canonical();
-        Ok(Peer {
-            address,
-            local,
-            is_proxy,
-            passes: Arc::new(passes),
-        })
-    }
-}
+/// Each holds a file while it waits for its request. Any more are hung up on at once.
+const TURNED_AWAY_AT_ONCE: usize = 8;
+const AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(10);
+const BETWEEN_COMPLAINTS: Duration = Duration::from_secs(10);
 
 pub async fn accept(listener: TcpListener, site: Arc<Site>) {
     let router = routes::router(&site);
     let patience = Duration::from_secs(site.config.limits.max_silence.into());
+    let (refusals, mut next_complaint) = (
+        Arc::new(Semaphore::new(TURNED_AWAY_AT_ONCE)),
+        Instant::now(),
+    );
     loop {
         let (stream, from) = match listener.accept().await {
             Ok(accepted) => accepted,
             Err(error) => {
-                // Mostly the limit on open files. Trying again at once would spin.
-                (site.config.log)(&format!("Can't accept a connection: {error}."));
-                tokio::time::sleep(Duration::from_secs(1)).await;
+                if Instant::now() >= next_complaint {
+                    next_complaint = Instant::now() + BETWEEN_COMPLAINTS;
+                    (site.config.log)(&format!("Can't accept a connection: {error}."));
+                }
+                // The cause may last, as a lack of files does. Trying again at once would spin.
+                tokio::time::sleep(AFTER_FAILED_ACCEPT).await;
                 continue;
             }
         };
         stream.set_nodelay(true).ok();
         match site.admit(&stream, from.ip()) {
-            Ok(peer) => tokio::spawn(serve(stream, peer, router.clone(), patience)),
-            Err(cause) => tokio::spawn(turn_away(stream, cause)),
-        };
+            Ok(peer) => drop(tokio::spawn(serve(stream, peer, router.clone(), patience))),
+            Err(cause) => {
+                if let Ok(turn) = Arc::clone(&refusals).try_acquire_owned() {
+                    tokio::spawn(async move {
+                        turn_away(stream, cause).await;
+                        drop(turn);
+                    });
+                }
+            }
+        }
     }
 }
 

@@ -1,13 +1,16 @@
 //! Sockets, threads and the clock, around the [`Hub`].
 
+mod config;
 mod gate;
 mod http;
 mod routes;
+mod site;
 mod socket;
 mod switchboard;
+mod sync;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -16,39 +19,14 @@ use arcade_game::{Refusal, Rng};
 use arcade_store::Store;
 use tokio::sync::oneshot;
 
-use crate::Limits;
-use crate::hub::{Hub, Input};
+use crate::hub::{Hub, Input, Worker};
+pub use config::Config;
+use site::Site;
 use switchboard::Switchboard;
 
 /// How long a stop waits for autosaves and the last write.
 const LONGEST_STOP: Duration = Duration::from_secs(4);
 const BACKLOG: u32 = 4096;
-
-/// How a [`Server`] is set up.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Config {
-    /// Where it listens. Port 0 picks a free one.
-    pub bind: SocketAddr,
-    /// The URLs at which it is reached by name or through a proxy, such as `https://arcade.example`.
-    pub origins: Vec<String>,
-    /// What it allows.
-    pub limits: Limits,
-    /// Takes each line for the server's owner, such as a failed write.
-    pub log: fn(&str),
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        let bind = (Ipv4Addr::LOCALHOST, 7878).into();
-        Self {
-            bind,
-            origins: Vec::new(),
-            limits: Limits::default(),
-            log: |_| {},
-        }
-    }
-}
 
 /// A server that runs on threads of its own. Dropping it stops it, after its last writes.
 pub struct Server {
@@ -59,7 +37,7 @@ pub struct Server {
 }
 
 impl Server {
-    /// Starts serving `cabinets` from a data folder, and resumes the tournaments in it.
+    /// Starts serving `cabinets` from a data folder, and resumes the matches and tournaments in it.
     pub fn start(
         cabinets: Vec<Cabinet>,
         store: Store,
@@ -90,14 +68,15 @@ impl Server {
         let rng = Rng::keyed(rand::random());
         let hub = Hub::new(
             cabinets.clone(),
-            store.clone(),
+            &store,
             config.limits.clone(),
             rng,
             Instant::now(),
         )?;
         let owner_key = hub.owner_key().to_owned();
-        let board = Switchboard::start(hub, &config).map_err(failure)?;
-        let site = http::Site::new(
+        let worker = Worker::new(cabinets.clone(), store.clone(), config.limits.clone());
+        let (board, commits) = Switchboard::start(hub, worker, &config).map_err(failure)?;
+        let site = Site::new(
             &cabinets,
             store,
             Arc::clone(&board),
@@ -106,6 +85,7 @@ impl Server {
         );
         let (stop, stopped) = oneshot::channel();
         let serve = move || {
+            runtime.spawn(commits);
             runtime.block_on(async {
                 tokio::select! {
                     () = http::accept(listener, site) => {}
@@ -155,10 +135,6 @@ impl Drop for Server {
             thread.join().ok();
         }
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The standard library's queue of 128 would turn a crowd away.
@@ -213,6 +189,7 @@ async fn finish(board: &Arc<Switchboard>) {
     loop {
         // The first pause also lets the last frames out.
         tokio::time::sleep(Duration::from_millis(20)).await;
+        board.handle(Input::Tick);
         if board.is_idle() || Instant::now() > deadline {
             break;
         }

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::{Cabinet, FieldKind};
 use axum::extract::{Path, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::http::{Peer, Site};
+use super::site::{Peer, Site};
 use super::{gate, socket};
 
 macro_rules! page_files {
@@ -42,7 +41,7 @@ const POLICY: &str =
 /// tungstenite's own 128 KiB would be most of a connection's memory.
 const READ_BUFFER: usize = 1024;
 const LEADERS: usize = 100;
-/// The leaderboard reads every result, so it is worked out at most once in so many times its cost.
+/// The leaderboard sorts every player, so it is worked out at most once in so many times its cost.
 const LEADERBOARD_REST: u32 = 50;
 
 /// What links for a request start with.
@@ -63,22 +62,6 @@ pub fn router(site: &Arc<Site>) -> Router {
         .route("/ws", get(upgrade))
         .layer(middleware::from_fn_with_state(Arc::clone(site), guard))
         .with_state(Arc::clone(site))
-}
-
-/// A game's entry in `/api/games`. A client can't name a file, so those flags are left out.
-pub fn described(cabinet: &Cabinet) -> Value {
-    let (info, mut form) = (cabinet.info(), cabinet.form());
-    form.retain(|field| field.kind != FieldKind::File);
-    json!({
-        "id": info.id,
-        "title": info.title,
-        "description": info.description,
-        "seats": info.seats,
-        "rated": info.rated,
-        "suggestions": info.suggestions,
-        "opponents": cabinet.opponents(),
-        "form": form,
-    })
 }
 
 async fn guard(

@@ -7,9 +7,8 @@ use axum::extract::ws::{Message, WebSocket};
 use tokio::time::{sleep, timeout};
 
 use super::switchboard::{Mail, Outbox, Switchboard};
-use crate::Limits;
 use crate::hub::{ConnectionId, Input};
-use crate::limits::Allowance;
+use crate::limits::{Allowance, Limits};
 use crate::wire::Response;
 
 const PINGS_PER_SILENCE: u32 = 3;

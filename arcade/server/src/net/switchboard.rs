@@ -7,21 +7,27 @@ use std::time::Instant;
 use std::{io, thread};
 
 use tokio::sync::Notify;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::{Config, locked};
-use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output};
+use super::config::Config;
+use super::sync::locked;
+use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output, SEARCHES, Worker};
 
-/// The threads of each lane. Matches against the computer wait for the disk, so they get more.
-const LANES: [(Lane, usize); 5] = [
+/// The threads of each lane. Matches against the computer wait for bots and files, so they get more.
+const LANES: [(Lane, usize); 7] = [
     (Lane::Moves, 2),
     (Lane::Solo, 4),
     (Lane::Starts, 2),
+    (Lane::Searches, SEARCHES),
     (Lane::Bots, 1),
+    (Lane::Commits, 1),
     (Lane::Disk, 1),
 ];
 
 pub struct Switchboard {
     state: Mutex<State>,
+    worker: Worker,
+    commits: UnboundedSender<Job>,
     most_unsent: usize,
     log: fn(&str),
 }
@@ -31,6 +37,14 @@ struct State {
     outboxes: HashMap<ConnectionId, Arc<Outbox>>,
     last_connection: ConnectionId,
     lanes: Vec<(Lane, mpsc::Sender<Job>)>,
+}
+
+impl State {
+    fn queue(&self, job: Job) {
+        if let Some((_, jobs)) = self.lanes.iter().find(|(lane, _)| *lane == job.lane) {
+            jobs.send(job).ok();
+        }
+    }
 }
 
 /// What one client has yet to be sent.
@@ -85,7 +99,13 @@ impl Outbox {
 }
 
 impl Switchboard {
-    pub fn start(hub: Hub, config: &Config) -> io::Result<Arc<Self>> {
+    /// Also gives the task that commits, for the network thread to run.
+    pub fn start(
+        hub: Hub,
+        worker: Worker,
+        config: &Config,
+    ) -> io::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
+        let (commits, due) = unbounded_channel();
         let state = State {
             hub,
             outboxes: HashMap::new(),
@@ -95,6 +115,8 @@ impl Switchboard {
         let most_unsent = config.limits.max_unsent.saturating_mul(1024);
         let board = Arc::new(Self {
             state: Mutex::new(state),
+            worker,
+            commits,
             most_unsent,
             log: config.log,
         });
@@ -106,14 +128,29 @@ impl Switchboard {
                 let (board, jobs) = (Arc::clone(&board), Arc::clone(&jobs));
                 let next = move || locked(&jobs).recv().ok();
                 let work = move || {
-                    std::iter::from_fn(next).for_each(|job| board.handle(Input::Done(job.run())));
+                    std::iter::from_fn(next).for_each(|job| board.handle(board.run(job)));
                 };
                 thread::Builder::new()
                     .name(format!("{lane:?}"))
                     .spawn(work)?;
             }
         }
-        Ok(board)
+        Ok((Arc::clone(&board), board.commit(due)))
+    }
+
+    /// A commit takes less time than a change of thread. It runs after the messages that are ready
+    /// have been read, so those of a burst go in together.
+    async fn commit(self: Arc<Self>, mut due: UnboundedReceiver<Job>) {
+        while let Some(job) = due.recv().await {
+            match self.worker.commit_at_once(job) {
+                Ok(done) => self.handle(Input::Done(done)),
+                Err(job) => locked(&self.state).queue(*job),
+            }
+        }
+    }
+
+    fn run(&self, job: Job) -> Input {
+        Input::Done(self.worker.run(job, Instant::now()))
     }
 
     pub fn open(&self) -> (ConnectionId, Arc<Outbox>) {
@@ -132,7 +169,7 @@ impl Switchboard {
     pub fn handle(&self, input: Input) {
         let mut instant_jobs = self.dispatch(input);
         while let Some(job) = instant_jobs.pop() {
-            instant_jobs.extend(self.dispatch(Input::Done(job.run())));
+            instant_jobs.extend(self.dispatch(self.run(job)));
         }
     }
 
@@ -153,12 +190,11 @@ impl Switchboard {
             match output {
                 Output::Send(id, text) => post(id, Mail::Text(text)),
                 Output::Close(id) => post(id, Mail::Close),
-                Output::Work(Lane::Instant, job) => to_run.push(job),
-                Output::Work(lane, job) => {
-                    if let Some((_, jobs)) = state.lanes.iter().find(|it| it.0 == lane) {
-                        jobs.send(job).ok();
-                    }
-                }
+                Output::Work(job) => match job.lane {
+                    Lane::Instant => to_run.push(job),
+                    Lane::Commits => drop(self.commits.send(job)),
+                    _ => state.queue(job),
+                },
                 Output::Log(text) => to_log.push(text),
             }
         }

@@ -21,6 +21,7 @@ use problem::{Answer, Budget, Problem};
 const DECIDING_WORK: u64 = 700_000_000;
 const COMPLETING_WORK: u64 = 40_000_000;
 const ENLARGING_WORK: u64 = 60_000_000;
+const QUICK_WORK: u64 = 2_000_000;
 const FIRST_ROUND_WORK: u64 = 300_000;
 
 /// Whether a fleet fits.
@@ -37,6 +38,15 @@ pub enum Fit {
 impl Rules {
     /// Decides whether the fleet fits, by a search that takes under a second.
     pub fn fit(&self) -> Fit {
+        self.fit_within(DECIDING_WORK)
+    }
+
+    /// As [`fit`](Self::fit), for the fleets that its first rounds decide.
+    pub(crate) fn quick_fit(&self) -> Fit {
+        self.fit_within(QUICK_WORK)
+    }
+
+    fn fit_within(&self, work: u64) -> Fit {
         if let Some(reason) = bounds::evident(self) {
             return Fit::No(reason);
         }
@@ -45,7 +55,7 @@ impl Rules {
         if let Some(reason) = bounds::refute(&problem) {
             return Fit::No(reason.to_owned());
         }
-        match solve(&problem, DECIDING_WORK, &mut Rng::new(0)) {
+        match solve(&problem, work, &mut Rng::new(0)) {
             Answer::Found(berths) => problem
                 .layout(self, &placed, berths)
                 .map_or(Fit::Undecided, Fit::Yes),

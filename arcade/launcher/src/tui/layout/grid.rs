@@ -6,7 +6,7 @@ use arcade_game::Square;
 use arcade_game::screen::{Grid, Screen, Tone};
 use ratatui::style::Style;
 
-use super::Layout;
+use super::state::Layout;
 use crate::tui::canvas::{Area, Canvas, Target, clip};
 use crate::tui::theme::Theme;
 
@@ -50,219 +50,218 @@ struct Footprint {
     is_allowed: bool,
 }
 
-impl Layout {
-    pub(super) fn grid(&mut self, grid: &Grid, width: usize) -> Canvas {
-        let index = self.grids;
-        self.grids += 1;
-        let brush = grid
-            .brushes
-            .get(self.pointer.brush % grid.brushes.len().max(1))
-            .map(|brush| {
-                let cursor = self.pointer.cursor;
-                let area = Area::new(cursor.x, cursor.y, brush.width, brush.height);
-                Footprint {
-                    area,
-                    is_allowed: grid.accepts(brush, cursor),
-                }
-            });
-        let window = self.window(grid, index, width, brush.as_ref());
-        let mut canvas = Canvas::default();
-        self.labels(&mut canvas, grid, &window, brush.is_some());
-        self.squares(&mut canvas, grid, &window, index, brush.as_ref());
-        canvas
-    }
-
-    fn window(
-        &mut self,
-        grid: &Grid,
-        index: usize,
-        width: usize,
-        brush: Option<&Footprint>,
-    ) -> Window {
-        let (columns, rows) = (grid.columns(), grid.rows.len());
-        let margin = rows.to_string().len().max(2);
-        // Two letters above a column need a space between them.
-        let zoom = (
-            self.zoom.0.max(if columns > 26 { 3 } else { 2 }),
-            self.zoom.1,
-        );
-        let across = (width.saturating_sub(margin + 1) / zoom.0).clamp(1, columns.max(1));
-        let down = (self.height.saturating_sub(HEADING_ROWS) / zoom.1)
-            .max(3)
-            .min(rows);
-        self.is_cramped |= across < columns || down < rows;
-
-        let pointer = &mut self.pointer;
-        pointer
-            .origins
-            .resize(pointer.origins.len().max(index + 1), Square::default());
-        let origin = &mut pointer.origins[index];
-        if let Some(square) = pointer.follow.get_mut(index).and_then(Option::take) {
-            let (wide, high) = brush.map_or((1, 1), |brush| (brush.area.width, brush.area.height));
-            origin.x = scrolled(origin.x, across, square.x, wide);
-            origin.y = scrolled(origin.y, down, square.y, high);
-        }
-        origin.x = origin.x.min(columns.saturating_sub(across));
-        origin.y = origin.y.min(rows - down);
-        Window {
-            columns: origin.x..origin.x + across,
-            rows: origin.y..origin.y + down,
-            margin,
-            zoom,
-        }
-    }
-
-    fn labels(&self, canvas: &mut Canvas, grid: &Grid, window: &Window, has_cursor: bool) {
-        let style = |is_aimed_at: bool| match has_cursor && is_aimed_at {
-            true => self.theme.text(Tone::Strong),
-            false => self.theme.text(Tone::Faint),
-        };
-        let Window {
-            columns,
-            rows,
-            margin,
-            zoom,
-        } = window;
-        let edges = [
-            ('←', columns.start > 0),
-            ('↑', rows.start > 0),
-            ('↓', rows.end < grid.rows.len()),
-            ('→', columns.end < grid.columns()),
-        ];
-        let more: String = edges
-            .into_iter()
-            .filter(|edge| edge.1)
-            .map(|edge| edge.0)
-            .collect();
-        let title = clip(
-            &grid.title,
-            (columns.len() * zoom.0)
-                .saturating_sub(more.chars().count() + 1)
-                .max(8),
-        );
-        let x = canvas.put(margin + 1, 0, &title, self.theme.text(Tone::Strong));
-        if !more.is_empty() {
-            canvas.put(x + 1, 0, &more, self.theme.key());
-        }
-        for x in columns.clone() {
-            let (left, _) = window.centre(Square::new(x, rows.start));
-            canvas.put(
-                left,
-                1,
-                &Square::column_name(x),
-                style(x == self.pointer.cursor.x),
-            );
-        }
-        for y in rows.clone() {
-            let (_, top) = window.centre(Square::new(columns.start, y));
-            canvas.put(
-                0,
-                top,
-                &format!("{:margin$}", y + 1),
-                style(y == self.pointer.cursor.y),
-            );
-        }
-    }
-
-    fn squares(
-        &self,
-        canvas: &mut Canvas,
-        grid: &Grid,
-        window: &Window,
-        index: usize,
-        brush: Option<&Footprint>,
-    ) {
-        let mut brackets = Vec::new();
-        let mut above = vec![None; window.columns.len()];
-        for y in window.rows.clone() {
-            let mut left = None;
-            let symbols = grid.rows[y].chars().skip(window.columns.start);
-            for ((x, mut symbol), above) in window.columns.clone().zip(symbols).zip(&mut above) {
-                let square = Square::new(x, y);
-                let tone = grid.mark_of(symbol).map_or(Tone::Plain, |mark| mark.tone);
-                let mut style = self.theme.tile(tone, (x + y) % 2 == 1 && window.zoom.0 > 2);
-                if grid.last == Some(square) {
-                    brackets.insert(0, (square, ["(", ")"], style.bold()));
-                }
-                if let Some(brush) = brush.filter(|brush| brush.area.contains(x, y)) {
-                    style = self.theme.cursor(brush.is_allowed);
-                    match brush.area.width * brush.area.height {
-                        1 => {
-                            style = if brush.is_allowed {
-                                style
-                            } else {
-                                self.theme.resting_cursor()
-                            };
-                            brackets.push((square, ["[", "]"], style));
-                        }
-                        _ => symbol = if brush.is_allowed { '+' } else { '!' },
-                    }
-                    canvas.focus_row.get_or_insert(window.centre(square).1);
-                }
-                self.tile(canvas, window, square, symbol, style, above.replace(style));
-                if window.zoom.0 == 2 {
-                    seam(
-                        canvas,
-                        window.area(square),
-                        left.replace(style),
-                        Some(style),
-                    );
-                }
-                canvas
-                    .targets
-                    .push((window.area(square), Target::Square(index, square)));
+pub fn draw(layout: &mut Layout, grid: &Grid, width: usize) -> Canvas {
+    let index = layout.grids;
+    layout.grids += 1;
+    let brush = grid
+        .brushes
+        .get(layout.pointer.brush % grid.brushes.len().max(1))
+        .map(|brush| {
+            let cursor = layout.pointer.cursor;
+            let area = Area::new(cursor.x, cursor.y, brush.width, brush.height);
+            Footprint {
+                area,
+                is_allowed: grid.accepts(brush, cursor),
             }
+        });
+    let window = visible_part(layout, grid, index, width, brush.as_ref());
+    let mut canvas = Canvas::default();
+    labels(layout, &mut canvas, grid, &window, brush.is_some());
+    squares(layout, &mut canvas, grid, &window, index, brush.as_ref());
+    canvas
+}
+
+fn visible_part(
+    layout: &mut Layout,
+    grid: &Grid,
+    index: usize,
+    width: usize,
+    brush: Option<&Footprint>,
+) -> Window {
+    let (columns, rows) = (grid.columns(), grid.rows.len());
+    let margin = rows.to_string().len().max(2);
+    // Two letters above a column need a space between them.
+    let zoom = (
+        layout.zoom.0.max(if columns > 26 { 3 } else { 2 }),
+        layout.zoom.1,
+    );
+    let across = (width.saturating_sub(margin + 1) / zoom.0).clamp(1, columns.max(1));
+    let down = (layout.height.saturating_sub(HEADING_ROWS) / zoom.1)
+        .max(3)
+        .min(rows);
+    layout.is_cramped |= across < columns || down < rows;
+
+    let pointer = &mut layout.pointer;
+    pointer
+        .origins
+        .resize(pointer.origins.len().max(index + 1), Square::default());
+    let origin = &mut pointer.origins[index];
+    if let Some(square) = pointer.follow.get_mut(index).and_then(Option::take) {
+        let (wide, high) = brush.map_or((1, 1), |brush| (brush.area.width, brush.area.height));
+        origin.x = scrolled(origin.x, across, square.x, wide);
+        origin.y = scrolled(origin.y, down, square.y, high);
+    }
+    origin.x = origin.x.min(columns.saturating_sub(across));
+    origin.y = origin.y.min(rows - down);
+    Window {
+        columns: origin.x..origin.x + across,
+        rows: origin.y..origin.y + down,
+        margin,
+        zoom,
+    }
+}
+
+fn labels(layout: &Layout, canvas: &mut Canvas, grid: &Grid, window: &Window, has_cursor: bool) {
+    let style = |is_aimed_at: bool| match has_cursor && is_aimed_at {
+        true => layout.theme.text(Tone::Strong),
+        false => layout.theme.text(Tone::Faint),
+    };
+    let Window {
+        columns,
+        rows,
+        margin,
+        zoom,
+    } = window;
+    let edges = [
+        ('←', columns.start > 0),
+        ('↑', rows.start > 0),
+        ('↓', rows.end < grid.rows.len()),
+        ('→', columns.end < grid.columns()),
+    ];
+    let more: String = edges
+        .into_iter()
+        .filter(|edge| edge.1)
+        .map(|edge| edge.0)
+        .collect();
+    let title = clip(
+        &grid.title,
+        (columns.len() * zoom.0)
+            .saturating_sub(more.chars().count() + 1)
+            .max(8),
+    );
+    let x = canvas.put(margin + 1, 0, &title, layout.theme.text(Tone::Strong));
+    if !more.is_empty() {
+        canvas.put(x + 1, 0, &more, layout.theme.key());
+    }
+    for x in columns.clone() {
+        let (left, _) = window.centre(Square::new(x, rows.start));
+        canvas.put(
+            left,
+            1,
+            &Square::column_name(x),
+            style(x == layout.pointer.cursor.x),
+        );
+    }
+    for y in rows.clone() {
+        let (_, top) = window.centre(Square::new(columns.start, y));
+        canvas.put(
+            0,
+            top,
+            &format!("{:margin$}", y + 1),
+            style(y == layout.pointer.cursor.y),
+        );
+    }
+}
+
+fn squares(
+    layout: &Layout,
+    canvas: &mut Canvas,
+    grid: &Grid,
+    window: &Window,
+    index: usize,
+    brush: Option<&Footprint>,
+) {
+    let mut brackets = Vec::new();
+    let mut above = vec![None; window.columns.len()];
+    for y in window.rows.clone() {
+        let mut left = None;
+        let symbols = grid.rows[y].chars().skip(window.columns.start);
+        for ((x, mut symbol), above) in window.columns.clone().zip(symbols).zip(&mut above) {
+            let square = Square::new(x, y);
+            let tone = grid.mark_of(symbol).map_or(Tone::Plain, |mark| mark.tone);
+            let mut style = layout
+                .theme
+                .tile(tone, (x + y) % 2 == 1 && window.zoom.0 > 2);
+            if grid.last == Some(square) {
+                brackets.insert(0, (square, ["(", ")"], style.bold()));
+            }
+            if let Some(brush) = brush.filter(|brush| brush.area.contains(x, y)) {
+                style = layout.theme.cursor(brush.is_allowed);
+                match brush.area.width * brush.area.height {
+                    1 => {
+                        style = if brush.is_allowed {
+                            style
+                        } else {
+                            layout.theme.resting_cursor()
+                        };
+                        brackets.push((square, ["[", "]"], style));
+                    }
+                    _ => symbol = if brush.is_allowed { '+' } else { '!' },
+                }
+                canvas.focus_row.get_or_insert(window.centre(square).1);
+            }
+            tile(canvas, window, square, symbol, style, above.replace(style));
             if window.zoom.0 == 2 {
-                // The last column has no neighbour to lend it a right-hand side.
                 seam(
                     canvas,
-                    window.area(Square::new(window.columns.end, y)),
-                    left,
-                    None,
+                    window.area(square),
+                    left.replace(style),
+                    Some(style),
                 );
             }
+            canvas
+                .targets
+                .push((window.area(square), Target::Square(index, square)));
         }
-        for (square, [open, close], style) in brackets.into_iter().filter(|it| window.shows(it.0)) {
-            let (x, y) = window.centre(square);
-            canvas.put(x - 1, y, open, style);
-            canvas.put(x + 1, y, close, style);
+        if window.zoom.0 == 2 {
+            // The last column has no neighbour to lend it a right-hand side.
+            seam(
+                canvas,
+                window.area(Square::new(window.columns.end, y)),
+                left,
+                None,
+            );
         }
     }
-
-    /// A square two rows high shares its first row with the square above, half and half. That puts
-    /// its symbol in the middle.
-    fn tile(
-        &self,
-        canvas: &mut Canvas,
-        window: &Window,
-        square: Square,
-        symbol: char,
-        style: Style,
-        above: Option<Style>,
-    ) {
-        let area = window.area(square);
-        for y in area.y..area.y + area.height {
-            canvas.put(area.x, y, &" ".repeat(area.width), style);
-        }
-        if let Some(paper) = style.bg.filter(|_| area.height == 2) {
-            let seam = Style {
-                fg: Some(paper),
-                bg: above.and_then(|above| above.bg),
-                ..Style::new()
-            };
-            canvas.put(area.x, area.y, &"▄".repeat(area.width), seam);
-            if square.y + 1 == window.rows.end {
-                canvas.put(
-                    area.x,
-                    area.y + 2,
-                    &"▀".repeat(area.width),
-                    Style::new().fg(paper),
-                );
-            }
-        }
+    for (square, [open, close], style) in brackets.into_iter().filter(|it| window.shows(it.0)) {
         let (x, y) = window.centre(square);
-        canvas.put(x, y, symbol.encode_utf8(&mut [0; 4]), style);
+        canvas.put(x - 1, y, open, style);
+        canvas.put(x + 1, y, close, style);
     }
+}
+
+/// A square two rows high shares its first row with the square above, half and half. That puts
+/// its symbol in the middle.
+fn tile(
+    canvas: &mut Canvas,
+    window: &Window,
+    square: Square,
+    symbol: char,
+    style: Style,
+    above: Option<Style>,
+) {
+    let area = window.area(square);
+    for y in area.y..area.y + area.height {
+        canvas.put(area.x, y, &" ".repeat(area.width), style);
+    }
+    if let Some(paper) = style.bg.filter(|_| area.height == 2) {
+        let seam = Style {
+            fg: Some(paper),
+            bg: above.and_then(|above| above.bg),
+            ..Style::new()
+        };
+        canvas.put(area.x, area.y, &"▄".repeat(area.width), seam);
+        if square.y + 1 == window.rows.end {
+            canvas.put(
+                area.x,
+                area.y + 2,
+                &"▀".repeat(area.width),
+                Style::new().fg(paper),
+            );
+        }
+    }
+    let (x, y) = window.centre(square);
+    canvas.put(x, y, symbol.encode_utf8(&mut [0; 4]), style);
 }
 
 /// Shares the column before a narrow square's symbol between it and its neighbour.

@@ -2,49 +2,22 @@
 
 mod choices;
 mod grid;
+mod state;
 
-use arcade_game::Square;
 use arcade_game::screen::{Banner, List, Meter, Screen, Tone, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, clip, wrap};
 use super::font::sign;
 use super::theme::Theme;
+use state::Layout;
+pub use state::Pointer;
 
 /// The columns and rows of one square, from the largest to the smallest.
 const ZOOMS: [(usize, usize); 5] = [(7, 3), (5, 2), (4, 2), (3, 1), (2, 1)];
 const GAP: usize = 3;
 /// Narrower than this, a widget moves below its neighbour.
 const NARROWEST: usize = 20;
-
-/// What the player is pointing at. It belongs to the front end, and not to the game.
-#[derive(Clone, Default)]
-pub struct Pointer {
-    /// On the grid that has brushes.
-    pub cursor: Square,
-    pub brush: usize,
-    /// Among all of the screen's choices.
-    pub choice: Option<usize>,
-    /// How many choices stand in a row, where that one is.
-    pub choices_in_a_row: usize,
-    /// The top-left square that each grid shows.
-    pub origins: Vec<Square>,
-    /// The squares to scroll to at the next drawing, by grid.
-    pub follow: Vec<Option<Square>>,
-}
-
-#[derive(Clone)]
-struct Layout {
-    theme: Theme,
-    zoom: (usize, usize),
-    /// The most rows that a grid or a set of choices may take.
-    height: usize,
-    pointer: Pointer,
-    grids: usize,
-    choices: usize,
-    /// Whether anything had to scroll or move down a row.
-    is_cramped: bool,
-}
 
 /// Draws with the largest squares at which everything fits.
 pub fn body(
@@ -72,7 +45,7 @@ pub fn body(
             choices: 0,
             is_cramped: false,
         };
-        canvas = layout.column(&screen.widgets, width, 1);
+        canvas = column(&mut layout, &screen.widgets, width, 1);
         if !layout.is_cramped && canvas.height <= height || index + 1 == zooms.len() {
             *pointer = layout.pointer;
             break;
@@ -82,77 +55,75 @@ pub fn body(
     canvas
 }
 
-impl Layout {
-    fn widget(&mut self, widget: &Widget, width: usize) -> Canvas {
-        let theme = self.theme;
-        match widget {
-            Widget::Text(text) => Canvas::of_lines(wrap(&text.text, width), theme.text(text.tone)),
-            Widget::Banner(text) => banner(text, width, theme),
-            Widget::Picture(picture) => Canvas::of_lines(&picture.lines, theme.text(picture.tone)),
-            Widget::List(list) => table(list, width, theme),
-            Widget::Meter(bar) => meter(bar, width, theme),
-            Widget::Choices(choices) => self.choices(choices, width),
-            Widget::Grid(grid) => self.grid(grid, width),
-            Widget::Group(group) if group.across => self.row(&group.widgets, width),
-            Widget::Group(group) => {
-                let is_captioned = group
-                    .widgets
-                    .iter()
-                    .any(|it| matches!(it, Widget::Picture(_)));
-                self.column(&group.widgets, width, usize::from(!is_captioned))
-            }
-            _ => Canvas::default(),
+fn draw(layout: &mut Layout, widget: &Widget, width: usize) -> Canvas {
+    let theme = layout.theme;
+    match widget {
+        Widget::Text(text) => Canvas::of_lines(wrap(&text.text, width), theme.text(text.tone)),
+        Widget::Banner(text) => banner(text, width, theme),
+        Widget::Picture(picture) => Canvas::of_lines(&picture.lines, theme.text(picture.tone)),
+        Widget::List(list) => table(list, width, theme),
+        Widget::Meter(bar) => meter(bar, width, theme),
+        Widget::Choices(choices) => choices::draw(layout, choices, width),
+        Widget::Grid(grid) => grid::draw(layout, grid, width),
+        Widget::Group(group) if group.across => row(layout, &group.widgets, width),
+        Widget::Group(group) => {
+            let is_captioned = group
+                .widgets
+                .iter()
+                .any(|it| matches!(it, Widget::Picture(_)));
+            column(layout, &group.widgets, width, usize::from(!is_captioned))
         }
+        _ => Canvas::default(),
     }
+}
 
-    fn column(&mut self, widgets: &[Widget], width: usize, gap: usize) -> Canvas {
-        let (mut canvas, height) = (Canvas::default(), self.height);
-        for (index, widget) in widgets.iter().enumerate() {
-            let below = (widgets.len() - index - 1) * (1 + gap);
-            self.height = height.saturating_sub(canvas.height + gap * index.min(1) + below);
-            canvas.stack(gap, self.widget(widget, width));
+fn column(layout: &mut Layout, widgets: &[Widget], width: usize, gap: usize) -> Canvas {
+    let (mut canvas, height) = (Canvas::default(), layout.height);
+    for (index, widget) in widgets.iter().enumerate() {
+        let below = (widgets.len() - index - 1) * (1 + gap);
+        layout.height = height.saturating_sub(canvas.height + gap * index.min(1) + below);
+        canvas.stack(gap, draw(layout, widget, width));
+    }
+    layout.height = height;
+    canvas
+}
+
+/// Grids can scroll, so they share whatever width the other widgets leave.
+fn row(layout: &mut Layout, widgets: &[Widget], width: usize) -> Canvas {
+    let is_grid = |widget: &&Widget| matches!(widget, Widget::Grid(_));
+    let natural = |layout: &Layout, widget| draw(&mut layout.clone(), widget, width).width;
+    let grids = widgets.iter().filter(is_grid).count();
+    let others: usize = widgets
+        .iter()
+        .filter(|it| !is_grid(it))
+        .map(|it| natural(layout, it) + GAP)
+        .sum();
+    let share =
+        |taken: usize| ((width + GAP).saturating_sub(taken) / grids.max(1)).saturating_sub(GAP);
+    let share = [share(others), share(0)]
+        .into_iter()
+        .find(|&it| it >= NARROWEST + GAP)
+        .unwrap_or(width);
+
+    let (mut canvas, mut x, mut y) = (Canvas::default(), 0, 0);
+    for widget in widgets {
+        let left = width.saturating_sub(x);
+        if x > 0 && left < NARROWEST && left < natural(layout, widget) {
+            x = 0;
+            y = canvas.height + 1;
+            layout.is_cramped = true;
         }
-        self.height = height;
-        canvas
+        let room = if is_grid(&widget) {
+            share.min(width - x)
+        } else {
+            width - x
+        };
+        let drawn = draw(layout, widget, room);
+        let next = x + drawn.width + GAP;
+        canvas.paste(x, y, drawn);
+        x = next.min(width);
     }
-
-    /// Grids can scroll, so they share whatever width the other widgets leave.
-    fn row(&mut self, widgets: &[Widget], width: usize) -> Canvas {
-        let is_grid = |widget: &&Widget| matches!(widget, Widget::Grid(_));
-        let natural = |layout: &Self, widget| layout.clone().widget(widget, width).width;
-        let grids = widgets.iter().filter(is_grid).count();
-        let others: usize = widgets
-            .iter()
-            .filter(|it| !is_grid(it))
-            .map(|it| natural(self, it) + GAP)
-            .sum();
-        let share =
-            |taken: usize| ((width + GAP).saturating_sub(taken) / grids.max(1)).saturating_sub(GAP);
-        let share = [share(others), share(0)]
-            .into_iter()
-            .find(|&it| it >= NARROWEST + GAP)
-            .unwrap_or(width);
-
-        let (mut canvas, mut x, mut y) = (Canvas::default(), 0, 0);
-        for widget in widgets {
-            let left = width.saturating_sub(x);
-            if x > 0 && left < NARROWEST && left < natural(self, widget) {
-                x = 0;
-                y = canvas.height + 1;
-                self.is_cramped = true;
-            }
-            let room = if is_grid(&widget) {
-                share.min(width - x)
-            } else {
-                width - x
-            };
-            let drawn = self.widget(widget, room);
-            let next = x + drawn.width + GAP;
-            canvas.paste(x, y, drawn);
-            x = next.min(width);
-        }
-        canvas
-    }
+    canvas
 }
 
 fn banner(banner: &Banner, width: usize, theme: Theme) -> Canvas {

@@ -1,0 +1,154 @@
+//! What a host asks to have stored.
+
+use serde_json::value::to_raw_value;
+
+use crate::engine::{Match, Record};
+use crate::{Carried, Player, Seat, Verdict};
+
+/// All that has happened to a match since its last change. Its size doesn't grow with the match.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Change {
+    /// The match's id.
+    pub id: String,
+    /// The window that plays it. A change from any other than its holder must be refused.
+    pub window: String,
+    /// Where this is the first change from this window, and replaces whatever was stored.
+    pub start: Option<Box<Start>>,
+    /// How many of the stored moves stay.
+    pub kept: usize,
+    /// The moves after those, each as a save has it.
+    pub moves: Vec<String>,
+    /// How many moves are in force.
+    pub position: usize,
+    /// Whether it pays no points.
+    pub practice: bool,
+    /// How far a private match has come, in a few words.
+    pub progress: String,
+    /// Each seat's running total.
+    pub points: Vec<u64>,
+    /// Where it has ended.
+    pub end: Option<End>,
+}
+
+/// The part of a match that play never changes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Start {
+    /// The game's id.
+    pub game: &'static str,
+    /// The version of the game's setup and events.
+    pub game_format: u32,
+    /// The players, by seat.
+    pub players: Vec<Player>,
+    /// The source of its chance.
+    pub seed: u64,
+    /// The game's flags.
+    pub flags: Vec<String>,
+    /// Whether the next match is practice too.
+    pub practice_asked: bool,
+    /// The resolved options, as JSON.
+    pub setup: String,
+    /// The events before the first move, as a JSON list.
+    pub opening: String,
+    /// Whether it has no end.
+    pub is_endless: bool,
+    /// Whether one window plays it, so that it can be saved and loaded.
+    pub is_private: bool,
+    /// Whether its player has no name, and so can't come back to it.
+    pub is_anonymous: bool,
+    /// What each seat had earned before it was loaded, and so has been paid.
+    pub paid: [u64; 2],
+    /// The match that it branches from, whose secrets it may show.
+    pub parent: Option<String>,
+}
+
+/// A match's result.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct End {
+    /// What ended it.
+    pub how: Ending,
+    /// By seat. A match that is endless, or was called off, has none.
+    pub verdicts: Vec<Verdict>,
+    /// What each seat takes into its next match.
+    pub carried: [Option<Carried>; 2],
+}
+
+/// What has ended a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Ending {
+    /// The rules.
+    Played,
+    /// A player gave up.
+    Resigned,
+    /// A player left, or ran out of time.
+    Forfeited,
+    /// Both did, so both have lost.
+    Abandoned,
+    /// One did before their first move, so it counts for nobody.
+    #[serde(rename = "called off")]
+    CalledOff,
+    /// A panic in the game's code.
+    Fault,
+}
+
+impl Start {
+    pub(super) fn of(game: &Match, is_private: bool, is_anonymous: bool, first: First) -> Self {
+        let record: &Record = &game.timeline.record;
+        Self {
+            game: game.cabinet().info().id,
+            game_format: record.game_format,
+            players: record.players.clone(),
+            seed: record.seed,
+            flags: record.flags.clone(),
+            practice_asked: record.practice_asked,
+            setup: record.setup.get().to_owned(),
+            opening: json(&record.opening),
+            is_endless: game.is_endless(),
+            is_private,
+            is_anonymous,
+            paid: first.paid,
+            parent: first.parent,
+        }
+    }
+}
+
+/// What only the first change of a match says.
+#[derive(Default)]
+pub(super) struct First {
+    pub paid: [u64; 2],
+    pub parent: Option<String>,
+}
+
+impl Change {
+    /// Takes the moves that haven't been handed over.
+    pub(super) fn take(game: &mut Match, window: &str, start: Option<Box<Start>>) -> Self {
+        let timeline = &mut game.timeline;
+        let kept = if start.is_some() { 0 } else { timeline.stored };
+        timeline.stored = timeline.record.moves.len();
+        let seats = Seat::BOTH.into_iter().take(game.players().len());
+        Self {
+            id: game.id().to_owned(),
+            window: window.to_owned(),
+            start,
+            kept,
+            moves: game.timeline.record.moves[kept..]
+                .iter()
+                .map(json)
+                .collect(),
+            position: game.timeline.at(),
+            practice: game.is_practice(),
+            progress: String::new(),
+            points: seats.map(|seat| game.points(seat)).collect(),
+            end: None,
+        }
+    }
+}
+
+/// These parts hold only text, numbers and JSON, so they always serialize.
+fn json(part: &impl serde::Serialize) -> String {
+    to_raw_value(part).map_or_else(|_| String::new(), |raw| Box::<str>::from(raw).into())
+}

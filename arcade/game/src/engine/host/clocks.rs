@@ -1,0 +1,92 @@
+//! The time that a seat may be awaited.
+
+use std::time::{Duration, Instant};
+
+use crate::Seat;
+use crate::engine::Match;
+
+/// Whether a seat's player is there. A bot always is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Presence {
+    /// Connected.
+    #[default]
+    Here,
+    /// Without a connection since then.
+    Away(Instant),
+    /// Gone, and not expected back.
+    Left,
+}
+
+#[derive(Default)]
+pub(super) struct Clocks {
+    pub limit: Option<Duration>,
+    /// Whether time away counts as well, so that an absent player can't stall a tournament.
+    pub counts_absence: bool,
+    pub presence: [Presence; 2],
+    deadlines: [Option<Instant>; 2],
+}
+
+impl Clocks {
+    pub fn new(limit: Option<Duration>, counts_absence: bool) -> Self {
+        Self {
+            limit,
+            counts_absence,
+            ..Self::default()
+        }
+    }
+
+    /// Runs the clock of each awaited person. That of `mover` starts afresh.
+    pub fn run(&mut self, game: &Match, mover: Option<Seat>, now: Instant) {
+        let fresh = self.limit.map(|limit| now + limit * game.clock_factor());
+        for seat in Seat::BOTH {
+            let deadline = &mut self.deadlines[seat];
+            if !game.status().awaits(seat) || game.is_bot(seat) {
+                *deadline = None;
+            } else if deadline.is_none() || mover == Some(seat) {
+                *deadline = fresh;
+            }
+        }
+    }
+
+    pub fn stop(&mut self) {
+        self.deadlines = [None; 2];
+    }
+
+    pub fn time_left(&self, seat: Seat, now: Instant) -> Option<Duration> {
+        let left = self.deadlines[seat]?.saturating_duration_since(now);
+        Some(
+            self.absence_left(seat, now)
+                .map_or(left, |away| away.min(left)),
+        )
+    }
+
+    /// Whether a seat's player has left, or has stayed away for too long.
+    pub fn is_gone(&self, seat: Seat, now: Instant) -> bool {
+        self.presence[seat] == Presence::Left
+            || self.absence_left(seat, now) == Some(Duration::ZERO)
+    }
+
+    /// The seats that have run out of time, once that ends the match.
+    pub fn late(&self, now: Instant) -> Option<[bool; 2]> {
+        let left = Seat::BOTH.map(|seat| self.time_left(seat, now));
+        let is_late = left.map(|left| left == Some(Duration::ZERO));
+        // Someone who is away, and due to move too, has to come back to win.
+        let may_return = |seat: Seat| {
+            left[seat].is_some() && !is_late[seat] && self.presence[seat] != Presence::Here
+        };
+        if is_late == [false; 2] || Seat::BOTH.into_iter().any(may_return) {
+            return None;
+        }
+        Some(Seat::BOTH.map(|seat| is_late[seat] || self.is_gone(seat, now)))
+    }
+
+    fn absence_left(&self, seat: Seat, now: Instant) -> Option<Duration> {
+        match self.presence[seat] {
+            Presence::Away(since) if self.counts_absence => {
+                Some((since + self.limit?).saturating_duration_since(now))
+            }
+            Presence::Left => Some(Duration::ZERO),
+            Presence::Here | Presence::Away(_) => None,
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! One match under a host: how it has ended, and how much of it has been stored.
+
+use super::change::{Change, End, Ending, First, Start};
+use crate::engine::{Concession, Frame, Match};
+use crate::{Refusal, Screen, Seat, Verdict};
+
+pub(super) struct Contest {
+    pub game: Match,
+    /// The name that a bare `!save` uses.
+    pub save_name: Option<String>,
+    /// Whether it has been changed since it was loaded or autosaved.
+    pub needs_autosave: bool,
+    /// An end that the rules know nothing of, and in which nobody wins.
+    halt: Option<Ending>,
+    /// Until the first change is handed over.
+    first: Option<First>,
+    has_change: bool,
+    /// A stored result stands for good, unless the match is a branch.
+    has_result: bool,
+    is_branch: bool,
+}
+
+impl Contest {
+    /// A match of which nothing is stored yet. It stays so until it is [touched](Self::touch).
+    pub fn new(game: Match, first: First) -> Self {
+        Self {
+            save_name: None,
+            needs_autosave: false,
+            halt: None,
+            has_change: false,
+            has_result: false,
+            is_branch: first.parent.is_some(),
+            first: Some(first),
+            game,
+        }
+    }
+
+    /// A match as it is stored. After an upgrade of its format it is stored anew.
+    pub fn stored(game: Match, ending: Option<Ending>, is_upgraded: bool) -> Self {
+        let mut contest = Self::saved(game, [0; 2]);
+        if !contest.game.is_over() {
+            contest.halt = ending;
+        }
+        if !is_upgraded {
+            contest.first = None;
+        }
+        contest
+    }
+
+    /// A match from a file. What it had earned was paid when it was earned.
+    pub fn saved(game: Match, paid: [u64; 2]) -> Self {
+        let paid = Seat::BOTH.map(|seat| paid[seat].max(game.points(seat)));
+        Self {
+            has_result: game.is_over(),
+            ..Self::new(game, First { paid, parent: None })
+        }
+    }
+
+    pub fn touch(&mut self) {
+        self.has_change = true;
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.first.is_none()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.halt.is_some() || self.game.is_over()
+    }
+
+    pub fn ensure_on(&self) -> Result<(), Refusal> {
+        if self.halt.is_some() {
+            return Err("The match is over.".into());
+        }
+        self.game.ensure_on()
+    }
+
+    /// Whether play goes on in a match whose result has to stay as it is.
+    pub fn has_outlived_its_result(&self) -> bool {
+        self.has_result && !self.is_branch && !self.is_over()
+    }
+
+    /// Goes on as a match of its own.
+    pub fn branch_off(&mut self, id: String) {
+        let parent = Some(std::mem::replace(&mut self.game.timeline.record.id, id));
+        self.first = Some(First {
+            parent,
+            ..First::default()
+        });
+        self.has_result = false;
+        self.is_branch = true;
+    }
+
+    /// Ends the match with no winner, and gives the sentence for that.
+    pub fn halt(&mut self, ending: Ending) -> &'static str {
+        self.halt = Some(ending);
+        halt_text(ending)
+    }
+
+    pub fn take_change(
+        &mut self,
+        window: &str,
+        is_private: bool,
+        is_anonymous: bool,
+    ) -> Option<Change> {
+        if !std::mem::take(&mut self.has_change) {
+            return None;
+        }
+        let first = self.first.take();
+        let start = first.map(|first| Start::of(&self.game, is_private, is_anonymous, first));
+        let mut change = Change::take(&mut self.game, window, start.map(Box::new));
+        if is_private {
+            change.progress = self.game.progress();
+        }
+        change.end = self.end();
+        self.has_result = change.end.is_some();
+        Some(change)
+    }
+
+    pub fn screen(&self, seat: Option<Seat>) -> Screen {
+        let screen = self.game.screen(seat);
+        match self.halt {
+            Some(ending) => screen.frozen(halt_text(ending)),
+            None => screen,
+        }
+    }
+
+    pub fn frame(&self, seat: Option<Seat>) -> Frame {
+        let mut frame = self.game.frame(seat, Vec::new());
+        if self.halt.is_some() {
+            frame.scene.screen = self.screen(seat);
+            frame.update.over = true;
+            frame.update.your_turn = false;
+            frame.update.outcome = seat.and_then(|seat| self.verdict(seat));
+        }
+        frame
+    }
+
+    fn end(&self) -> Option<End> {
+        if !self.is_over() {
+            return None;
+        }
+        let timeline = &self.game.timeline;
+        let last_move = timeline.record.moves[..timeline.at()].last();
+        let how = match last_move.and_then(|step| step.concession) {
+            Some(Concession::Resigned) => Ending::Resigned,
+            Some(Concession::Forfeited) => Ending::Forfeited,
+            None => self.halt.unwrap_or(Ending::Played),
+        };
+        let seats = Seat::BOTH.into_iter().take(self.game.players().len());
+        let mut verdicts: Vec<Verdict> = seats.filter_map(|seat| self.verdict(seat)).collect();
+        if self.game.is_endless() {
+            verdicts.clear();
+        }
+        Some(End {
+            how,
+            verdicts,
+            carried: self.game.carry(),
+        })
+    }
+
+    fn verdict(&self, seat: Seat) -> Option<Verdict> {
+        match self.halt {
+            Some(Ending::Abandoned) => Some(Verdict::Lost),
+            _ => Some(self.game.status().outcome()?.verdict(seat)),
+        }
+    }
+}
+
+fn halt_text(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Abandoned => "Both players have run out of time or left, so nobody wins.",
+        _ => "The match is called off, and counts for nobody.",
+    }
+}

@@ -1,0 +1,127 @@
+//! What the commands and the menu both work with.
+
+use std::path::Path;
+
+use anyhow::Result;
+use arcade_game::engine::Cabinet;
+use arcade_server::{Config, Server};
+use arcade_store::{Name, Ratings, Session, Settings, Standing, Store};
+
+use crate::link::{Link, Local};
+use crate::output::{aside, say, show, usage};
+use crate::tui::Exit;
+use crate::{plain, reports, terminal, tui};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FrontEnd {
+    FullScreen,
+    Plain,
+    Json,
+}
+
+pub struct Context<'a> {
+    pub cabinets: &'a [Cabinet],
+    pub store: Store,
+    pub front_end: FrontEnd,
+}
+
+impl Context<'_> {
+    pub fn load(&self, path: &Path) -> Result<Session> {
+        Ok(Session::load(
+            &self.store,
+            Settings::default(),
+            self.cabinets,
+            path,
+        )?)
+    }
+
+    pub fn replay(&self, path: &Path) -> Result<Exit> {
+        let session = Session::replay(&self.store, Settings::default(), self.cabinets, path)?;
+        match self.front_end {
+            FrontEnd::FullScreen => tui::play(&mut Local::new(session)),
+            _ => plain::replay(session, self.front_end == FrontEnd::Json).map(|()| Exit::Quit),
+        }
+    }
+
+    /// Runs the front end until the player leaves.
+    pub fn attend(&self, link: &mut dyn Link) -> Result<Exit> {
+        match self.front_end {
+            FrontEnd::FullScreen => tui::play(link),
+            _ => plain::play(link, self.front_end == FrontEnd::Json).map(|()| Exit::Quit),
+        }
+    }
+
+    pub fn start_server(&self, config: Config) -> Result<Server> {
+        terminal::raise_open_file_limit();
+        Ok(Server::start(
+            self.cabinets.to_vec(),
+            self.store.clone(),
+            config,
+        )?)
+    }
+
+    /// Refuses a folder from a newer release, and warns of a database that can't be opened.
+    pub fn check_folder(&self) -> Result<()> {
+        if let Some(warning) = self.store.check()? {
+            terminal::remark(&warning.to_string());
+        }
+        Ok(())
+    }
+
+    /// Without the database there are no wins and losses, but the ratings are still there.
+    pub fn leaderboard(&self) -> Result<Vec<Standing>> {
+        self.store.check()?;
+        self.store.recover().ok();
+        let ratings = self.store.ratings()?;
+        Ok(self.store.leaderboard().unwrap_or_else(|refusal| {
+            terminal::remark(&refusal.to_string());
+            ratings.standings()
+        }))
+    }
+
+    pub fn print_ratings(&self) -> Result<()> {
+        self.ratings();
+        match self.leaderboard()?.as_slice() {
+            rows if self.front_end == FrontEnd::Json => Ok(crate::output::json_lines(rows)?),
+            [] => Ok(say("Nobody has a rating yet.")?),
+            rows => Ok(say(&reports::text(reports::leaderboard(rows, None)))?),
+        }
+    }
+
+    /// Reads `rating.txt`, and warns of the lines that aren't counted. The session reports a file
+    /// that can't be read at all.
+    pub fn ratings(&self) -> Ratings {
+        let ratings = self.store.ratings().unwrap_or_default();
+        for warning in ratings.warnings() {
+            terminal::remark(warning);
+        }
+        ratings
+    }
+
+    pub fn ask_name(&self, taken: &[Name]) -> Result<Option<Name>> {
+        if self.front_end == FrontEnd::Json {
+            return Err(usage(
+                "--json never asks for a name. Give --name for each player.",
+            ));
+        }
+        loop {
+            show(if taken.is_empty() {
+                "Enter your name: "
+            } else {
+                "Enter the second player's name: "
+            })?;
+            let Some(line) = plain::read_line() else {
+                return Ok(None);
+            };
+            if line.trim().eq_ignore_ascii_case("!exit") {
+                say("Bye!")?;
+                return Ok(None);
+            }
+            match line.parse() {
+                Ok(name) if taken.contains(&name) => aside("The two players need different names."),
+                Ok(name) => return Ok(Some(name)),
+                Err(refusal) => aside(&refusal.to_string()),
+            }
+        }
+    }
+}

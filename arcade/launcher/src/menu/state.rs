@@ -1,0 +1,64 @@
+//! What every page of the menu works with, and who is playing.
+
+use anyhow::Result;
+use arcade_game::engine::Cabinet;
+use arcade_store::{Name, Session};
+
+use super::page::{Page, Prompter};
+use crate::context::Context;
+use crate::link::Local;
+
+pub struct Menu<'a> {
+    pub context: &'a Context<'a>,
+    pub prompter: &'a dyn Prompter,
+    pub player: Option<Name>,
+}
+
+impl Menu<'_> {
+    pub fn attend(&self, session: Session) -> Result<()> {
+        self.context.attend(&mut Local::new(session)).map(drop)
+    }
+
+    /// A game that this arcade lacks goes by its id.
+    pub fn title_of<'g>(&self, game: &'g str) -> &'g str {
+        Cabinet::find(self.context.cabinets, game).map_or(game, |cabinet| cabinet.info().title)
+    }
+
+    /// The player, who is asked for their name the first time.
+    pub fn player(&mut self) -> Result<Option<Name>> {
+        match self.player.clone() {
+            Some(name) => Ok(Some(self.context.ratings().spelling(&name))),
+            None => self.change_player(),
+        }
+    }
+
+    pub fn change_player(&mut self) -> Result<Option<Name>> {
+        let name = self.ask_name("Enter your name", None)?;
+        if let Some(name) = &name {
+            self.player = Some(name.clone());
+            if let Err(refusal) = self.context.store.remember_player(name) {
+                crate::terminal::remark(&refusal.to_string());
+            }
+        }
+        Ok(name)
+    }
+
+    /// An empty line goes back.
+    pub fn ask_name(&self, prompt: &str, taken: Option<&Name>) -> Result<Option<Name>> {
+        let mut page = Page::new("Who is playing?");
+        page.notes
+            .push("Ratings and saves are kept under this name. An empty line goes back.".into());
+        while let Some(line) = self
+            .prompter
+            .ask(&page, prompt)?
+            .filter(|line| !line.trim().is_empty())
+        {
+            page.complaint = Some(match line.parse::<Name>() {
+                Ok(name) if Some(&name) == taken => "The two players need different names.".into(),
+                Ok(name) => return Ok(Some(self.context.ratings().spelling(&name))),
+                Err(refusal) => refusal.to_string(),
+            });
+        }
+        Ok(None)
+    }
+}

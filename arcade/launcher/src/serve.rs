@@ -1,0 +1,75 @@
+//! `serve` and `invite`.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::{Context as _, Result};
+use arcade_server::{Config, Limits};
+use arcade_store::Name;
+use clap::{ArgMatches, FromArgMatches};
+
+use crate::cli::Flags;
+use crate::context::Context;
+use crate::online::invitation;
+use crate::output::{aside, say, usage};
+use crate::qr::qr_code;
+use crate::terminal;
+
+pub fn serve(context: &Context, matches: &ArgMatches) -> Result<()> {
+    let (flags, mut config) = (Flags(matches), Config::default());
+    config.bind = flags.get::<SocketAddr>("bind").unwrap_or(config.bind);
+    if flags.is_on("lan") {
+        config.bind.set_ip(Ipv4Addr::UNSPECIFIED.into());
+    }
+    config.origins = flags.all("origin");
+    config.limits = Limits::from_arg_matches(matches)?;
+    config.log = aside;
+    let stop = terminal::stop_signal()?;
+    let server = context.start_server(config)?;
+    // The server goes on when whoever read its URL has closed the pipe.
+    say(&format!(
+        "The arcade is open at {}",
+        if flags.is_on("lan") {
+            server.url().into()
+        } else {
+            server.local_url()
+        }
+    ))
+    .ok();
+    if flags.is_on("lan") {
+        say(&qr_code(server.url()).join("\n")).ok();
+    }
+    let owner = format!("{}/#key={}", server.local_url(), server.owner_key());
+    say(&format!(
+        "This link is for you alone, and signs in under any name: {owner}\n\
+         Ctrl-C stops the server."
+    ))
+    .ok();
+    context.ratings();
+    stop();
+    Ok(())
+}
+
+pub fn invite(context: &Context, matches: &ArgMatches) -> Result<()> {
+    let name: Name = matches
+        .get_one::<String>("name")
+        .context("Give a name.")?
+        .parse()
+        .map_err(usage)?;
+    let (name, key) = (
+        context.ratings().spelling(&name),
+        context.store.invite(&name)?,
+    );
+    context
+        .store
+        .take_remarks()
+        .iter()
+        .for_each(|remark| aside(remark));
+    let url = context
+        .store
+        .server_address()
+        .unwrap_or_else(|| format!("http://{}", Config::default().bind));
+    let link = invitation(&url, &name, &key);
+    Ok(say(&format!(
+        "A new key for {name}: {key}\nOpen {link}\nor add --key {key} to `arcade join`."
+    ))?)
+}

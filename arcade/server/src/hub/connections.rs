@@ -1,0 +1,180 @@
+//! The open connections: who has signed in on each, and what is to be sent.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use arcade_game::Refusal;
+use arcade_store::{Admission, Claim, Name, secret};
+
+use super::ids::{ConnectionId, VisitorId};
+use crate::wire::{PROTOCOL, Response};
+
+/// The lists that one connection may be waiting for.
+const MOST_LISTS: usize = 4;
+
+pub struct Connections {
+    greeting: Response,
+    owner_key: String,
+    open: BTreeMap<ConnectionId, Connection>,
+    /// `None` ends the connection.
+    mail: Vec<(ConnectionId, Option<String>)>,
+}
+
+pub struct Connection {
+    pub address: IpAddr,
+    /// What its links start with.
+    pub url: String,
+    pub rating: i64,
+    pub visitor: Option<VisitorId>,
+    /// The visitor that takes the other's place with its first frame. Until then it can be refused.
+    pub entering: Option<VisitorId>,
+    identity: Identity,
+    lists_due: usize,
+}
+
+enum Identity {
+    Unknown,
+    Claimed,
+    Known(Name),
+}
+
+impl Connection {
+    pub fn name(&self) -> Option<&Name> {
+        match &self.identity {
+            Identity::Known(name) => Some(name),
+            Identity::Unknown | Identity::Claimed => None,
+        }
+    }
+}
+
+impl Connections {
+    pub fn new(server: String, longest: usize) -> Self {
+        let protocol = PROTOCOL;
+        Self {
+            greeting: Response::Greeting {
+                protocol,
+                server,
+                longest,
+            },
+            owner_key: secret(),
+            open: BTreeMap::new(),
+            mail: Vec::new(),
+        }
+    }
+
+    pub fn owner_key(&self) -> &str {
+        &self.owner_key
+    }
+
+    pub fn open(&mut self, id: ConnectionId, address: IpAddr, url: String) {
+        let connection = Connection {
+            address,
+            url,
+            rating: 0,
+            visitor: None,
+            entering: None,
+            identity: Identity::Unknown,
+            lists_due: 0,
+        };
+        self.open.insert(id, connection);
+        self.send(id, &self.greeting.clone());
+    }
+
+    pub fn remove(&mut self, id: ConnectionId) -> Option<Connection> {
+        self.open.remove(&id)
+    }
+
+    pub fn get(&mut self, id: ConnectionId) -> Result<&mut Connection, Refusal> {
+        Ok(self.open.get_mut(&id).ok_or("The connection has gone.")?)
+    }
+
+    pub fn claim(
+        &mut self,
+        id: ConnectionId,
+        name: &str,
+        key: Option<String>,
+    ) -> Result<Claim, Refusal> {
+        let (name, is_owner) = (
+            name.parse()?,
+            key.as_ref().is_some_and(|key| self.is_owner_key(key)),
+        );
+        let connection = self.get(id)?;
+        let Identity::Unknown = connection.identity else {
+            return Err("A connection signs in once.".into());
+        };
+        connection.identity = Identity::Claimed;
+        let address = Some(connection.address);
+        Ok(Claim {
+            name,
+            key,
+            is_owner,
+            address,
+        })
+    }
+
+    pub fn welcome(&mut self, id: ConnectionId, answer: Result<Admission, Refusal>) {
+        let Ok(connection) = self.get(id) else {
+            return;
+        };
+        match answer {
+            Ok(Admission {
+                name, rating, key, ..
+            }) => {
+                connection.identity = Identity::Known(name.clone());
+                connection.rating = rating;
+                let name = name.into();
+                self.send(id, &Response::Welcome { name, rating, key });
+            }
+            Err(refusal) => {
+                connection.identity = Identity::Unknown;
+                self.refuse(id, &refusal);
+            }
+        }
+    }
+
+    /// Gives the name of a player who may ask for a list.
+    pub fn ask_for_list(&mut self, id: ConnectionId) -> Result<Name, Refusal> {
+        let connection = self.get(id)?;
+        let name = connection
+            .name()
+            .cloned()
+            .ok_or("Sign in with a name first.")?;
+        if connection.lists_due == MOST_LISTS {
+            return Err("Wait for the lists that you have asked for.".into());
+        }
+        connection.lists_due += 1;
+        Ok(name)
+    }
+
+    pub fn send_list(&mut self, id: ConnectionId, list: &Response) {
+        if let Ok(connection) = self.get(id) {
+            connection.lists_due -= 1;
+            self.send(id, list);
+        }
+    }
+
+    pub fn send(&mut self, id: ConnectionId, response: &Response) {
+        if let Ok(text) = serde_json::to_string(response) {
+            self.mail.push((id, Some(text)));
+        }
+    }
+
+    pub fn refuse(&mut self, id: ConnectionId, cause: &Refusal) {
+        let error = cause.to_string();
+        self.send(id, &Response::Refused { error });
+    }
+
+    pub fn hang_up(&mut self, id: ConnectionId) {
+        self.mail.push((id, None));
+    }
+
+    pub fn take_mail(&mut self) -> impl Iterator<Item = (ConnectionId, Option<String>)> {
+        self.mail.drain(..)
+    }
+
+    /// Comparing every byte keeps the time from telling how many were right.
+    fn is_owner_key(&self, key: &str) -> bool {
+        let pairs = key.bytes().zip(self.owner_key.bytes());
+        key.len() == self.owner_key.len() && pairs.fold(0, |all, (a, b)| all | a ^ b) == 0
+    }
+}

@@ -1,0 +1,121 @@
+//! What rooms and tournaments ask of the hub.
+
+use std::sync::Arc;
+
+use arcade_game::engine::host::Presence;
+use arcade_game::engine::{Frame, Notice};
+use arcade_game::{Carried, Player, Refusal, Verdict};
+use arcade_store::hosting::Write;
+use serde::{Deserialize, Serialize};
+
+use super::ids::{RoomId, VisitorId};
+use super::job::Job;
+use super::options::Options;
+use crate::wire::{Order, Wish};
+
+pub const WRITE_FAILED: &str =
+    "The server can't write to its disk. It keeps trying, and play goes on.";
+
+/// Whether a line was accepted.
+pub type Reply = Result<(), Refusal>;
+
+pub enum Effect {
+    /// The visitor is now in the room or tournament that says so.
+    Admit(VisitorId),
+    /// Adds to the news in the visitor's next frame.
+    Notify(VisitorId, Vec<Notice>),
+    /// The visitor's next frame announces the link that leads here.
+    Invite(VisitorId),
+    /// The visitor's next frame has these standings. Unlike news, they are not sent again.
+    Standings(VisitorId, Notice),
+    /// The visitor's next frame answers the line that is being played.
+    Answer(VisitorId, Reply),
+    /// The visitor's next frame is their last.
+    Dismiss(VisitorId),
+    /// Sends a frame, with the wish that leads back. Its link is only the last part.
+    Show(VisitorId, Box<Frame>, Wish),
+    /// Answers `!rating` from `rating.txt`.
+    TellRating(VisitorId),
+    /// Ends the visitor's stay, and says why.
+    Evict(VisitorId, Refusal),
+    Work(Job),
+    /// Stores these together with the places of these visitors. The receipt is that of the first.
+    Store(Vec<Write>, Vec<VisitorId>),
+    /// Stores something that nobody waits for.
+    Write(Write),
+    Log(String),
+    /// It is empty and done.
+    Close,
+
+    /// From a room: it has opened this match, which another room may have had.
+    Opened(String),
+    /// From a room: its match has ended, and that is stored.
+    Ended(Score),
+    /// From a room: a player has left it to look for a stranger.
+    Seek(Member, Arc<Options>),
+    /// From a room: a player has left it to play the computer.
+    PlayAlone(VisitorId, Order),
+
+    /// From a tournament: opens a room for a match.
+    Arrange(RoomId, Arc<Options>, [Member; 2]),
+    /// From a tournament: gives an entrant who has come back their seat in this room.
+    Seat(VisitorId, RoomId),
+    /// From a tournament: has this room show its frame to a visitor.
+    Refresh(VisitorId, RoomId),
+    /// From a tournament: starts this room's clocks again after a restart.
+    Wake(RoomId),
+}
+
+/// A player in a room or a tournament.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Member {
+    pub player: Player,
+    /// What they bring from their last match.
+    pub carried: Option<Carried>,
+    /// `None` for a bot, and for someone who has left.
+    #[serde(skip)]
+    pub visitor: Option<VisitorId>,
+    #[serde(skip)]
+    pub presence: Presence,
+}
+
+/// How a match has ended, by seat.
+#[derive(Clone, Debug, Default)]
+pub struct Score {
+    /// `None` where it counts for nobody.
+    pub verdicts: Option<[Verdict; 2]>,
+    pub points: [u64; 2],
+    pub carried: [Option<Carried>; 2],
+}
+
+impl Member {
+    pub fn new(player: Player, visitor: Option<VisitorId>) -> Self {
+        Self {
+            player,
+            carried: None,
+            visitor,
+            presence: Presence::Here,
+        }
+    }
+
+    pub fn is_called(&self, name: &arcade_store::Name) -> bool {
+        name.matches(&self.player.name)
+    }
+
+    pub fn set_presence(&mut self, presence: Presence) {
+        self.presence = presence;
+        if presence == Presence::Left {
+            self.visitor = None;
+        }
+    }
+}
+
+impl Score {
+    pub fn new(verdicts: &[Verdict], points: &[u64], carried: [Option<Carried>; 2]) -> Self {
+        Self {
+            verdicts: verdicts.try_into().ok(),
+            points: points.try_into().unwrap_or_default(),
+            carried,
+        }
+    }
+}

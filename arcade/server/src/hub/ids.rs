@@ -1,0 +1,22 @@
+//! What the hub's parts call each other by.
+
+use arcade_game::Rng;
+
+/// Tells one connection from another. The hub's caller picks them.
+pub type ConnectionId = u64;
+pub type VisitorId = u64;
+/// A room's or a tournament's. It is the last part of a link.
+pub type RoomId = String;
+
+/// 50 bits, without the letters that are easily misread.
+pub fn fresh_room_id(rng: &mut Rng) -> RoomId {
+    const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
+    (0..10)
+        .map(|_| char::from(LETTERS[rng.below(LETTERS.len())]))
+        .collect()
+}
+
+/// The key of a generator from which nothing can be learnt about `rng`.
+pub fn fresh_key(rng: &mut Rng) -> [u64; 4] {
+    [(); 4].map(|()| rng.seed())
+}

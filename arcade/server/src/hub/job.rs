@@ -1,0 +1,145 @@
+//! The slow work that the hub hands out, and what comes back.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use arcade_game::engine::host::{Errand, Host};
+use arcade_game::engine::{Command, Terms};
+use arcade_game::{Carried, Player, Refusal, Seat, Venue};
+use arcade_store::hosting::{Stored, Write};
+use arcade_store::{Admission, Claim, Name, Ratings};
+
+use super::ids::{ConnectionId, RoomId, VisitorId};
+use super::options::Options;
+use crate::wire::{Order, Response};
+
+/// Jobs in one lane never wait for those in another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    /// Moves that are too quick to be worth a change of thread.
+    Instant,
+    /// The other moves between people.
+    Moves,
+    /// Matches against the computer, and whatever reads a save.
+    Solo,
+    /// Checking options and starting matches, as long as that takes no search.
+    Starts,
+    /// The starts that do.
+    Searches,
+    /// Whole matches between two bots.
+    Bots,
+    /// Storing moves, which needs a thread of its own only while the database is busy.
+    Commits,
+    /// What has to outlast a power cut: payments and keys.
+    Disk,
+}
+
+pub struct Job {
+    pub lane: Lane,
+    /// Whose allowance of slow work it comes out of.
+    pub payer: Option<Payer>,
+    pub task: Task,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Payer {
+    /// Pays for what is opened, since a new connection doesn't shake that off.
+    Address(IpAddr),
+    Visitor(VisitorId),
+}
+
+pub enum Task {
+    /// Checks the flags of an order for more than one person.
+    Check(VisitorId, Order),
+    Open(RoomId, Box<Opening>),
+    Play(RoomId, Box<Host>, Option<Seat>, Command),
+    Autosave(RoomId, Box<Host>),
+    Rating(VisitorId, Name),
+    List(ConnectionId, Name, Listing),
+    Commit(Vec<Write>),
+    /// Answers these claims, and pays all that is owed.
+    Pay(Vec<Claim>),
+}
+
+/// How a room gets its host.
+pub struct Opening {
+    pub source: Source,
+    pub venue: Venue,
+    pub clock: Option<Duration>,
+    pub is_anonymous: bool,
+    /// For the host's generator.
+    pub key: [u64; 4],
+}
+
+pub enum Source {
+    New(NewMatch),
+    Save {
+        name: String,
+        player: Name,
+        replay: bool,
+        otherwise: Option<NewMatch>,
+    },
+    /// The match with this id, which the room held before a restart.
+    Stored(String),
+}
+
+pub struct NewMatch {
+    pub game: String,
+    pub players: Vec<Player>,
+    pub carried: [Option<Carried>; 2],
+    pub terms: Terms,
+}
+
+pub enum Listing {
+    Saves,
+    /// The saves that are left once this one is deleted.
+    SavesWithout(String),
+    Rooms,
+}
+
+/// A job that has been run.
+pub struct Done {
+    pub lane: Lane,
+    pub payer: Option<Payer>,
+    pub took: Duration,
+    /// What the server's owner has to know. Unlike an outcome, it may hold paths.
+    pub log: Vec<String>,
+    pub outcome: Outcome,
+}
+
+pub enum Outcome {
+    /// The task takes a search, and has to wait its turn for that.
+    Postponed(Task),
+    Checked(VisitorId, Result<Options, Refusal>),
+    Hosted(RoomId, Hosted),
+    Rated(VisitorId, Option<i64>),
+    Listed(ConnectionId, Response),
+    /// Where it has failed, the writes come back.
+    Committed(Result<Vec<Stored>, Vec<Write>>),
+    /// `None` for the part that has failed.
+    Paid(
+        Option<Vec<Result<Admission, Refusal>>>,
+        Option<Arc<Ratings>>,
+    ),
+}
+
+/// What a room gets back for the host that it has lent, or asked for.
+pub enum Hosted {
+    /// With what came of the line, if there was one.
+    Back(Box<Host>, Result<Option<Errand>, Refusal>),
+    /// The game has refused to start, or has panicked.
+    Lost(Refusal),
+    /// The stored match can't be read now, and may be later.
+    Unread,
+}
+
+impl Job {
+    pub fn unpaid(lane: Lane, task: Task) -> Self {
+        Self {
+            lane,
+            payer: None,
+            task,
+        }
+    }
+}

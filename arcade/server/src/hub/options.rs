@@ -1,0 +1,89 @@
+//! What two people, or a tournament's entrants, have agreed to play.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use arcade_game::engine::Cabinet;
+use arcade_game::{Player, Refusal, Table, Venue};
+use serde::{Deserialize, Serialize};
+
+use crate::wire::Order;
+
+const USUAL_CLOCK: u32 = 60;
+const LONGEST_CLOCK: u32 = 86_400;
+
+/// An order whose flags have been checked.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Options {
+    pub order: Order,
+    /// Equal for orders whose flags come to the same match.
+    setup: u64,
+}
+
+/// Checks all of an order but its flags. Returns whether it is for more than one person.
+pub fn is_for_people(order: &Order, cabinet: Cabinet) -> Result<bool, Refusal> {
+    let is_for_people = order.tournament.is_some()
+        || matches!(order.vs.as_deref(), Some(Order::ANYONE | Order::FRIEND));
+    if order
+        .clock
+        .is_some_and(|clock| !(1..=LONGEST_CLOCK).contains(&clock))
+    {
+        return Err("The clock is 1 to 86,400 seconds.".into());
+    }
+    if order.bots > 0 && order.tournament.is_none() {
+        return Err("Only a tournament has entrants that bots can play.".into());
+    }
+    if is_for_people && cabinet.info().seats < 2 {
+        return Err(format!("{} is a game for one.", cabinet.info().title).into());
+    }
+    Ok(is_for_people)
+}
+
+impl Options {
+    /// Tries the flags on a match between stand-ins.
+    pub fn check(cabinet: Cabinet, order: Order, is_hurried: bool) -> Result<Self, Refusal> {
+        let mut options = Self::trusted(order);
+        let stand_ins = vec![Player::person("One"), Player::person("Two")];
+        let table = Table::new(stand_ins, options.venue()).hurried(is_hurried);
+        let checked = cabinet.check(&options.order.flags, &table)?;
+        if checked.is_endless {
+            return Err(
+                "With these options the match has no end, so it can't be played here.".into(),
+            );
+        }
+        let mut hasher = DefaultHasher::new();
+        checked.setup.hash(&mut hasher);
+        options.setup = hasher.finish();
+        Ok(options)
+    }
+
+    /// For an order that was checked before it was stored.
+    pub fn trusted(order: Order) -> Self {
+        Self { order, setup: 0 }
+    }
+
+    /// Friends have no clock unless one is asked for.
+    pub fn clock(&self) -> Option<Duration> {
+        let usual = (!self.is_for_friends()).then_some(USUAL_CLOCK);
+        Some(Duration::from_secs(self.order.clock.or(usual)?.into()))
+    }
+
+    pub fn is_for_friends(&self) -> bool {
+        self.order.tournament.is_none() && self.order.vs.as_deref() == Some(Order::FRIEND)
+    }
+
+    pub fn venue(&self) -> Venue {
+        match self.order.tournament {
+            Some(_) => Venue::Tournament,
+            None => Venue::Server,
+        }
+    }
+
+    pub fn suit(&self, other: &Self) -> bool {
+        self.order.game == other.order.game
+            && self.setup == other.setup
+            && self.order.practice == other.order.practice
+            && self.clock() == other.clock()
+            && self.is_for_friends() == other.is_for_friends()
+    }
+}

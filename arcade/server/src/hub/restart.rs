@@ -1,0 +1,146 @@
+//! Reading back the rooms, tournaments and places of before a restart.
+//!
+//! No match is read here. A room does that when it is needed, so a restart takes little time
+//! however many are in play.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::{Duration, Instant};
+
+use arcade_game::engine::Cabinet;
+use arcade_game::engine::host::Presence;
+use arcade_game::{Refusal, Rng};
+use arcade_store::Name;
+use arcade_store::hosting::{Storage, TextTable, Write};
+
+use super::effect::Member;
+use super::ids::{RoomId, fresh_key};
+use super::room::{Room, StoredRoom};
+use super::tournament::Tournament;
+use super::visitors::{StoredPlace, Visitor, Visitors};
+
+#[derive(Default)]
+pub struct Restored {
+    pub visitors: Visitors,
+    pub rooms: BTreeMap<RoomId, Box<Room>>,
+    pub tournaments: BTreeMap<RoomId, Tournament>,
+    /// They remove the rows that lead nowhere.
+    pub writes: Vec<Write>,
+    pub log: Vec<String>,
+}
+
+/// By where they are, and whose.
+type Places = HashMap<(RoomId, Option<Name>), (String, StoredPlace)>;
+
+/// A tournament or a room that can't be read is reported, and its row is left as it is.
+pub fn restore(
+    storage: &Storage,
+    cabinets: &[Cabinet],
+    rng: &mut Rng,
+    patience: Duration,
+    now: Instant,
+) -> Result<Restored, Refusal> {
+    let mut restored = Restored::default();
+    let (mut places, mut unused) = (Places::new(), Vec::new());
+    for (ticket, text) in storage.rows(TextTable::Places)? {
+        match serde_json::from_str::<StoredPlace>(&text) {
+            Ok(place) => {
+                let twin = places.insert((place.at.clone(), place.name.clone()), (ticket, place));
+                unused.extend(twin.map(|(ticket, _)| ticket));
+            }
+            Err(_) => unused.push(ticket),
+        }
+    }
+    let mut seat = |visitors: &mut Visitors, member: &mut Member, at: &RoomId, is_named: bool| {
+        let name = if is_named {
+            member.player.name.parse().ok()
+        } else {
+            None
+        };
+        let stored = places.remove(&(at.clone(), name.clone()));
+        member.visitor = Some(visitors.restore(name, stored, now));
+        member.presence = Presence::Away(now);
+    };
+
+    let mut finished = Vec::new();
+    for (id, text) in storage.rows(TextTable::Tournaments)? {
+        let rng = Rng::keyed(fresh_key(rng));
+        let mut tournament = match Tournament::restored(&text, cabinets, rng, patience, now) {
+            Ok(tournament) => tournament,
+            Err(cause) => {
+                restored
+                    .log
+                    .push(format!("The tournament {id} is not resumed: {cause}"));
+                continue;
+            }
+        };
+        let id = tournament.id().clone();
+        for result in storage.results_of(&id)? {
+            tournament.restore_result(&result);
+            finished.push(result.id);
+        }
+        for entrant in people(tournament.entrants_mut()) {
+            seat(&mut restored.visitors, entrant, &id, true);
+            place(&mut restored.visitors, entrant, |visitor| {
+                visitor.tournament = Some(id.clone())
+            });
+        }
+        restored.tournaments.insert(id, tournament);
+    }
+    finished.sort();
+
+    for (id, text) in storage.rows(TextTable::Rooms)? {
+        let mut room = match read_room(&id, &text, cabinets, Rng::keyed(fresh_key(rng))) {
+            Ok(room) => Box::new(room),
+            Err(cause) => {
+                restored
+                    .log
+                    .push(format!("The room {id} is not resumed: {cause}"));
+                continue;
+            }
+        };
+        if let Some(by) = room.arranged_by().cloned() {
+            let is_over = room
+                .match_id()
+                .is_some_and(|id| finished.binary_search(id).is_ok());
+            let tournament = restored.tournaments.get_mut(&by);
+            if !tournament.is_some_and(|it| it.restore_room(&id, room.members_mut(), is_over)) {
+                continue;
+            }
+        } else {
+            let is_named = !room.is_anonymous();
+            for member in people(room.members_mut()) {
+                seat(&mut restored.visitors, member, &id, is_named);
+            }
+        }
+        for member in people(room.members_mut()) {
+            place(&mut restored.visitors, member, |visitor| {
+                visitor.room = Some(id.clone())
+            });
+        }
+        restored.rooms.insert(id, room);
+    }
+
+    unused.extend(places.into_values().map(|(ticket, _)| ticket));
+    let removal = |ticket| Write::Row(TextTable::Places, ticket, None);
+    restored.writes = unused.into_iter().map(removal).collect();
+    Ok(restored)
+}
+
+fn read_room(id: &str, text: &str, cabinets: &[Cabinet], rng: Rng) -> Result<Room, Refusal> {
+    let stored: StoredRoom = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    let awaited = stored
+        .awaited_game()
+        .map(|game| Cabinet::find(cabinets, game));
+    let info = awaited.transpose()?.map(|cabinet| cabinet.info());
+    Ok(Room::restored(id.to_owned(), stored, info, rng))
+}
+
+fn people(members: &mut [Member]) -> impl Iterator<Item = &mut Member> {
+    members.iter_mut().filter(|member| !member.player.is_bot())
+}
+
+fn place(visitors: &mut Visitors, member: &Member, put: impl FnOnce(&mut Visitor)) {
+    if let Some(visitor) = member.visitor.and_then(|id| visitors.get(id)) {
+        put(visitor);
+    }
+}

@@ -1,0 +1,311 @@
+//! Running jobs. This is the one part of the hub that does I/O, and it holds none of its state.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+use arcade_game::engine::host::{Errand, Host, Setting};
+use arcade_game::engine::{Cabinet, Command, Notice};
+use arcade_game::text::quoted;
+use arcade_game::{Refusal, Rng, Seat};
+use arcade_store::hosting::{self, Fault, Storage};
+use arcade_store::{Name, SaveInfo, Store};
+
+use super::job::{Done, Hosted, Job, Lane, Listing, NewMatch, Opening, Outcome, Source, Task};
+use super::options::Options;
+use crate::limits::Limits;
+use crate::wire::{Response, Room, Save};
+
+/// After a restart, clocks start this much later. A client tries again every two seconds.
+pub const TIME_TO_RETURN: Duration = Duration::from_secs(5);
+
+const DISK_FAILED: &str = "The server can't use its disk for that. Its owner has been told why.";
+
+pub struct Worker {
+    cabinets: Vec<Cabinet>,
+    storage: Storage,
+    limits: Limits,
+}
+
+/// Runs a game's code. Its panic becomes a refusal.
+pub fn guarded<T>(code: impl FnOnce() -> T) -> Result<T, Refusal> {
+    let result = panic::catch_unwind(AssertUnwindSafe(code));
+    result.map_err(|_| "The game has met a fault in its own code, and this match has ended.".into())
+}
+
+impl Worker {
+    pub fn new(cabinets: Vec<Cabinet>, store: Store, limits: Limits) -> Self {
+        Self {
+            cabinets,
+            storage: Storage::new(store),
+            limits,
+        }
+    }
+
+    /// A panic in a game is caught, and ends only the match that the job was for.
+    pub fn run(&self, job: Job, now: Instant) -> Done {
+        let (started, mut log) = (Instant::now(), Vec::new());
+        let is_hurried = !matches!(job.lane, Lane::Searches | Lane::Bots);
+        let outcome = self.perform(job.task, is_hurried, now, &mut log);
+        Done {
+            lane: job.lane,
+            payer: job.payer,
+            took: started.elapsed(),
+            log,
+            outcome,
+        }
+    }
+
+    /// Runs a commit, unless that would have to wait. Then, or for other work, the job comes back.
+    pub fn commit_at_once(&self, job: Job) -> Result<Done, Box<Job>> {
+        let Task::Commit(writes) = &job.task else {
+            return Err(job.into());
+        };
+        let Ok(Some(stored)) = self.storage.commit_unless_busy(writes) else {
+            return Err(job.into());
+        };
+        Ok(Done {
+            lane: job.lane,
+            payer: None,
+            took: Duration::ZERO,
+            log: Vec::new(),
+            outcome: Outcome::Committed(Ok(stored)),
+        })
+    }
+
+    fn perform(
+        &self,
+        task: Task,
+        is_hurried: bool,
+        now: Instant,
+        log: &mut Vec<String>,
+    ) -> Outcome {
+        let must_wait = |refusal: &Refusal| is_hurried && refusal.is_undecided();
+        match task {
+            Task::Check(visitor, order) => {
+                let cabinet = Cabinet::find(&self.cabinets, &order.game);
+                match guarded(|| Options::check(cabinet?, order.clone(), is_hurried)).flatten() {
+                    Err(refusal) if must_wait(&refusal) => {
+                        Outcome::Postponed(Task::Check(visitor, order))
+                    }
+                    options => Outcome::Checked(visitor, options),
+                }
+            }
+            Task::Open(room, opening) => {
+                let opened = guarded(|| self.open(&room, &opening, is_hurried, now, log));
+                let hosted = match opened.unwrap_or_else(|panic| Err(panic.into())) {
+                    Ok(host) => Hosted::Back(Box::new(host), Ok(None)),
+                    Err(Fault::Refused(refusal)) if must_wait(&refusal) => {
+                        return Outcome::Postponed(Task::Open(room, opening));
+                    }
+                    Err(Fault::Disk(cause)) if matches!(opening.source, Source::Stored(_)) => {
+                        log.push(cause.to_string());
+                        Hosted::Unread
+                    }
+                    Err(fault) => Hosted::Lost(for_client(fault, log)),
+                };
+                Outcome::Hosted(room, hosted)
+            }
+            Task::Play(room, mut host, seat, command) => {
+                host.set_hurried(is_hurried);
+                match guarded(|| self.play(&mut host, seat, command.clone(), now, log)) {
+                    Ok(Err(refusal)) if must_wait(&refusal) => {
+                        Outcome::Postponed(Task::Play(room, host, seat, command))
+                    }
+                    Ok(played) => Outcome::Hosted(room, Hosted::Back(host, played)),
+                    Err(panic) => Outcome::Hosted(room, Hosted::Lost(panic)),
+                }
+            }
+            Task::Autosave(room, mut host) => match guarded(|| self.autosave(&mut host, log)) {
+                Ok(_) => Outcome::Hosted(room, Hosted::Back(host, Ok(None))),
+                Err(panic) => Outcome::Hosted(room, Hosted::Lost(panic)),
+            },
+            Task::Rating(visitor, name) => {
+                let ratings = logged(self.storage.ratings(), log);
+                Outcome::Rated(
+                    visitor,
+                    ratings.map(|ratings| ratings.score(&name).unwrap_or(0)),
+                )
+            }
+            Task::List(connection, name, listing) => {
+                let refused = |fault| Response::Refused {
+                    error: for_client(fault, log).to_string(),
+                };
+                Outcome::Listed(
+                    connection,
+                    self.list(&name, listing).unwrap_or_else(refused),
+                )
+            }
+            Task::Commit(writes) => {
+                Outcome::Committed(logged(self.storage.commit(&writes), log).ok_or(writes))
+            }
+            Task::Pay(claims) => {
+                let store = self.storage.store();
+                let ratings = logged(self.storage.pay(), log);
+                let admissions = match &claims[..] {
+                    [] => Some(Vec::new()),
+                    claims => logged(store.admit(claims, self.limits.max_names), log),
+                };
+                log.extend(store.take_remarks());
+                Outcome::Paid(admissions, ratings)
+            }
+        }
+    }
+
+    fn open(
+        &self,
+        room: &str,
+        opening: &Opening,
+        is_hurried: bool,
+        now: Instant,
+        log: &mut Vec<String>,
+    ) -> Result<Host, Fault> {
+        let (cabinets, venue) = (&self.cabinets, opening.venue);
+        let setting = Setting {
+            window: room.to_owned(),
+            rng: Rng::keyed(opening.key),
+            is_at_keyboard: false,
+            clock: opening.clock,
+            ask_everything: false,
+            is_anonymous: opening.is_anonymous,
+        };
+        let start = |new: &NewMatch, setting| {
+            let table = hosting::table(new.players.clone(), venue).carrying(new.carried.clone());
+            let (cabinet, table) = (
+                Cabinet::find(cabinets, &new.game)?,
+                table.hurried(is_hurried),
+            );
+            Host::start(cabinet, table, new.terms.clone(), setting, now)
+        };
+        let mut host = match &opening.source {
+            Source::New(new) => start(new, setting)?,
+            Source::Stored(id) => {
+                self.storage
+                    .wake(cabinets, id, venue, setting, now + TIME_TO_RETURN)?
+            }
+            Source::Save {
+                name,
+                player,
+                replay,
+                otherwise,
+            } => match (self.storage.own_save(name, player)?, otherwise) {
+                (Some(save), _) if *replay => {
+                    self.storage.replay(cabinets, &save.path, venue, setting)?
+                }
+                (Some(save), _) => match self
+                    .storage
+                    .load(cabinets, &save.path, venue, setting, now)?
+                {
+                    (_, Some(fault)) => return Err(fault),
+                    (mut host, None) => {
+                        host.tell(Some(Seat::First), host.introduction());
+                        host
+                    }
+                },
+                (None, Some(new)) => start(new, setting)?,
+                (None, None) => return Err(no_such_save(name)),
+            },
+        };
+        if !opening.is_anonymous
+            && let Some(ratings) = logged(self.storage.ratings(), log)
+        {
+            hosting::rate(&mut host, &ratings);
+        }
+        Ok(host)
+    }
+
+    fn play(
+        &self,
+        host: &mut Host,
+        seat: Option<Seat>,
+        command: Command,
+        now: Instant,
+        log: &mut Vec<String>,
+    ) -> Result<Option<Errand>, Refusal> {
+        let obeyed = self
+            .storage
+            .obey(host, seat, command, Some(self.limits.max_saves), now);
+        if matches!(obeyed, Ok(Some(Errand::Exit)))
+            && host.is_private()
+            && let Some(name) = self.autosave(host, log)
+        {
+            host.tell(seat, hosting::autosaved(name));
+        }
+        obeyed.map_err(|fault| for_client(fault, log))
+    }
+
+    fn autosave(&self, host: &mut Host, log: &mut Vec<String>) -> Option<String> {
+        self.storage.autosave(host).unwrap_or_else(|fault| {
+            let warning = format!("There is no autosave. {}", for_client(fault, log));
+            host.tell(Some(Seat::First), Notice::warning(warning));
+            None
+        })
+    }
+
+    fn list(&self, player: &Name, listing: Listing) -> Result<Response, Fault> {
+        match listing {
+            Listing::Saves => {}
+            Listing::SavesWithout(name) => {
+                let save = self.storage.own_save(&name, player)?;
+                self.storage
+                    .delete(&save.ok_or_else(|| no_such_save(&name))?)?;
+            }
+            Listing::Rooms => {
+                let rooms = self
+                    .storage
+                    .rooms_of(player)?
+                    .into_iter()
+                    .map(|found| Room {
+                        id: found.room,
+                        game: found.game,
+                        vs: found.opponent,
+                        age: hosting::age(found.updated),
+                    });
+                return Ok(Response::Rooms {
+                    rooms: rooms.collect(),
+                });
+            }
+        }
+        let saves = self
+            .storage
+            .saves_of(player)
+            .into_iter()
+            .filter_map(described);
+        Ok(Response::Saves {
+            saves: saves.collect(),
+        })
+    }
+}
+
+/// A client gets the list of its saves, and never their content.
+fn described(save: SaveInfo) -> Option<Save> {
+    let (age, summary) = (save.age(), save.summary.ok()?);
+    Some(Save {
+        name: save.name,
+        game: summary.game,
+        vs: summary.players.into_iter().find_map(|player| player.bot),
+        progress: summary.progress,
+        age,
+        over: summary.over,
+    })
+}
+
+fn no_such_save(name: &str) -> Fault {
+    format!("You have no save called {} on this server.", quoted(name)).into()
+}
+
+/// The server's paths are for its owner alone.
+fn for_client(fault: Fault, log: &mut Vec<String>) -> Refusal {
+    match fault {
+        Fault::Refused(refusal) => refusal,
+        Fault::Disk(cause) | Fault::Newer(cause) => {
+            log.push(cause.to_string());
+            DISK_FAILED.into()
+        }
+    }
+}
+
+fn logged<T>(result: Result<T, impl Into<Refusal>>, log: &mut Vec<String>) -> Option<T> {
+    result
+        .map_err(|fault| log.push(fault.into().to_string()))
+        .ok()
+}

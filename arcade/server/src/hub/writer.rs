@@ -1,0 +1,211 @@
+//! The one writer. It commits whatever is waiting, and then pays whatever that has earned.
+//!
+//! Paying waits for the disk, so it runs beside the commits: a move that earns nothing is answered
+//! while others are being paid.
+
+use std::mem;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use arcade_game::Refusal;
+use arcade_store::hosting::{Stored, Write};
+use arcade_store::{Admission, Claim, Ratings};
+
+use super::ids::{ConnectionId, RoomId};
+use super::job::{Job, Lane, Task};
+
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+/// After a failure, so few writes are tried again with each new one. More wait for the next retry.
+const SHORT_BACKLOG: usize = 100;
+/// With this many writes that the disk won't take, play stops.
+const LONGEST_BACKLOG: usize = 200_000;
+/// Each payment rewrites `rating.txt`, so a busy server makes no more than one in this time.
+const BETWEEN_PAYMENTS: Duration = Duration::from_millis(100);
+
+/// What came of the writes of a room or a tournament.
+#[derive(Clone)]
+pub enum Receipt {
+    Stored {
+        is_practice: bool,
+        /// Where points were paid.
+        ratings: Option<Arc<Ratings>>,
+    },
+    /// Another window holds the match.
+    Taken,
+    /// The writer keeps trying.
+    Failed,
+}
+
+pub type SignIn = (ConnectionId, Result<Admission, Refusal>);
+
+#[derive(Default)]
+pub struct Writer {
+    writes: Vec<Write>,
+    /// Who waits for them, each with the place of its first.
+    askers: Vec<(RoomId, usize)>,
+    committing: Option<Vec<(RoomId, usize)>>,
+    commit_failed_at: Option<Instant>,
+    payments: Payments,
+}
+
+#[derive(Default)]
+struct Payments {
+    is_owed: bool,
+    waiting: Vec<RoomId>,
+    claims: Vec<(ConnectionId, Claim)>,
+    under_way: Option<(Vec<RoomId>, Vec<ConnectionId>)>,
+    /// When the last one ended, and whom it paid.
+    last: Option<(Instant, Vec<RoomId>)>,
+}
+
+impl Writer {
+    /// A kill may have left points owed.
+    pub fn new() -> Self {
+        let mut writer = Self::default();
+        writer.payments.is_owed = true;
+        writer
+    }
+
+    /// Queues writes that go in together. The `asker` gets the receipt of the first.
+    pub fn write(&mut self, writes: impl IntoIterator<Item = Write>, asker: Option<RoomId>) {
+        self.askers
+            .extend(asker.map(|asker| (asker, self.writes.len())));
+        self.writes.extend(writes);
+    }
+
+    pub fn claim(&mut self, connection: ConnectionId, claim: Claim) {
+        self.payments.claims.push((connection, claim));
+    }
+
+    /// Whether the database lags behind what players have been told.
+    pub fn is_behind(&self) -> bool {
+        self.commit_failed_at.is_some()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.is_behind() && self.writes.len() >= LONGEST_BACKLOG
+    }
+
+    /// Has what has failed tried once more, at once.
+    pub fn hurry(&mut self, now: Instant) {
+        let long_ago = now.checked_sub(RETRY_AFTER);
+        self.commit_failed_at = self.commit_failed_at.and(long_ago);
+        self.payments.last = None;
+    }
+
+    /// Whether nobody waits for it.
+    pub fn is_idle(&self) -> bool {
+        self.askers.is_empty() && self.payments.waiting.is_empty()
+    }
+
+    pub fn next_commit(&mut self, now: Instant) -> Option<Job> {
+        let is_awaited = !self.askers.is_empty() && self.writes.len() < SHORT_BACKLOG;
+        let is_due = self
+            .commit_failed_at
+            .is_none_or(|at| is_awaited || now >= at + RETRY_AFTER);
+        if self.committing.is_some() || self.writes.is_empty() || !is_due {
+            return None;
+        }
+        self.committing = Some(mem::take(&mut self.askers));
+        Some(Job::unpaid(
+            Lane::Commits,
+            Task::Commit(mem::take(&mut self.writes)),
+        ))
+    }
+
+    /// Those whose writes have joined a backlog that is not being tried now.
+    pub fn turned_down(&mut self) -> Vec<(RoomId, Receipt)> {
+        if self.committing.is_some() {
+            return Vec::new();
+        }
+        self.askers
+            .drain(..)
+            .map(|(asker, _)| (asker, Receipt::Failed))
+            .collect()
+    }
+
+    pub fn committed(
+        &mut self,
+        outcome: Result<Vec<Stored>, Vec<Write>>,
+        now: Instant,
+    ) -> Vec<(RoomId, Receipt)> {
+        let askers = self.committing.take().into_iter().flatten();
+        self.commit_failed_at = outcome.is_err().then_some(now);
+        let stored = match outcome {
+            Ok(stored) => stored,
+            Err(failed) => {
+                for (_, place) in &mut self.askers {
+                    *place += failed.len();
+                }
+                self.writes.splice(..0, failed);
+                return askers.map(|(asker, _)| (asker, Receipt::Failed)).collect();
+            }
+        };
+        self.payments.is_owed |= stored.iter().any(|write| write.owes);
+        let mut receipts = Vec::new();
+        for (asker, place) in askers {
+            match stored[place] {
+                Stored { is_taken: true, .. } => receipts.push((asker, Receipt::Taken)),
+                Stored { owes: true, .. } => self.payments.waiting.push(asker),
+                Stored { is_practice, .. } => {
+                    let ratings = None;
+                    receipts.push((
+                        asker,
+                        Receipt::Stored {
+                            is_practice,
+                            ratings,
+                        },
+                    ));
+                }
+            }
+        }
+        receipts
+    }
+
+    pub fn next_payment(&mut self, now: Instant) -> Option<Job> {
+        let payments = &mut self.payments;
+        let is_due = match &payments.last {
+            None => true,
+            Some((at, _)) if payments.waiting.is_empty() => now >= *at + RETRY_AFTER,
+            // One match alone is never kept waiting, however fast it is played.
+            Some((at, paid)) => now >= *at + BETWEEN_PAYMENTS || *paid == payments.waiting,
+        };
+        if payments.under_way.is_some()
+            || payments.claims.is_empty() && !(payments.is_owed && is_due)
+        {
+            return None;
+        }
+        let (connections, claims) = payments.claims.drain(..).unzip();
+        payments.is_owed = false;
+        payments.under_way = Some((mem::take(&mut payments.waiting), connections));
+        Some(Job::unpaid(Lane::Disk, Task::Pay(claims)))
+    }
+
+    pub fn paid(
+        &mut self,
+        admissions: Option<Vec<Result<Admission, Refusal>>>,
+        ratings: Option<Arc<Ratings>>,
+        now: Instant,
+    ) -> (Vec<(RoomId, Receipt)>, Vec<SignIn>) {
+        let (rooms, connections) = self.payments.under_way.take().unwrap_or_default();
+        if !rooms.is_empty() || ratings.is_none() {
+            self.payments.last = Some((now, rooms.clone()));
+        }
+        self.payments.is_owed |= ratings.is_none();
+        let is_practice = false;
+        let receipt = match ratings {
+            None => Receipt::Failed,
+            ratings => Receipt::Stored {
+                is_practice,
+                ratings,
+            },
+        };
+        let no_disk = Err("The server can't write to its disk, so it can't sign you in.".into());
+        let admissions = admissions.unwrap_or_else(|| vec![no_disk; connections.len()]);
+        let receipts = rooms.into_iter().map(|room| (room, receipt.clone()));
+        (
+            receipts.collect(),
+            connections.into_iter().zip(admissions).collect(),
+        )
+    }
+}

@@ -1,0 +1,31 @@
+//! What a server's owner chooses.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use crate::limits::Limits;
+
+/// How a [`Server`](crate::Server) is set up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// Where it listens. Port 0 picks a free one.
+    pub bind: SocketAddr,
+    /// The URLs at which it is reached by name or through a proxy, such as `https://arcade.example`.
+    pub origins: Vec<String>,
+    /// What it allows.
+    pub limits: Limits,
+    /// Takes each line for the server's owner, such as a failed write.
+    pub log: fn(&str),
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let bind = (Ipv4Addr::LOCALHOST, 7878).into();
+        Self {
+            bind,
+            origins: Vec::new(),
+            limits: Limits::default(),
+            log: |_| {},
+        }
+    }
+}

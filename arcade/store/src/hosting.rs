@@ -1,0 +1,417 @@
+//! The I/O around a [`Host`], which a [`Session`](crate::Session) and a server share.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use arcade_game::engine::host::{Change, Ending, Errand, Host, Setting, read_save};
+use arcade_game::engine::{Cabinet, Command, Match, Notice, Record};
+use arcade_game::text::printable;
+use arcade_game::{Player, Refusal, Seat, Table, Venue};
+use rusqlite::Connection;
+use serde_json::Value;
+
+pub use crate::database::matches::{InRoom, Stored};
+pub use crate::database::tables::TextTable;
+use crate::database::{Outlast, matches, results};
+use crate::encoding::read_text;
+pub use crate::fault::Fault;
+use crate::name::Name;
+use crate::ratings::Ratings;
+use crate::results::MatchResult;
+pub use crate::save_names::autosave_name_of;
+use crate::save_names::default_name;
+pub use crate::saves::age;
+use crate::saves::{self, SaveInfo};
+use crate::store::Store;
+
+/// One part of a commit.
+#[derive(Clone, Debug)]
+pub enum Write {
+    /// A change to a match. At the end of a tournament's match, it has what that needs to resume.
+    Match(Change, Option<Value>),
+    /// The end of a match whose game has failed.
+    Void(MatchResult),
+    /// A window lets go of a match.
+    Leave {
+        /// The match's id.
+        id: String,
+        /// The window.
+        window: String,
+    },
+    /// A row's next text. `None` removes it.
+    Row(TextTable, String, Option<String>),
+}
+
+/// A data folder, as the driver of a host uses it.
+#[derive(Clone)]
+pub struct Storage(Store);
+
+/// Who sits where. Only a local match may read the files that its flags name.
+pub fn table(players: Vec<Player>, venue: Venue) -> Table {
+    let table = Table::new(players, venue);
+    match venue {
+        Venue::Local => table.reading_with(read_text),
+        _ => table,
+    }
+}
+
+/// The write by which a host's window lets go of its unfinished match, where it holds one.
+pub fn leave(host: &Host) -> Option<Write> {
+    let game = host
+        .game()
+        .filter(|game| host.may_hold() && !game.is_over())?;
+    let (id, window) = (game.id().to_owned(), host.setting().window.clone());
+    Some(Write::Leave { id, window })
+}
+
+/// Says under which name a match that was left can be loaded.
+pub fn autosaved(name: String) -> Notice {
+    Notice::new("autosaved", format!("Autosaved as {name}.")).with("name", name)
+}
+
+/// Gives a host the ratings of its people.
+pub fn rate(host: &mut Host, ratings: &Ratings) {
+    for seat in Seat::BOTH {
+        let person = host
+            .players()
+            .get(seat.index())
+            .filter(|player| !player.is_bot());
+        let name = person.and_then(|person| Name::tidy(&person.name).ok());
+        host.set_rating(
+            seat,
+            name.and_then(|name| ratings.score(&name)).unwrap_or(0),
+        );
+    }
+}
+
+impl Storage {
+    /// The storage in `store`.
+    pub fn new(store: Store) -> Self {
+        Self(store)
+    }
+
+    /// The data folder.
+    pub fn store(&self) -> &Store {
+        &self.0
+    }
+
+    /// Reads `rating.txt`.
+    pub fn ratings(&self) -> Result<Arc<Ratings>, Fault> {
+        self.0.ledger.ratings()
+    }
+
+    /// Adds the people of a rated game to `rating.txt`, where they are new.
+    pub fn enrol(&self, host: &Host) -> Result<(), Fault> {
+        let people = host.players().iter().filter(|player| !player.is_bot());
+        let names: Vec<Name> = people
+            .filter_map(|person| person.name.parse().ok())
+            .collect();
+        if !host.cabinet().info().rated {
+            return Ok(());
+        }
+        self.0.ledger.enrol(&names)
+    }
+
+    /// Stores all of `writes` or none, so that they outlast a kill.
+    pub fn commit(&self, writes: &[Write]) -> Result<Vec<Stored>, Fault> {
+        let (stored, obsolete) = self.0.db.write(Outlast::Kill, |db| apply(db, writes))?;
+        self.0.saved().remove(obsolete);
+        Ok(stored)
+    }
+
+    /// As [`commit`](Self::commit), but gives `None` at once where it would have to wait.
+    pub fn commit_unless_busy(&self, writes: &[Write]) -> Result<Option<Vec<Stored>>, Fault> {
+        let done = self.0.db.write_unless_busy(|db| apply(db, writes))?;
+        Ok(done.map(|(stored, obsolete)| {
+            self.0.saved().remove(obsolete);
+            stored
+        }))
+    }
+
+    /// Pays all that is owed, so that it outlasts a power cut, and gives the new ratings.
+    pub fn pay(&self) -> Result<Arc<Ratings>, Fault> {
+        self.0.ledger.pay(&self.0.db, &[])?;
+        self.ratings()
+    }
+
+    /// Has a host take a line, and runs the errands that need the disk. The others are returned.
+    pub fn obey(
+        &self,
+        host: &mut Host,
+        seat: Option<Seat>,
+        command: Command,
+        most_saves: Option<usize>,
+        now: Instant,
+    ) -> Result<Option<Errand>, Fault> {
+        self.check_holder(host);
+        match (host.obey(seat, command, now)?, host.game()) {
+            (Some(Errand::Save(name)), Some(game)) => {
+                let name = name.unwrap_or_else(|| default_name(game));
+                let name = self.0.saved().save(&name, game, most_saves)?;
+                let notice = Notice::new("saved", format!("Saved as {name}."));
+                host.tell(seat, notice.with("name", &*name));
+                host.set_save_name(name);
+            }
+            // The line has been played, and the database has that match too.
+            (Some(Errand::Autosave(game)), _) => drop(self.write_autosave(&game)),
+            (errand, _) => return Ok(errand),
+        }
+        Ok(None)
+    }
+
+    /// Writes the autosave of a match that has changed, and gives its name.
+    pub fn autosave(&self, host: &mut Host) -> Result<Option<String>, Fault> {
+        self.check_holder(host);
+        let name = match host.unsaved_game() {
+            Some(game) if !host.setting().is_anonymous => self.write_autosave(game)?,
+            _ => None,
+        };
+        host.autosaved();
+        Ok(name)
+    }
+
+    /// Opens the match that is saved at `path`, and takes it over from any other window.
+    ///
+    /// An autosave goes on from the last stored move, and any other save from where it was saved.
+    /// A file opens even where the database doesn't, whose fault then comes with it.
+    pub fn load(
+        &self,
+        cabinets: &[Cabinet],
+        path: &Path,
+        venue: Venue,
+        setting: Setting,
+        now: Instant,
+    ) -> Result<(Host, Option<Fault>), Fault> {
+        let stored = self.0.saved().behind(path).and_then(|stored| {
+            let take = |db: &Connection, id: &str, game: &str| {
+                matches::take_over(db, id, game, &setting.window)?;
+                matches::read(db, id)
+            };
+            stored.map_or(Ok(None), |found| {
+                self.0.db.write(Outlast::Kill, |db| {
+                    take(db, &found.summary.id, &found.summary.game)
+                })
+            })
+        });
+        match stored {
+            Ok(Some(stored)) => {
+                let resumed = resume(cabinets, stored, venue, setting, now);
+                Ok((resumed.map_err(|cause| unloadable(path, &cause))?, None))
+            }
+            Err(fault) if !path.exists() => Err(fault),
+            _ => self.load_file(cabinets, path, venue, setting, now),
+        }
+    }
+
+    /// Shows the match that is saved at `path` from its start.
+    pub fn replay(
+        &self,
+        cabinets: &[Cabinet],
+        path: &Path,
+        venue: Venue,
+        setting: Setting,
+    ) -> Result<Host, Fault> {
+        let stored = match self.0.saved().behind(path) {
+            Ok(Some(found)) => self.0.db.read(|db| matches::read(db, &found.summary.id))?,
+            _ => None,
+        };
+        let text = stored.map_or_else(|| saves::read(path), |(text, _)| Ok(text))?;
+        let replay = parse(&text, cabinets).and_then(|(cabinet, record)| {
+            Host::replay(
+                cabinet,
+                table(record.players().to_vec(), venue),
+                record,
+                setting,
+            )
+        });
+        Ok(replay.map_err(|cause| unloadable(path, &cause))?)
+    }
+
+    /// Goes on with a match that this window held before a restart. Its clocks start at `now`.
+    pub fn wake(
+        &self,
+        cabinets: &[Cabinet],
+        id: &str,
+        venue: Venue,
+        setting: Setting,
+        now: Instant,
+    ) -> Result<Host, Fault> {
+        let stored = self.0.db.read(|db| {
+            let is_taken = matches::is_taken(db, id, &setting.window)?;
+            Ok(matches::read(db, id)?.filter(|(_, ending)| !is_taken || ending.is_some()))
+        })?;
+        let stored = stored.ok_or(Refusal::from(Host::TAKEN))?;
+        Ok(resume(cabinets, stored, venue, setting, now)?)
+    }
+
+    /// The saves that a player may use on a server, newest first.
+    pub fn saves_of(&self, player: &Name) -> Vec<SaveInfo> {
+        self.0
+            .saved()
+            .of(player)
+            .filter(|save| is_own(save, player))
+            .collect()
+    }
+
+    /// A save that a player may use on a server. Nobody can tell whose a damaged one is.
+    pub fn own_save(&self, name: &str, player: &Name) -> Result<Option<SaveInfo>, Fault> {
+        match self.0.saved().named(name) {
+            Some(save) if is_own(&save, player) => Ok(Some(save)),
+            Some(SaveInfo {
+                path,
+                summary: Err(cause),
+                ..
+            }) => {
+                // A file that can't be read at all is the owner's business.
+                saves::read(&path)?;
+                Err(unloadable(&path, &cause).into())
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Deletes a save.
+    pub fn delete(&self, save: &SaveInfo) -> Result<(), Fault> {
+        self.0.saved().delete(save)
+    }
+
+    /// A player's unfinished matches in the rooms of this folder's server, newest first.
+    pub fn rooms_of(&self, player: &Name) -> Result<Vec<InRoom>, Fault> {
+        self.0.db.read(|db| matches::in_rooms(db, player))
+    }
+
+    /// Each row of a table, with its id.
+    pub fn rows(&self, table: TextTable) -> Result<Vec<(String, String)>, Fault> {
+        self.0.db.read(|db| table.all(db))
+    }
+
+    /// A tournament's results, oldest first.
+    pub fn results_of(&self, tournament: &str) -> Result<Vec<MatchResult>, Fault> {
+        self.0.db.read(|db| results::of_tournament(db, tournament))
+    }
+
+    /// Where the database can't tell, the commit of the next change will.
+    fn check_holder(&self, host: &mut Host) {
+        let (Some(game), true) = (host.game(), host.is_private() && !host.is_over()) else {
+            return;
+        };
+        let window = &host.setting().window;
+        if self
+            .0
+            .db
+            .read(|db| matches::is_taken(db, game.id(), window))
+            == Ok(true)
+        {
+            host.give_way();
+        }
+    }
+
+    fn write_autosave(&self, game: &Match) -> Result<Option<String>, Fault> {
+        if game.is_over() || game.is_endless() {
+            return Ok(None);
+        }
+        self.0.saved().autosave(game).map(Some)
+    }
+
+    fn load_file(
+        &self,
+        cabinets: &[Cabinet],
+        path: &Path,
+        venue: Venue,
+        setting: Setting,
+        now: Instant,
+    ) -> Result<(Host, Option<Fault>), Fault> {
+        let game = read_match(cabinets, path)?;
+        let take = |db: &Connection| {
+            matches::take_over(db, game.id(), game.cabinet().info().id, &setting.window)
+        };
+        let past = match game.is_over() {
+            true => Ok(Default::default()),
+            false => self.0.db.write(Outlast::Kill, take),
+        };
+        let (past, fault) = match past {
+            Ok(past) => (past, None),
+            Err(fault @ Fault::Newer(_)) => return Err(fault),
+            Err(fault) => (Default::default(), Some(fault)),
+        };
+        let mut paid = [0; 2];
+        let old_paths = past.old_saves.iter().map(|name| self.0.saved().path(name));
+        for old in old_paths
+            .filter(|old| old != path)
+            .flat_map(|old| read_match(cabinets, &old))
+        {
+            if old.id() == game.id() {
+                paid = Seat::BOTH.map(|seat| paid[seat].max(old.points(seat)));
+            }
+        }
+        let table = table(game.players().to_vec(), venue);
+        let mut host = Host::load(game, table, paid, setting, now);
+        if past.is_finished {
+            host.branch_off();
+        } else if past.is_practice {
+            host.make_practice("It has had a hint, an undo or a branch since this save");
+        }
+        if let Some(name) = self.0.saved().name_at(path) {
+            host.set_save_name(name);
+        }
+        Ok((host, fault))
+    }
+}
+
+/// Gives what came of each write, and the autosaves that are needless now.
+fn apply(db: &Connection, writes: &[Write]) -> rusqlite::Result<(Vec<Stored>, Vec<String>)> {
+    let (mut stored, mut obsolete) = (Vec::new(), Vec::new());
+    for write in writes {
+        let mut outcome = Stored::default();
+        match write {
+            Write::Match(change, tournament) => {
+                outcome = matches::store(db, change, tournament.as_ref(), &mut obsolete)?;
+            }
+            Write::Void(result) if results::exists(db, &result.id)? => {}
+            Write::Void(result) => drop(results::add(db, result, Some(Ending::Fault))?),
+            Write::Leave { id, window } => matches::leave(db, id, window, &mut obsolete)?,
+            Write::Row(table, id, text) => table.set(db, id, text.as_deref())?,
+        }
+        stored.push(outcome);
+    }
+    Ok((stored, obsolete))
+}
+
+fn resume(
+    cabinets: &[Cabinet],
+    (text, ending): (String, Option<Ending>),
+    venue: Venue,
+    setting: Setting,
+    now: Instant,
+) -> Result<Host, Refusal> {
+    let record = Record::parse(&text)?;
+    let cabinet = Cabinet::find(cabinets, record.game())?;
+    let table = table(record.players().to_vec(), venue);
+    Host::resume(cabinet, table, (record, ending), setting, now)
+}
+
+fn read_match(cabinets: &[Cabinet], path: &Path) -> Result<Match, Fault> {
+    let loaded =
+        parse(&saves::read(path)?, cabinets).and_then(|(cabinet, record)| cabinet.load(record));
+    Ok(loaded.map_err(|cause| unloadable(path, &cause))?)
+}
+
+fn parse(text: &str, cabinets: &[Cabinet]) -> Result<(Cabinet, Record), Refusal> {
+    let (cabinet, record) = read_save(text, cabinets)?;
+    for player in record.players() {
+        player.name.parse::<Name>()?;
+    }
+    Ok((cabinet, record))
+}
+
+/// A match of two people at one keyboard is neither's own: it would pay them both.
+fn is_own(save: &SaveInfo, player: &Name) -> bool {
+    let players = save.summary.iter().flat_map(|summary| &summary.players);
+    save.belongs_to(player) && players.filter(|seated| !seated.is_bot()).count() == 1
+}
+
+fn unloadable(path: &Path, cause: &Refusal) -> Refusal {
+    let file = path.file_name().unwrap_or(path.as_os_str()).display();
+    printable(&format!("Can't open the save {file}. {cause}")).into()
+}

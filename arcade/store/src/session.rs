@@ -1,0 +1,285 @@
+//! One sitting at a keyboard: a line goes in, and a frame comes out.
+
+use std::path::Path;
+use std::time::Instant;
+
+use arcade_game::engine::host::{Errand, Host, Setting};
+use arcade_game::engine::{Cabinet, Frame, Notice, Terms};
+use arcade_game::{Player, Refusal, Rng, Venue};
+
+use crate::fault::Fault;
+use crate::hosting::{self, Storage, Write, rate};
+use crate::keys::secret;
+use crate::name::Name;
+use crate::save_names::{autosave_name_of, owner};
+use crate::store::Store;
+
+/// The terms of a new match, with a random id and seed.
+pub fn fresh_terms(flags: Vec<String>) -> Terms {
+    Terms::new(secret(), Rng::new(rand::random()).seed(), flags)
+}
+
+/// How a [`Session`] behaves where it is hosted.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Only a local session may read the files that its flags name.
+    pub venue: Venue,
+    /// Whether to write the autosave's file after every move, and not just when the session closes.
+    /// The database has every move either way.
+    pub autosave_every_move: bool,
+    /// Whether to ask a [`Question`](arcade_game::Question) even if it has a default answer.
+    pub ask_everything: bool,
+    /// How many named saves a player may keep.
+    pub most_saves: Option<usize>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            venue: Venue::Local,
+            autosave_every_move: false,
+            ask_everything: true,
+            most_saves: None,
+        }
+    }
+}
+
+impl Settings {
+    fn for_host(self) -> Setting {
+        Setting {
+            window: secret(),
+            rng: Rng::keyed(rand::random()),
+            is_at_keyboard: true,
+            clock: None,
+            ask_everything: self.ask_everything,
+            is_anonymous: false,
+        }
+    }
+}
+
+/// Play at one keyboard, against the computer or a friend, with its ratings and saves.
+///
+/// It answers the `!` commands, and stores each move and pays its points before it tells of them.
+pub struct Session {
+    storage: Storage,
+    settings: Settings,
+    host: Host,
+    /// What failed writes have left, oldest first.
+    unwritten: Vec<Write>,
+    is_owed: bool,
+    /// They follow the host's news in the next frame.
+    notices: Vec<Notice>,
+    autosaved_as: Option<String>,
+}
+
+impl Session {
+    /// Starts a match, or the question that has to be answered before it.
+    pub fn start(
+        store: &Store,
+        settings: Settings,
+        cabinet: Cabinet,
+        players: Vec<Player>,
+        terms: Terms,
+    ) -> Result<Self, Refusal> {
+        let (warning, table) = (prepare(store)?, hosting::table(players, settings.venue));
+        let host = Host::start(cabinet, table, terms, settings.for_host(), Instant::now())?;
+        Ok(Self::around(host, store, settings, warning).enrolled())
+    }
+
+    /// Continues the match that is saved at `path`. Any other window on it has to give way.
+    pub fn load(
+        store: &Store,
+        settings: Settings,
+        cabinets: &[Cabinet],
+        path: &Path,
+    ) -> Result<Self, Refusal> {
+        let warning = prepare(store)?;
+        let (storage, now) = (Storage::new(store.clone()), Instant::now());
+        let (host, fault) =
+            storage.load(cabinets, path, settings.venue, settings.for_host(), now)?;
+        Ok(Self::around(host, store, settings, warning.or(fault.map(Into::into))).enrolled())
+    }
+
+    /// Shows the match that is saved at `path` from its start.
+    pub fn replay(
+        store: &Store,
+        settings: Settings,
+        cabinets: &[Cabinet],
+        path: &Path,
+    ) -> Result<Self, Refusal> {
+        let (warning, storage) = (store.check()?, Storage::new(store.clone()));
+        let host = storage.replay(cabinets, path, settings.venue, settings.for_host())?;
+        Ok(Self::around(host, store, settings, warning))
+    }
+
+    /// Plays a line, and gives the answer.
+    pub fn send(&mut self, line: &str) -> Frame {
+        let refusal = self.play(line).err();
+        self.frame().answering(refusal)
+    }
+
+    /// The present state, with whatever the player hasn't been told yet.
+    pub fn frame(&mut self) -> Frame {
+        let mut frame = self.host.keyboard_frame(Instant::now());
+        frame.update.events.extend(self.take_notices());
+        frame
+    }
+
+    /// The first person in a match that pays points.
+    pub fn player(&self) -> Option<Name> {
+        if !self.host.cabinet().info().rated {
+            return None;
+        }
+        owner(self.host.players()).ok()
+    }
+
+    /// The name that [`close`](Self::close) would autosave the match under.
+    pub fn autosave_name(&self) -> Option<String> {
+        let game = self
+            .host
+            .game()
+            .filter(|game| !game.is_over() && !game.is_endless())?;
+        autosave_name_of(game).ok()
+    }
+
+    /// Autosaves, and tries again any write that failed. Gives what there is to say.
+    ///
+    /// Play may still go on afterwards.
+    pub fn close(&mut self) -> Vec<Notice> {
+        if !self.unwritten.is_empty() || self.is_owed {
+            self.store();
+        }
+        self.autosave();
+        self.notices
+            .extend(self.autosaved_as.take().map(hosting::autosaved));
+        self.take_notices()
+    }
+
+    fn around(host: Host, store: &Store, settings: Settings, warning: Option<Refusal>) -> Self {
+        let mut session = Self {
+            storage: Storage::new(store.clone()),
+            settings,
+            host,
+            unwritten: Vec::new(),
+            is_owed: false,
+            notices: warning.into_iter().map(Notice::warning).collect(),
+            autosaved_as: None,
+        };
+        session.read_ratings();
+        session
+    }
+
+    fn enrolled(mut self) -> Self {
+        if let Err(fault) = self.storage.enrol(&self.host) {
+            self.warn(fault, "The rating is not saved yet.");
+        }
+        // Chance alone can end a match before its first move.
+        self.store_change();
+        self
+    }
+
+    fn play(&mut self, line: &str) -> Result<(), Refusal> {
+        let (seat, most) = (Some(self.host.typist()), self.settings.most_saves);
+        match self
+            .storage
+            .obey(&mut self.host, seat, line.parse()?, most, Instant::now())?
+        {
+            Some(Errand::Rating) => {
+                self.read_ratings();
+                self.notices
+                    .push(Notice::rating(self.host.rating(self.host.typist())));
+            }
+            Some(Errand::Exit) => {
+                self.notices = self.close();
+                self.notices.push(Notice::bye());
+            }
+            _ => {}
+        }
+        if self.store_change() && self.host.is_taken() {
+            return Err(Host::TAKEN.into());
+        }
+        Ok(())
+    }
+
+    /// Returns whether there was a change.
+    fn store_change(&mut self) -> bool {
+        let Some(change) = self.host.take_change() else {
+            return false;
+        };
+        self.autosaved_as = None;
+        self.unwritten.push(Write::Match(change, None));
+        self.store();
+        if self.settings.autosave_every_move {
+            self.autosave();
+        }
+        true
+    }
+
+    fn store(&mut self) {
+        let stored = match self.storage.commit(&self.unwritten) {
+            Ok(stored) => stored,
+            Err(fault) => {
+                return self.warn(fault, "The last moves and their points are not saved yet.");
+            }
+        };
+        self.unwritten.clear();
+        self.is_owed |= stored.iter().any(|write| write.owes);
+        let last = stored.last().copied().unwrap_or_default();
+        if last.is_taken {
+            self.host.give_way();
+        }
+        if self.is_owed {
+            match self.storage.pay() {
+                Ok(ratings) => rate(&mut self.host, &ratings),
+                Err(fault) => return self.warn(fault, "The rating is not saved yet."),
+            }
+        }
+        self.is_owed = false;
+        self.host.stored(last.is_practice);
+    }
+
+    fn autosave(&mut self) {
+        match self.storage.autosave(&mut self.host) {
+            Ok(name) => self.autosaved_as = name.or(self.autosaved_as.take()),
+            Err(fault) => self.warn(fault, "There is no autosave."),
+        }
+    }
+
+    fn read_ratings(&mut self) {
+        match self.storage.ratings() {
+            Ok(ratings) => rate(&mut self.host, &ratings),
+            Err(fault) => self.notices.push(Notice::warning(Refusal::from(fault))),
+        }
+    }
+
+    fn warn(&mut self, fault: Fault, consequence: &str) {
+        let warning = format!("{} {consequence}", Refusal::from(fault));
+        self.notices.push(Notice::warning(warning));
+    }
+
+    fn take_notices(&mut self) -> Vec<Notice> {
+        let remarks = self
+            .storage
+            .store()
+            .take_remarks()
+            .into_iter()
+            .map(Notice::warning);
+        remarks.chain(self.notices.drain(..)).collect()
+    }
+}
+
+impl Drop for Session {
+    /// Lets go of the match, so that it can be dropped in its turn. A kill does without this.
+    fn drop(&mut self) {
+        self.unwritten.extend(hosting::leave(&self.host));
+        if !self.unwritten.is_empty() {
+            self.storage.commit(&self.unwritten).ok();
+        }
+    }
+}
+
+/// Gives a warning where the folder can't be used in full.
+fn prepare(store: &Store) -> Result<Option<Refusal>, Refusal> {
+    Ok(store.check()?.or_else(|| store.recover().err()))
+}

@@ -1,0 +1,148 @@
+//! What was told equals what is stored.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use arcade_game::Verdict;
+use arcade_store::MatchResult;
+use rusqlite::Connection;
+use serde_json::{Value, json};
+
+use super::client::Client;
+use super::world::World;
+
+pub fn audit(world: &World) {
+    let db = Connection::open(world.store.folder().join("arcade.db")).unwrap();
+    let ratings = world.store.ratings().unwrap();
+    for client in &world.clients {
+        let stored = stored_moves(&db, client);
+        // Whoever has left never hears of the lines that were on their way.
+        let told = &stored[..stored
+            .len()
+            .saturating_sub(client.awaits_answers())
+            .max(client.played.len().min(stored.len()))];
+        assert_eq!(client.played, told, "the moves of {}", client.name);
+
+        let mut verdicts =
+            texts(&db, client, "verdict", "finished NOTNULL ORDER BY finished").into_iter();
+        let is_stored = |outcome: &Value| {
+            outcome.is_null() || verdicts.any(|verdict| *outcome == json!(verdict))
+        };
+        assert!(
+            client.outcomes.iter().all(is_stored),
+            "{} was told {:?}",
+            client.name,
+            client.outcomes
+        );
+
+        let sum = |query: &str| {
+            db.query_row(query, [&client.name], |row| row.get::<_, i64>(0))
+                .unwrap()
+        };
+        let earned = sum(
+            "SELECT ifnull(sum(ifnull(points, paid)), 0) FROM seats JOIN matches ON match = number WHERE name = ? AND NOT practice",
+        );
+        let paid =
+            sum("SELECT ifnull(sum(points), 0) FROM payments WHERE name = ? AND draft NOTNULL");
+        let rating = ratings.score(&client.name.parse().unwrap()).unwrap_or(0);
+        assert_eq!([paid, rating], [earned; 2], "the points of {}", client.name);
+    }
+    if let Some(format) = world.order["tournament"].as_str() {
+        audit_tournament(world, format);
+    }
+}
+
+/// The rows of a server that nobody uses.
+pub fn leftovers(world: &World) -> i64 {
+    let db = Connection::open(world.store.folder().join("arcade.db")).unwrap();
+    let rows = "SELECT (SELECT count(*) FROM rooms) + (SELECT count(*) FROM places) + (SELECT count(*) FROM tournaments)
+        + (SELECT count(*) FROM matches WHERE holder NOTNULL AND finished ISNULL)";
+    db.query_row(rows, [], |row| row.get(0)).unwrap()
+}
+
+fn texts(db: &Connection, client: &Client, column: &str, rest: &str) -> Vec<Option<String>> {
+    let query = format!(
+        "SELECT {column} FROM seats JOIN matches ON match = number WHERE name = ? AND {rest}"
+    );
+    let mut query = db.prepare(&query).unwrap();
+    query
+        .query_map([&client.name], |row| row.get(0))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
+}
+
+fn stored_moves(db: &Connection, client: &Client) -> Vec<String> {
+    let mut query = db
+        .prepare(
+            "SELECT iif(json ->> 'concession' ISNULL, json ->> 'line', '!resign') FROM moves JOIN seats USING (match)
+             WHERE name = ? AND json ->> 'seat' = seat AND json ->> 'concession' IS NOT 'forfeited'
+             ORDER BY match, number",
+        )
+        .unwrap();
+    query
+        .query_map([&client.name], |row| row.get(0))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
+}
+
+fn audit_tournament(world: &World, format: &str) {
+    let mut results: Vec<MatchResult> = Vec::new();
+    world
+        .store
+        .each_result("", |result| results.push(result))
+        .unwrap();
+    let rows = world.clients[0].standings["rows"].as_array().unwrap();
+    let mut meetings: BTreeMap<BTreeSet<&str>, Vec<bool>> = BTreeMap::new();
+    for result in &results {
+        let pair = result
+            .players
+            .iter()
+            .map(|player| player.name.as_str())
+            .collect();
+        meetings
+            .entry(pair)
+            .or_default()
+            .push(result.verdicts.contains(&Verdict::Won));
+    }
+    let (pairs, longest) = match format {
+        "knockout" => (rows.len() - 1, 4),
+        _ => (rows.len() * (rows.len() - 1) / 2, 1),
+    };
+    assert_eq!(meetings.len(), pairs);
+    for has_winner in meetings.values() {
+        let undecided = has_winner
+            .iter()
+            .take_while(|&&has_winner| !has_winner)
+            .count();
+        assert_eq!(has_winner.len(), longest.min(undecided + 1));
+    }
+    assert!(
+        rows.is_sorted_by_key(|row| std::cmp::Reverse((
+            row["points"].as_u64(),
+            row["wins"].as_u64()
+        )))
+    );
+    let ratings = world.store.ratings().unwrap();
+    for row in rows {
+        let name = row["name"].as_str().unwrap();
+        let own = |result: &MatchResult| {
+            let seat = result
+                .players
+                .iter()
+                .position(|player| player.name == name)?;
+            Some((result.points[seat], result.verdicts[seat]))
+        };
+        let own: Vec<(u64, Verdict)> = results.iter().filter_map(own).collect();
+        let count = |wanted| own.iter().filter(|(_, verdict)| *verdict == wanted).count();
+        let points: u64 = own.iter().map(|(points, _)| points).sum();
+        let sum = json!({
+            "name": name, "points": points, "wins": count(Verdict::Won),
+            "ties": count(Verdict::Tied), "losses": count(Verdict::Lost),
+        });
+        assert_eq!(*row, sum);
+        if !name.starts_with("Bot") {
+            assert_eq!(ratings.score(&name.parse().unwrap()), Some(points as i64));
+        }
+    }
+}
