@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::home::{Home, event};
+use crate::home::{Home, assert_refused, event};
 
 #[test]
 fn the_rps_transcript_has_exactly_its_lines() {
@@ -184,7 +184,7 @@ fn a_dictionary_in_utf16_plays_and_the_save_outlives_it() {
         "play hangman --name Tim --dictionary words.txt",
         &["9", "2", "ё", "!save w"],
     );
-    assert!(updates[1]["error"].is_string());
+    assert_refused(&updates[1], "9");
     assert_eq!(event(&updates[2], "dictionary").unwrap()["skipped"], 1);
     home.write("words.txt", "");
     assert_eq!(home.json("load w", &["Ж"])[1]["rating"], 450);
@@ -193,8 +193,8 @@ fn a_dictionary_in_utf16_plays_and_the_save_outlives_it() {
 #[test]
 fn a_failed_write_is_a_warning_and_leaves_the_file_whole() {
     let home = Home::new();
-    // A folder in the draft's place makes every write fail.
-    home.write(".draft.tmp/obstacle", "");
+    // A draft that can't be cleared away makes every payment fail.
+    home.write(".payment-1.tmp/obstacle", "");
     let updates = home.json("play rps --name Tim --options a,b,c --seed 1", &["a"; 9]);
     assert!(
         updates
@@ -204,6 +204,12 @@ fn a_failed_write_is_a_warning_and_leaves_the_file_whole() {
     assert_eq!(
         (&updates[9]["rating"], home.read("rating.txt").as_str()),
         (&json!(350), "Tim 350\nJane 200\n")
+    );
+    std::fs::remove_dir_all(home.path(".payment-1.tmp")).unwrap();
+    let unharmed = Home::new().json("play rps --name Tim --options a,b,c --seed 1", &["a"; 9]);
+    assert_eq!(
+        home.json("ratings", &[])[0]["rating"],
+        unharmed[9]["rating"]
     );
 }
 
@@ -222,5 +228,42 @@ fn escape_codes_in_files_never_reach_the_output() {
             printed.contains("[2J") && !printed.contains('\u{1b}'),
             "{printed}"
         );
+    }
+}
+
+#[test]
+fn the_lists_print_one_object_a_line() {
+    let home = Home::new();
+    home.write("saves/\u{9b}2J.json", "{");
+    let games = home.json("list", &[]);
+    assert_eq!(
+        json!([games.len(), games[0]["id"], games[0]["seats"]]),
+        json!([5, "rps", 2])
+    );
+    assert_eq!(
+        home.json("ratings", &[])[1],
+        json!({"rank": 2, "name": "Jane", "rating": 200, "games": {}})
+    );
+    assert_refused(&home.json("saves", &[])[0], "cut short");
+    assert!(home.run("saves --json", "").out.contains("\\u009b2J"));
+}
+
+#[test]
+fn a_rating_file_in_a_code_page_is_copied_before_it_is_rewritten() {
+    let home = Home::new();
+    for (old, copy) in [
+        (&b"Zo\xeb 400\n"[..], "rating-original.txt"),
+        (b"Zo\xeb 500\n", "rating-original-2.txt"),
+    ] {
+        home.write("rating.txt", old);
+        assert_eq!(home.run("ratings", "").err, "");
+        let first = &home.json("play xtreme --name Ada", &[])[0];
+        assert!(
+            event(first, "warning").unwrap()["text"]
+                .to_string()
+                .contains(copy)
+        );
+        assert_eq!(std::fs::read(home.path(copy)).unwrap(), old);
+        assert!(home.read("rating.txt").starts_with("Zoë "));
     }
 }

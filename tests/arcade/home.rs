@@ -63,6 +63,17 @@ impl Home {
         }
     }
 
+    pub fn database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path("arcade.db")).unwrap()
+    }
+
+    /// The one value that a query gives.
+    pub fn query<T: rusqlite::types::FromSql>(&self, query: &str) -> T {
+        self.database()
+            .query_row(query, [], |row| row.get(0))
+            .unwrap()
+    }
+
     /// The first update, then one for each line.
     pub fn json(&self, args: &str, lines: &[&str]) -> Vec<Value> {
         let input: String = lines.iter().map(|line| format!("{line}\n")).collect();
@@ -81,4 +92,13 @@ pub fn event<'a>(update: &'a Value, kind: &str) -> Option<&'a Value> {
         .unwrap()
         .iter()
         .find(|event| event["kind"] == kind)
+}
+
+#[track_caller]
+pub fn assert_refused(update: &Value, cause: &str) {
+    let error = update["error"].as_str();
+    assert!(
+        error.is_some_and(|error| error.contains(cause)),
+        "{error:?} lacks {cause:?}"
+    );
 }

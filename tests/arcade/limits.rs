@@ -1,11 +1,19 @@
 //! What a server refuses.
 
 use std::io::Read;
+use std::time::Instant;
 
-use arcade_store::secret;
+use arcade_game::Rng;
+use arcade_game::engine::Cabinet;
+use arcade_server::Limits;
+use arcade_server::hub::{Hub, Input, Lane, Output, SEARCHES, Worker};
+use arcade_store::{Store, secret};
 use serde_json::{Value, json};
 
+use crate::home::{Home, assert_refused};
 use crate::site::{Site, play};
+
+const HARD_FIT: [&str; 3] = ["--size=14x14", "--fleet=2x2:8,3:16,5:4", "--touch=corners"];
 
 #[test]
 fn names_saves_files_and_seeds_are_out_of_a_strangers_reach() {
@@ -14,11 +22,8 @@ fn names_saves_files_and_seeds_are_out_of_a_strangers_reach() {
         .json("play battleship --name Tim", &["random", "!save tims"]);
     let mut ada = site.player("Ada", play("battleship", &[]));
     assert!(ada.play("!save one")["error"].is_null());
-    assert!(
-        ["!save two", "!save tims"]
-            .iter()
-            .all(|line| ada.play(line)["error"].is_string())
-    );
+    assert_refused(&ada.play("!save two"), "may keep 1 saves");
+    assert_refused(&ada.play("!save tims"), "another player's");
     for (wish, cause) in [
         (json!({"kind": "load", "save": "tims"}), "no save"),
         (json!({"kind": "load", "save": "../rating.txt"}), "no save"),
@@ -160,11 +165,50 @@ fn a_client_that_does_not_read_is_dropped() {
 #[test]
 fn hard_searches_use_up_an_address_allowance() {
     let site = Site::new(|config| config.limits.max_work = 0);
-    let costly = play(
-        "battleship",
-        &["--size=14x14", "--fleet=2x2:8,3:16,5:4", "--touch=corners"],
-    );
-    let mut ada = site.player("Ada", costly);
-    ada.until(|message| message["type"] == "frame" || message["type"] == "refused");
+    site.player("Ada", play("battleship", &HARD_FIT))
+        .is_told("The fit on 14x14 is undecided");
     site.player("Bo", play("xtreme", &[])).is_told("slow work");
+}
+
+#[test]
+fn a_start_that_needs_no_search_never_waits_for_one_that_does() {
+    let (home, now) = (Home::new(), Instant::now());
+    let (store, limits) = (Store::new(home.path("")), Limits::default());
+    let cabinets = vec![Cabinet::of::<arcade_battleship::Battleship>()];
+    let mut hub = Hub::new(cabinets.clone(), &store, limits.clone(), Rng::new(1), now).unwrap();
+    let worker = Worker::new(cabinets, store, limits);
+    // The searches are held back, so whatever gets a frame has not waited for them.
+    let mut searches = 0;
+    let mut gets_a_frame = |id: u64, mut wish: Value| {
+        wish["vs"] = json!(["hard", "friend"][id as usize % 2]);
+        let messages = [
+            json!({"type": "hello", "name": format!("Player {id}")}),
+            json!({"type": "enter", "ticket": secret(), "wish": wish}),
+        ];
+        let mut inputs = Vec::from(messages.map(|message| Input::Message(id, message.to_string())));
+        inputs.insert(
+            0,
+            Input::Connected(id, [127, 0, 0, 1].into(), String::new()),
+        );
+        inputs.reverse();
+        let mut has_frame = false;
+        while let Some(input) = inputs.pop() {
+            for output in hub.handle(input, now) {
+                match output {
+                    Output::Work(job) if job.lane == Lane::Searches => searches += 1,
+                    Output::Work(job) => inputs.push(Input::Done(worker.run(job, now))),
+                    Output::Send(_, text) => has_frame |= text.starts_with(r#"{"type":"frame""#),
+                    _ => {}
+                }
+            }
+        }
+        has_frame
+    };
+    for id in 0..10 {
+        assert!(!gets_a_frame(id, play("battleship", &HARD_FIT)));
+    }
+    for (id, flags) in (10..).zip([&[][..], &["--preset=russian"], &["--size=30x30"]]) {
+        assert!(gets_a_frame(id, play("battleship", flags)), "{flags:?}");
+    }
+    assert_eq!(searches, SEARCHES);
 }

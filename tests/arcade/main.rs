@@ -1,14 +1,20 @@
 //! The `arcade` binary, driven as people and scripts drive it.
 
 mod commands;
+mod database;
 mod docs;
+mod empty_chairs;
 mod home;
+mod layers;
 mod limits;
 mod new_game;
 mod online;
+mod payments;
+mod process;
 mod saves;
 mod simulation;
 mod site;
+mod survival;
 #[cfg(unix)]
 mod terminal;
 mod wire;

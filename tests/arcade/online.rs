@@ -1,78 +1,7 @@
 //! `serve`, `join` and `invite`, as processes.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
-
-use serde_json::Value;
-
-use crate::home::{Home, PATIENCE, event};
-
-struct Process(Child, Receiver<String>);
-
-impl Process {
-    fn start(home: &Home, args: &str) -> Self {
-        let mut command = home.command(args);
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let (output, (sender, lines)) = (
-            BufReader::new(child.stdout.take().unwrap()),
-            mpsc::channel(),
-        );
-        thread::spawn(move || {
-            output
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
-        });
-        Self(child, lines)
-    }
-
-    fn serve(home: &Home, url: &str) -> (Self, String) {
-        let server = Self::start(
-            home,
-            &format!("serve --bind {}", url.replace("http://", "")),
-        );
-        let url = server
-            .1
-            .recv_timeout(PATIENCE)
-            .unwrap()
-            .rsplit(' ')
-            .next()
-            .unwrap()
-            .to_owned();
-        (server, url)
-    }
-
-    fn send(&mut self, line: &str) {
-        writeln!(self.0.stdin.as_mut().unwrap(), "{line}").unwrap();
-    }
-
-    fn until(&self, wanted: impl Fn(&Value) -> bool) -> Value {
-        let updates = std::iter::repeat_with(|| {
-            serde_json::from_str(&self.1.recv_timeout(PATIENCE).unwrap()).unwrap()
-        });
-        updates.into_iter().find(wanted).unwrap()
-    }
-
-    fn hear(&self, kind: &str) -> Value {
-        event(&self.until(|update| event(update, kind).is_some()), kind)
-            .unwrap()
-            .clone()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
+use crate::home::{Home, event};
+use crate::process::Process;
 
 #[test]
 fn a_known_name_needs_an_invitation_except_on_the_servers_own_folder() {
@@ -112,46 +41,6 @@ fn a_known_name_needs_an_invitation_except_on_the_servers_own_folder() {
 }
 
 #[test]
-fn a_tournament_and_its_clients_come_back_after_a_kill() {
-    let (home, device) = (Home::new(), Home::new());
-    let (server, url) = Process::serve(&home, "127.0.0.1:0");
-    let mut ada = Process::start(
-        &device,
-        &format!("join {url} xtreme --turns 1 --tournament round-robin --bots 2 --name Ada --json"),
-    );
-    ada.hear("standings");
-    ada.send("!start");
-    ada.hear("match");
-    ada.send("!resign");
-    ada.hear("result");
-    ada.hear("match");
-    drop(server);
-    let _server = Process::serve(&home, &url);
-    ada.hear("match");
-    ada.send("!resign");
-    let end = ada.until(|update| event(update, "standings").is_some_and(|it| it["final"] == true));
-    assert_eq!(event(&end, "standings").unwrap()["rows"][2]["losses"], 2);
-    assert_eq!(home.read("results.jsonl").lines().count(), 3);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_stop_autosaves_matches_against_the_computer_and_they_go_on_afterwards() {
-    let (home, device) = (Home::new(), Home::new());
-    let (mut server, url) = Process::serve(&home, "127.0.0.1:0");
-    let mut ada = Process::start(&device, &format!("join {url} battleship --name Ada --json"));
-    ada.send("random");
-    let view = ada.until(|update| update["reply"] == true)["view"].clone();
-    std::process::Command::new("sh")
-        .args(["-c", "kill $0", &server.0.id().to_string()])
-        .status()
-        .unwrap();
-    assert!(server.0.wait().unwrap().success());
-    let _server = Process::serve(&home, &url);
-    assert_eq!(ada.until(|_| true)["view"], view);
-}
-
-#[test]
 fn a_server_folder_of_format_1_keeps_its_keys_and_resumes_its_tournament() {
     let (home, device) = (Home::new(), Home::new());
     home.write("results.jsonl", include_str!("../server-1/results.jsonl"));
@@ -173,4 +62,69 @@ fn a_server_folder_of_format_1_keeps_its_keys_and_resumes_its_tournament() {
         "{leader}"
     );
     assert!(ada.hear("match")["text"].to_string().contains("Bot 2"));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn each_signal_stops_a_server_in_order_and_its_matches_go_on_afterwards() {
+    // Under `nohup` a child would ignore the signal too. A handler is not inherited.
+    let _handler = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup()).unwrap();
+    for signal in ["TERM", "HUP"] {
+        let (home, device) = (Home::new(), Home::new());
+        let (mut server, url) = Process::serve(&home, "127.0.0.1:0");
+        let mut ada = Process::start(&device, &format!("join {url} battleship --name Ada --json"));
+        let view = ada.play("random")["view"].clone();
+        server.signal(signal);
+        assert!(server.0.wait().unwrap().success(), "{signal}");
+        assert_eq!(std::fs::read_dir(home.path("saves")).unwrap().count(), 1);
+        let _server = Process::serve(&home, &url);
+        assert_eq!(ada.until(|_| true)["view"], view);
+    }
+}
+
+/// Runs `serve` after a line of shell.
+#[cfg(target_os = "linux")]
+fn serve_after(home: &Home, line: &str) -> (Process, String) {
+    let mut shell = std::process::Command::new("sh");
+    let script = format!("{line}; exec $0 serve --bind 127.0.0.1:0");
+    shell
+        .args(["-c", &script, crate::home::BINARY])
+        .env("ARCADE_HOME", home.path(""));
+    let server = Process::spawn(shell);
+    let url = server.url();
+    (server, url)
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_under_nohup_outlives_a_hang_up() {
+    let home = Home::new();
+    let (server, url) = serve_after(&home, "trap '' HUP");
+    server.signal("HUP");
+    for _ in 0..2 {
+        assert!(
+            event(
+                &home.json(&format!("join {url} calc"), &["1+1"])[1],
+                "value"
+            )
+            .is_some()
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_crowd_of_connections_leaves_the_files_that_saving_needs() {
+    let (home, device) = (Home::new(), Home::new());
+    let (_server, url) = serve_after(&home, "ulimit -n 80");
+    let mut ada = Process::start(
+        &device,
+        &format!("join {url} xtreme --turns 1 --name Ada --json"),
+    );
+    ada.hear("match");
+    let connect = |_| std::net::TcpStream::connect(url.trim_start_matches("http://")).unwrap();
+    let _crowd: Vec<_> = (0..120).map(connect).collect();
+    assert!(event(&ada.play("!save mine"), "saved").is_some());
+    let end = ada.play("rock");
+    assert_eq!((&end["over"], event(&end, "warning")), (&true.into(), None));
 }

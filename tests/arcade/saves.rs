@@ -142,8 +142,14 @@ fn a_players_ten_newest_autosaves_are_kept() {
     }
     let list = home.run("saves", "").out;
     assert_eq!(
-        ["auto-tim-battleship", "auto-jane", "rps"].map(|it| list.matches(it).count()),
-        [10, 1, 0]
+        ["auto-tim-battleship", "auto-jane", "auto-tim-rps"].map(|name| list.matches(name).count()),
+        [10, 1, 1]
+    );
+    // An endless match has no file.
+    assert_eq!(fs::read_dir(home.path("saves")).unwrap().count(), 11);
+    assert_eq!(
+        home.query::<u32>("SELECT count(DISTINCT match) FROM moves"),
+        12
     );
 }
 
@@ -216,4 +222,38 @@ fn a_json_replay_answers_each_line_or_else_prints_every_step() {
     assert_eq!(steered.matches("\"reply\":true").count(), 2);
     let whole = home.run("replay steered --json", "").out;
     assert!(whole.lines().count() > 3 && whole.contains("\"shot\""));
+}
+
+#[test]
+fn damage_is_named_with_its_line_in_the_file() {
+    let home = Home::new();
+    home.json(BATTLE, &["random", "ready", "a1", "b2", "!save mine"]);
+    let text = home.read("saves/mine.json");
+    let many = format!("\"opening\": [{}1]", "1,".repeat(200_000));
+    for (sound, damaged, cause) in [
+        ("[0,\"b2\"]", "[0,\"z99\"]", "off the board"),
+        (
+            "{\"shot\":[0,\"b2\"]}",
+            "{\"torpedo\":1}",
+            "unknown variant `torpedo`",
+        ),
+        (
+            "\"seat\":0,\"line\":\"b2\"",
+            "\"seat\":1,\"line\":\"b2\"",
+            "out of turn",
+        ),
+        ("\"line\":\"b2\"", "\"line\":2", "expected a string"),
+        ("\"prize\":", "\"price\":", "missing field `prize`"),
+        ("\"position\": ", "\"position\": 9", "it stands at move"),
+        ("\"opening\": []", &many, "expected value"),
+    ] {
+        let line = 1 + text[..text.find(sound).unwrap()].matches('\n').count();
+        home.write("saves/mine.json", text.replace(sound, damaged));
+        let error = home.run("load mine", "").err;
+        assert!(
+            error.contains(&format!(": line {line}: ")) && error.contains(cause),
+            "{error}"
+        );
+        assert!(!error.contains("column"), "{error}");
+    }
 }

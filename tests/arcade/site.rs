@@ -16,11 +16,11 @@ use crate::home::{Home, PATIENCE, event};
 struct Faulty;
 
 impl Game for Faulty {
-    const INFO: Info = Info::new("faulty", "Faulty", "Panics on any move.");
+    const INFO: Info = Info::new("faulty", "Faulty", "Tells any line as its kind, or panics.");
     type Options = NoOptions;
     type Setup = ();
-    type Event = ();
-    type News = ();
+    type Event = String;
+    type News = Value;
     type View = ();
 
     fn prepare(_: NoOptions, _: &Table) -> Result<(), Refusal> {
@@ -29,17 +29,18 @@ impl Game for Faulty {
     fn new(_: &()) -> Result<Self, Refusal> {
         Ok(Self)
     }
-    fn decide(&self, _: Seat, _: &str, _: &mut Rng) -> Result<Vec<()>, Refusal> {
-        panic!("as planned")
+    fn decide(&self, _: Seat, line: &str, _: &mut Rng) -> Result<Vec<String>, Refusal> {
+        assert!(line != "panic", "as planned");
+        Ok(vec![line.to_owned()])
     }
-    fn apply(&mut self, _: &()) -> Result<(), Refusal> {
+    fn apply(&mut self, _: &String) -> Result<(), Refusal> {
         Ok(())
     }
     fn status(&self) -> Status {
         Status::Both
     }
-    fn tell(&self, _: &(), _: &Viewer) -> Vec<((), String)> {
-        Vec::new()
+    fn tell(&self, kind: &String, _: &Viewer) -> Vec<(Value, String)> {
+        vec![(json!({"kind": kind}), kind.clone())]
     }
     fn view(&self, _: &Viewer) {}
     fn draw(_: &(), _: &Viewer) -> Screen {
@@ -69,6 +70,7 @@ impl Site {
             Cabinet::of::<arcade_xtreme::Xtreme>(),
             Cabinet::of::<arcade_battleship::Battleship>(),
             Cabinet::of::<arcade_hangman::Hangman>(),
+            Cabinet::of::<arcade_rps::Rps>(),
             Cabinet::of::<Faulty>(),
         ];
         Self {

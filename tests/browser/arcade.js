@@ -28,7 +28,7 @@ export async function openArcade() {
       read: async () => (await lines.next()).value,
     };
   };
-  const server = run("server", "serve", "--bind", "127.0.0.1:0");
+  let server = run("server", "serve", "--bind", "127.0.0.1:0");
   const [url] = (await server.read()).match(/http\S+/);
   const [ownerLink] = (await server.read()).match(/http\S+/);
   const browser = await chromium.launch({
@@ -42,8 +42,18 @@ export async function openArcade() {
     ownerLink,
     errors,
     run,
+    /** Kills the server outright, and starts it again on the same port. */
+    async crash() {
+      server.child.kill("SIGKILL");
+      await once(server.child, "exit");
+      server = run("server", "serve", "--bind", new URL(url).host);
+      await server.read();
+    },
     async visit(address = url, options = {}) {
-      const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+      const viewport = { width: 1280, height: 800 };
+      const context =
+        options.beside?.context() ?? (await browser.newContext({ viewport, ...options }));
+      const page = await context.newPage();
       page.setDefaultTimeout(20_000);
       page.on("pageerror", (error) => errors.push(error));
       await page.goto(address);

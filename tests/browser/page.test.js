@@ -184,5 +184,29 @@ test("a closed tab's match is offered again, and Back leads to the lobby", async
   await first.goBack();
   await press(first, "Leave");
   await sees(first, "Leaderboard");
-  await sees(second, "You won.");
+  await sees(second, "called off");
+});
+
+test("a second tab takes a match over, and the first says so", async () => {
+  const first = await arcade.visit();
+  await startGame(first, "Wen", "rpsXtreme", { turns: "9" });
+  await press(first, "rock");
+  await sees(first, "Turn 2");
+  const second = await arcade.visit(arcade.url, { beside: first });
+  await press(second.getByRole("listitem", { name: /^auto-wen/ }), "Continue");
+  await sees(second, "Turn 2");
+  await sees(first, "opened elsewhere");
+});
+
+test("two browsers play on after the server is killed in mid-turn", async () => {
+  const host = await arcade.visit();
+  await startGame(host, "Xia", "rpsXtreme", { Opponent: "friend", turns: "1" });
+  const guest = await arcade.visit(await linkOn(host));
+  await signIn(guest, "Yul");
+  await sees(guest, "Your throw.");
+  await press(host, "paper");
+  await sees(host, "Waiting for Yul.");
+  await arcade.crash();
+  await press(guest, "rock");
+  await Promise.all([sees(host, "You won."), sees(guest, "Xia won.")]);
 });

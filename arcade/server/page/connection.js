@@ -1,13 +1,14 @@
 // The WebSocket. It signs in, takes the player's place back after any break, and sends a line
 // again until the server has it.
 
-/** @import {Frame, Response, Save, Wish} from "./types.js" */
+/** @import {Frame, Response, Room, Save, Wish} from "./types.js" */
 /**
  * @typedef {object} Listener
  * @property {(online: boolean) => void} status
  * @property {() => void} ready Signed in, or known to have no name.
  * @property {(frame: Frame) => void} frame
  * @property {(saves: Save[]) => void} saves
+ * @property {(rooms: Room[]) => void} rooms
  * @property {(text: string) => void} warning
  * @property {(error: string) => void} refused
  */
@@ -16,8 +17,7 @@ const FIRST_RETRY_MS = 200;
 const SLOWEST_RETRY_MS = 2000;
 /** A socket that died while a phone slept shows only by its silence. */
 const PATIENCE_MS = 8000;
-const AFRESH =
-  "The server has restarted, or has given your place up. A match that was in play goes back to its autosave, or starts over.";
+const AFRESH = "The server had given your place up, so you have entered anew.";
 
 /**
  * @param {Storage} storage
@@ -105,17 +105,13 @@ export class Connection {
 
   /** @param {Wish} wish */
   enter(wish) {
+    // A second tap, while the first is still on its way.
+    if (this.place && JSON.stringify(this.place.wish) === JSON.stringify(wish)) return;
     this.#keep({ ticket: secret(), wish, path: location.pathname });
     if (this.#stage !== "signing in") this.#takePlace();
   }
 
-  /** @returns {Wish | null} The way back to a match against a person whose tab was closed. */
-  get unfinishedRoom() {
-    return this.player && stored(localStorage, "room");
-  }
-
   leave() {
-    localStorage.removeItem("room");
     this.ask({ type: "leave" });
     this.forgetPlace();
   }
@@ -155,11 +151,12 @@ export class Connection {
         return this.#takeFrame(response);
       case "saves":
         return this.listener.saves(response.saves);
+      case "rooms":
+        return this.listener.rooms(response.rooms);
       case "warning":
         return this.listener.warning(response.text);
       case "refused":
         if (this.#stage === "signing in") [this.#name, this.#stage] = [null, "ready"];
-        if (this.place?.wish.kind === "room") localStorage.removeItem("room");
         this.forgetPlace();
         return this.listener.refused(response.error);
     }
@@ -219,9 +216,6 @@ export class Connection {
     this.#seen = frame.number;
     if (frame.update.reply) this.#unanswered.shift();
     this.#keep({ ...this.place, wish: frame.back ?? this.place.wish });
-    const { seat, over } = frame.update;
-    const isAwaited = frame.back?.kind === "room" && seat !== null && !over;
-    localStorage.setItem("room", JSON.stringify(isAwaited ? frame.back : null));
     this.listener.frame(frame);
     if (this.#wasForgotten) this.listener.warning(AFRESH);
     this.#wasForgotten = false;

@@ -3,7 +3,7 @@
 import { button, confirmFirst, dialog, fill, form, h } from "./dom.js";
 import { table } from "./screen.js";
 
-/** @import {Field, Game, Save, Standing, Wish} from "./types.js" */
+/** @import {Field, Game, Room, Save, Standing, Wish} from "./types.js" */
 /**
  * @typedef {object} Desk
  * @property {(wish: Wish, needsName: boolean) => void} go
@@ -21,7 +21,7 @@ const PEOPLE = [
 
 export class Lobby {
   #player = h("div", { class: "players" });
-  #wayBack = h("div", { class: "buttons" });
+  #rooms = h("section", { class: "panel", hidden: true });
   #saves = h("section", { class: "panel", hidden: true });
   #leaders = h("section", { class: "panel" });
   /** @type {Standing[]} */
@@ -40,7 +40,7 @@ export class Lobby {
     const sign = h("h1", {}, h("img", { src: "/page/icon.svg", alt: "" }), "Arcade");
     const cards = h("div", { class: "cards" }, ...games.map((game, at) => this.#card(game, at)));
     const panels = h("div", { class: "panels" }, this.#saves, this.#leaders);
-    const main = h("main", {}, this.error, this.#wayBack, cards, panels);
+    const main = h("main", {}, this.error, this.#rooms, cards, panels);
     this.element = h("div", { class: "lobby" }, h("header", {}, sign, this.#player), main);
   }
 
@@ -53,17 +53,24 @@ export class Lobby {
     this.#drawStandings();
   }
 
-  /** @param {Wish | null} room */
-  offerWayBack(room) {
-    const go = () => room && this.desk.go(room, true);
-    fill(this.#wayBack, room && button("Return to your match", go, { class: "primary" }));
+  /** @param {Room[]} rooms */
+  showRooms(rooms) {
+    /** @param {Room} room */
+    const item = ({ id, game, vs, age }) => {
+      const go = () => this.desk.go({ kind: "room", id, watch: false }, true);
+      const title = h("b", {}, `${this.#titleOf(game)} vs ${vs}`);
+      const facts = h("div", {}, title, h("small", {}, `Last move ${age}`));
+      return h("li", {}, facts, button("Return to your match", go, { class: "primary" }));
+    };
+    this.#rooms.hidden = rooms.length === 0;
+    fill(this.#rooms, h("ul", { class: "saves" }, ...rooms.map(item)));
   }
 
   /** @param {Save[]} saves */
   showSaves(saves) {
     this.#saves.hidden = saves.length === 0;
     const list = h("ul", { class: "saves" }, ...saves.map((save) => this.#save(save)));
-    fill(this.#saves, h("h2", {}, "Your saves"), list);
+    fill(this.#saves, h("h2", {}, "Your matches and saves"), list);
   }
 
   #drawStandings() {
@@ -111,9 +118,14 @@ export class Lobby {
     );
   }
 
+  /** @param {string} game */
+  #titleOf(game) {
+    return this.games.find(({ id }) => id === game)?.title ?? game;
+  }
+
   /** @param {Save} save */
   #save(save) {
-    const title = this.games.find(({ id }) => id === save.game)?.title ?? save.game;
+    const title = this.#titleOf(save.game);
     /** @param {boolean} replay */
     const open = (replay) => this.desk.go({ kind: "load", save: save.name, replay }, true);
     const remove = () => this.desk.deleteSave(save.name);

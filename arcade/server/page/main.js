@@ -22,6 +22,7 @@ const connection = new Connection({
   ready,
   frame: showFrame,
   saves: (saves) => lobby.showSaves(saves),
+  rooms: (rooms) => lobby.showRooms(rooms),
   warning: (text) => play?.note(text),
   refused,
 });
@@ -113,9 +114,10 @@ function showLobby() {
   document.title = "Arcade";
   if (!lobby.element.isConnected) fill(view, lobby.element);
   lobby.refresh(connection.player?.name);
-  lobby.offerWayBack(connection.unfinishedRoom);
-  if (connection.player) connection.ask({ type: "saves" });
-  else lobby.showSaves([]);
+  lobby.showRooms([]);
+  if (!connection.player) return lobby.showSaves([]);
+  connection.ask({ type: "rooms" });
+  connection.ask({ type: "saves" });
 }
 
 /** Follows the address: a room's link, an invitation, or the owner's link. */

@@ -8,6 +8,7 @@ import { ScreenView } from "./screen.js";
 const REPLAY_STEP_MS = 600;
 /** The screen shows what these say. */
 const SILENT_KINDS = ["help", "show", "over", "start", "room", "standings", "match"];
+const UNSPOKEN_KINDS = ["help", "over"];
 /** @type {Record<string, string | undefined>} */
 const ACTIONS = {
   again: "Play again",
@@ -73,7 +74,7 @@ export class Play {
   /** @param {Frame} frame */
   show(frame) {
     const { update, scene } = frame;
-    if (update.events.some((event) => event.kind === "bye")) return this.leave();
+    if (update.events.some(({ kind, arcade }) => arcade && kind === "bye")) return this.leave();
     const focused = document.activeElement instanceof HTMLElement ? document.activeElement : null;
     const wasInside = !this.#frame || this.element.contains(focused);
     this.#frame = frame;
@@ -139,9 +140,10 @@ export class Play {
       );
       fill(this.#notes, ...lines, error && h("p", { class: "bad" }, error));
     }
-    const spoken = events.filter(({ kind }) => kind !== "help" && kind !== "over").slice(-12);
+    const spoken = events.filter((event) => !event.arcade || !UNSPOKEN_KINDS.includes(event.kind));
     if (reply || spoken.length > 0) {
-      announce([...spoken.map(({ text }) => text), error ?? scene.screen.prompt].join(" "));
+      const texts = spoken.slice(-12).map(({ text }) => text);
+      announce([...texts, error ?? scene.screen.prompt].join(" "));
     }
   }
 
@@ -268,6 +270,6 @@ export class Play {
   askToLeave() {
     const actions = this.#frame?.scene.actions ?? [];
     if (!actions.includes("resign") || actions.includes("save")) this.leave();
-    else confirmFirst("Leaving forfeits the match.", "Leave", this.leave);
+    else confirmFirst("Leaving gives the match up.", "Leave", this.leave);
   }
 }

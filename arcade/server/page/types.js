@@ -25,11 +25,13 @@
  *   | {kind: "room", id: string, watch: boolean}
  *   | {kind: "load", save: string, replay: boolean}} Wish
  * @typedef {{name: string, game: string, vs: string | null, progress: string, age: string, over: boolean}} Save
+ * @typedef {{id: string, game: string, vs: string, age: string}} Room
  * @typedef {Frame
  *   | {type: "greeting", protocol: number}
  *   | {type: "welcome", name: string, rating: number, key: string | null}
  *   | {type: "entered", resumed: boolean, lines: number}
  *   | {type: "saves", saves: Save[]}
+ *   | {type: "rooms", rooms: Room[]}
  *   | {type: "warning", text: string}
  *   | {type: "refused", error: string}} Response
  * @typedef {{flag: string, help: string, kind: string, values: [string, string][], default: string | null}} Field

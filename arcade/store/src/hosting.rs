@@ -61,7 +61,7 @@ pub fn leave(host: &Host) -> Option<Write> {
     let game = host
         .game()
         .filter(|game| host.may_hold() && !game.is_over())?;
-    let (id, window) = (game.id().to_owned(), host.setting().window.clone());
+    let (id, window) = (game.id().to_owned(), host.window().to_owned());
     Some(Write::Leave { id, window })
 }
 
@@ -163,12 +163,7 @@ impl Storage {
     /// Writes the autosave of a match that has changed, and gives its name.
     pub fn autosave(&self, host: &mut Host) -> Result<Option<String>, Fault> {
         self.check_holder(host);
-        let name = match host.unsaved_game() {
-            Some(game) if !host.setting().is_anonymous => self.write_autosave(game)?,
-            _ => None,
-        };
-        host.autosaved();
-        Ok(name)
+        host.autosave(|game| self.write_autosave(game))
     }
 
     /// Opens the match that is saved at `path`, and takes it over from any other window.
@@ -200,7 +195,7 @@ impl Storage {
                 Ok((resumed.map_err(|cause| unloadable(path, &cause))?, None))
             }
             Err(fault) if !path.exists() => Err(fault),
-            _ => self.load_file(cabinets, path, venue, setting, now),
+            _ => self.load_file(cabinets, path, venue, setting),
         }
     }
 
@@ -296,7 +291,7 @@ impl Storage {
         let (Some(game), true) = (host.game(), host.is_private() && !host.is_over()) else {
             return;
         };
-        let window = &host.setting().window;
+        let window = host.window();
         if self
             .0
             .db
@@ -320,7 +315,6 @@ impl Storage {
         path: &Path,
         venue: Venue,
         setting: Setting,
-        now: Instant,
     ) -> Result<(Host, Option<Fault>), Fault> {
         let game = read_match(cabinets, path)?;
         let take = |db: &Connection| {
@@ -346,7 +340,7 @@ impl Storage {
             }
         }
         let table = table(game.players().to_vec(), venue);
-        let mut host = Host::load(game, table, paid, setting, now);
+        let mut host = Host::load(game, table, paid, setting);
         if past.is_finished {
             host.branch_off();
         } else if past.is_practice {

@@ -12,6 +12,7 @@ mod folder;
 // Reachable for the workspace's server alone. It may change in any release.
 #[doc(hidden)]
 pub mod hosting;
+mod keyboard;
 mod keyring;
 mod keys;
 mod ledger;

@@ -9,6 +9,7 @@ use arcade_game::{Player, Refusal, Rng, Venue};
 
 use crate::fault::Fault;
 use crate::hosting::{self, Storage, Write, rate};
+use crate::keyboard::Keyboard;
 use crate::keys::secret;
 use crate::name::Name;
 use crate::save_names::{autosave_name_of, owner};
@@ -65,6 +66,7 @@ pub struct Session {
     storage: Storage,
     settings: Settings,
     host: Host,
+    keyboard: Keyboard,
     /// What failed writes have left, oldest first.
     unwritten: Vec<Write>,
     is_owed: bool,
@@ -121,7 +123,7 @@ impl Session {
 
     /// The present state, with whatever the player hasn't been told yet.
     pub fn frame(&mut self) -> Frame {
-        let mut frame = self.host.keyboard_frame(Instant::now());
+        let mut frame = self.keyboard.frame(&mut self.host);
         frame.update.events.extend(self.take_notices());
         frame
     }
@@ -161,6 +163,7 @@ impl Session {
             storage: Storage::new(store.clone()),
             settings,
             host,
+            keyboard: Keyboard::default(),
             unwritten: Vec::new(),
             is_owed: false,
             notices: warning.into_iter().map(Notice::warning).collect(),
@@ -180,7 +183,7 @@ impl Session {
     }
 
     fn play(&mut self, line: &str) -> Result<(), Refusal> {
-        let (seat, most) = (Some(self.host.typist()), self.settings.most_saves);
+        let (seat, most) = (Some(self.keyboard.seat()), self.settings.most_saves);
         match self
             .storage
             .obey(&mut self.host, seat, line.parse()?, most, Instant::now())?
@@ -188,7 +191,7 @@ impl Session {
             Some(Errand::Rating) => {
                 self.read_ratings();
                 self.notices
-                    .push(Notice::rating(self.host.rating(self.host.typist())));
+                    .push(Notice::rating(self.host.rating(self.keyboard.seat())));
             }
             Some(Errand::Exit) => {
                 self.notices = self.close();

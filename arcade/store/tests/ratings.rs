@@ -1,4 +1,4 @@
-//! `rating.txt` and the results file.
+//! `rating.txt` and paying into it.
 
 use std::{fs, thread};
 
@@ -173,23 +173,16 @@ fn a_match_pays_once_and_counts_once() {
 }
 
 #[test]
-fn a_result_whose_points_were_never_written_is_rolled_back() {
+fn an_entry_that_fails_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, file) = (Store::new(folder.path()), |name: &str| {
-        folder.path().join(name)
-    });
-    store.settle(payment("Ada", 1, Some("m1"))).unwrap();
-    let length = fs::metadata(file("results.jsonl")).unwrap().len();
-    store.settle(payment("Ada", 500, Some("m2"))).unwrap();
-    // This is what a kill leaves just before the rename.
-    fs::rename(file("rating.txt"), file(&format!(".rating-{length}.tmp"))).unwrap();
-    fs::write(file("rating.txt"), "Ada 1\n").unwrap();
-    assert_eq!(
-        store
-            .settle(payment("Ada", 500, Some("m2")))
-            .unwrap()
-            .ratings,
-        [501]
+    let (store, obstacle) = (
+        Store::new(folder.path()),
+        folder.path().join(".payment-1.tmp"),
     );
-    assert_eq!(store.leaderboard().unwrap()[0].games["chess"].wins, 2);
+    fs::create_dir(&obstacle).unwrap();
+    let refusal = store.settle(payment("Ada", 500, Some("m1"))).unwrap_err();
+    assert!(refusal.to_string().contains(".payment-1.tmp"), "{refusal}");
+    fs::remove_dir(&obstacle).unwrap();
+    let receipt = store.settle(payment("Ada", 500, Some("m1"))).unwrap();
+    assert_eq!((receipt.ratings[0], receipt.repeated), (500, false));
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use arcade_game::Verdict;
 use arcade_store::MatchResult;
 use rusqlite::Connection;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::client::Client;
 use super::world::World;
@@ -15,23 +15,24 @@ pub fn audit(world: &World) {
     let ratings = world.store.ratings().unwrap();
     for client in &world.clients {
         let stored = stored_moves(&db, client);
-        // Whoever has left never hears of the lines that were on their way.
-        let told = &stored[..stored
-            .len()
-            .saturating_sub(client.awaits_answers())
-            .max(client.played.len().min(stored.len()))];
-        assert_eq!(client.played, told, "the moves of {}", client.name);
+        assert_eq!(client.played, stored, "the moves of {}", client.name);
 
         let mut verdicts =
             texts(&db, client, "verdict", "finished NOTNULL ORDER BY finished").into_iter();
-        let is_stored = |outcome: &Value| {
-            outcome.is_null() || verdicts.any(|verdict| *outcome == json!(verdict))
+        let is_stored = |end: &String| {
+            let told = match end.as_str() {
+                "You won." => Some("won"),
+                "The match is a tie." => Some("tied"),
+                end if end.contains("called off") => None,
+                _ => Some("lost"),
+            };
+            verdicts.any(|verdict| verdict.as_deref() == told)
         };
         assert!(
-            client.outcomes.iter().all(is_stored),
+            client.ends.iter().all(is_stored),
             "{} was told {:?}",
             client.name,
-            client.outcomes
+            client.ends
         );
 
         let sum = |query: &str| {

@@ -27,8 +27,8 @@ pub struct Client {
     pub standings: Value,
     /// The moves and resignations that were accepted.
     pub played: Vec<String>,
-    /// How each match that it saw end did so.
-    pub outcomes: Vec<Value>,
+    /// What it was told at the end of each match.
+    pub ends: Vec<String>,
     pub rating: i64,
     pub warnings: usize,
     pub refusals: Vec<String>,
@@ -113,23 +113,17 @@ impl Client {
                 .pop_front()
                 .expect("a line is answered once");
             if update["error"].is_null() && (!line.starts_with('!') || line == "!resign") {
-                self.played.push(line);
+                self.played.push(line.to_lowercase());
             }
         }
         for event in update["events"].as_array().unwrap() {
             match event["kind"].as_str().unwrap() {
                 "standings" => self.standings = event.clone(),
                 "warning" => self.warnings += 1,
+                // A frame that is sent again has the present position, so only the text tells.
+                "over" => self.ends.push(event["text"].as_str().unwrap().to_owned()),
                 _ => {}
             }
-        }
-        let ends = update["events"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|event| event["kind"] == "over");
-        if ends {
-            self.outcomes.push(update["outcome"].clone());
         }
         self.rating = self.rating.max(update["rating"].as_i64().unwrap());
         self.seen = number;

@@ -18,7 +18,7 @@ const FOR_TWO: [(&str, &[&str]); 4] = [
 ];
 const FOR_ONE: [(&str, &[&str]); 3] = [
     ("rps", &[]),
-    ("hangman", &["--length=14", "--guesses=2", "--cheat=greedy"]),
+    ("hangman", &["--length=12", "--guesses=2", "--cheat=greedy"]),
     ("calc", &[]),
 ];
 

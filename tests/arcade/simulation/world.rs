@@ -105,7 +105,12 @@ impl World {
             if self.has_ended() && self.clients.iter().all(is_answered) {
                 return;
             }
-            assert!(round < 20_000, "it never ends: {}", self.clients[0].frame);
+            assert!(
+                round < 20_000,
+                "it never ends: {:?} {}",
+                self.clients[0].refusals,
+                self.clients[0].frame
+            );
             for who in 0..self.clients.len() {
                 self.deliver(who);
                 self.act(who);
@@ -153,7 +158,7 @@ impl World {
         match self.trouble {
             _ if is_endless && !is_over => first.played.len() >= MOST_MOVES,
             Trouble::Chaos => is_over,
-            _ => first.outcomes.len() == 2,
+            _ => first.ends.len() == 2,
         }
     }
 
@@ -196,10 +201,11 @@ impl World {
             }
             13..20 => self.say(who, &json!({"type": ["nonsense"]})),
             _ if !client.is_entered || client.is_asleep || has_ended => {}
+            20..25 if client.is_offered("resign") => self.type_line(who, "!resign"),
             // These are sent without waiting for the answers to earlier lines.
             20..50 => self.type_line(
                 who,
-                ["no move", "!rating", "!show", "!help", "!start", "!resign"][luck % 6],
+                ["no move", "!rating", "!show", "!help", "!start"][luck % 5],
             ),
             _ if !is_free => {}
             _ if client.is_offered("start") && entrants == people + bots as usize => {

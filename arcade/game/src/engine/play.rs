@@ -301,7 +301,7 @@ impl Match {
         )
     }
 
-    pub(super) fn ensure_on(&self) -> Result<(), Refusal> {
+    fn ensure_on(&self) -> Result<(), Refusal> {
         match self.is_over() {
             true => Err("The match is over.".into()),
             false => Ok(()),

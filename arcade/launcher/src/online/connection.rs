@@ -130,11 +130,13 @@ impl Connection {
                 Ok(None | Some(Ok(Message::Close(_)))) => {
                     return Err(Trouble::Network("the server hung up".into()));
                 }
-                Ok(Some(message)) => match decode(message?.to_text().unwrap_or_default())? {
+                Ok(Some(Err(error))) => return Err(error.into()),
+                Ok(Some(Ok(Message::Text(text)))) => match decode(&text)? {
                     Some(Response::Refused { error }) => return Err(Trouble::Refused(error)),
                     Some(response) => return Ok(response),
                     None => is_pinged = false,
                 },
+                Ok(Some(Ok(_))) => is_pinged = false,
             }
         }
     }
@@ -195,7 +197,7 @@ fn decode(text: &str) -> Result<Option<Response>, Trouble> {
         Err(cause) => cause,
     };
     let message: Value = serde_json::from_str(text).unwrap_or_default();
-    if text.is_empty() || message["type"].as_str().is_some_and(|kind| kind != "frame") {
+    if message["type"].as_str().is_some_and(|kind| kind != "frame") {
         return Ok(None);
     }
     let (Some(number), Ok(mut update)) = (
@@ -227,4 +229,38 @@ fn decode(text: &str) -> Result<Option<Response>, Trouble> {
 
 fn silence() -> Trouble {
     Trouble::Network("the server doesn't answer".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_frame_that_cannot_be_read_is_never_passed_over() {
+        let mut update = Update::default();
+        update.reply = true;
+        let scene = json!({"screen": {"prompt": "Move.", "widgets": [{"kind": "hologram"}]}});
+        let mut frame = json!({"type": "frame", "number": 7, "update": update, "scene": scene, "back": {"kind": "warp"}});
+        let Ok(Some(Response::Frame {
+            number: 7,
+            update,
+            scene,
+            back: None,
+        })) = decode(&frame.to_string())
+        else {
+            panic!("the answer is lost");
+        };
+        assert!(update.reply && update.events[0].text.contains("can't be drawn"));
+        assert_eq!(scene.screen.prompt, "Move.");
+
+        frame["update"] = json!(1);
+        for text in [&frame.to_string(), "not JSON"] {
+            assert!(
+                matches!(decode(text), Err(Trouble::Refused(cause)) if cause.contains("can't read"))
+            );
+        }
+        assert!(matches!(decode(r#"{"type":"novelty"}"#), Ok(None)));
+    }
 }

@@ -87,7 +87,7 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
         }
         KeyCode::Esc if app.frame.scene.replay.is_some() => send(Replay::STOP),
         KeyCode::Esc if would_forfeit(app) && to_confirm != Some("Esc") => {
-            ask_again(app, "Esc", "Leaving forfeits the match.")
+            ask_again(app, "Esc", "Leaving gives the match up.")
         }
         KeyCode::Esc => Some(Effect::Leave(Exit::Menu)),
         _ if app.is_lost => None,

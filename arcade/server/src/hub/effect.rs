@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use arcade_game::engine::host::Presence;
 use arcade_game::engine::{Frame, Notice};
-use arcade_game::{Carried, Player, Refusal, Verdict};
+use arcade_game::{Carried, Info, Player, Refusal, Verdict};
+use arcade_store::Name;
 use arcade_store::hosting::Write;
 use serde::{Deserialize, Serialize};
 
@@ -43,23 +44,28 @@ pub enum Effect {
     Store(Vec<Write>, Vec<VisitorId>),
     /// Stores something that nobody waits for.
     Write(Write),
+    /// Stores the visitor's place, and nobody waits for that.
+    StorePlace(VisitorId),
     Log(String),
-    /// It is empty and done.
-    Close,
+    /// A player has left this room to look for a stranger.
+    Seek(Member, Arc<Options>),
+    /// A player has left this room to play the computer.
+    PlayAlone(VisitorId, Order),
+    Pass(Message),
+}
 
-    /// From a room: it has opened this match, which another room may have had.
+/// What passes between rooms and tournaments, neither of which knows the other.
+pub enum Message {
+    /// It is empty and done.
+    Closed,
+    /// From a room: it has loaded this match, which another room may have had.
     Opened(String),
     /// From a room: its match has ended, and that is stored.
     Ended(Score),
-    /// From a room: a player has left it to look for a stranger.
-    Seek(Member, Arc<Options>),
-    /// From a room: a player has left it to play the computer.
-    PlayAlone(VisitorId, Order),
-
     /// From a tournament: opens a room for a match.
-    Arrange(RoomId, Arc<Options>, [Member; 2]),
+    Arrange(RoomId, Arc<Options>, Info, Box<[Member; 2]>),
     /// From a tournament: gives an entrant who has come back their seat in this room.
-    Seat(VisitorId, RoomId),
+    Seat(VisitorId, Option<Name>, RoomId),
     /// From a tournament: has this room show its frame to a visitor.
     Refresh(VisitorId, RoomId),
     /// From a tournament: starts this room's clocks again after a restart.
@@ -98,7 +104,7 @@ impl Member {
         }
     }
 
-    pub fn is_called(&self, name: &arcade_store::Name) -> bool {
+    pub fn is_called(&self, name: &Name) -> bool {
         name.matches(&self.player.name)
     }
 

@@ -8,6 +8,13 @@ pub type VisitorId = u64;
 /// A room's or a tournament's. It is the last part of a link.
 pub type RoomId = String;
 
+/// Where a visitor is. With neither of these, its options are still being checked.
+#[derive(Clone, Default, PartialEq)]
+pub struct Place {
+    pub room: Option<RoomId>,
+    pub tournament: Option<RoomId>,
+}
+
 /// 50 bits, without the letters that are easily misread.
 pub fn fresh_room_id(rng: &mut Rng) -> RoomId {
     const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";

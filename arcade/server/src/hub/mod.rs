@@ -8,8 +8,8 @@
 //! It is in a *room*, or in a *tournament's* hall. Those two own their state, and answer each input
 //! with effects. The hub only routes.
 
-mod bracket;
 mod connections;
+mod directory;
 mod effect;
 mod ids;
 mod job;
@@ -18,39 +18,38 @@ mod options;
 mod restart;
 mod room;
 mod slow_work;
-mod standings;
 mod tournament;
 mod visitors;
 mod worker;
 mod writer;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arcade_game::engine::host::Presence;
-use arcade_game::engine::{Cabinet, Notice};
+use arcade_game::engine::{Cabinet, Command, Notice};
 use arcade_game::{Player, Refusal, Rng};
-use arcade_store::hosting::{Storage, Write};
-use arcade_store::{Name, Store};
+use arcade_store::Store;
+use arcade_store::hosting::Storage;
 
 use crate::limits::Limits;
 use crate::wire::{Order, Request, Wish};
 use connections::Connections;
+use directory::Directory;
 use effect::{Effect, Member};
 pub use ids::ConnectionId;
-use ids::{RoomId, VisitorId, fresh_key, fresh_room_id};
+use ids::{Place, RoomId, VisitorId};
 pub use job::{Done, Job, Lane, Outcome, Task};
 use job::{Hosted, Listing, Payer};
 use options::Options;
-use room::{Alone, Room};
+use room::Room;
 pub use slow_work::SEARCHES;
 use slow_work::SlowWork;
-use tournament::Tournament;
-use visitors::Visitors;
+use visitors::{Visitor, Visitors};
 pub use worker::Worker;
-use writer::{Receipt, Writer};
+use writer::Writer;
 
 /// How long a place is kept where nothing is at stake.
 const BRIEF_STAY: Duration = Duration::from_secs(60);
@@ -81,26 +80,13 @@ pub enum Output {
 }
 
 pub struct Hub {
-    cabinets: Vec<Cabinet>,
     limits: Limits,
-    rng: Rng,
     now: Instant,
     connections: Connections,
     visitors: Visitors,
-    rooms: BTreeMap<RoomId, Box<Room>>,
-    /// The rooms in which someone waits for a stranger, oldest first.
-    waiting: Vec<RoomId>,
-    tournaments: BTreeMap<RoomId, Tournament>,
+    directory: Directory,
     writer: Writer,
     slow_work: SlowWork,
-    agenda: Agenda,
-}
-
-/// What is left to do.
-#[derive(Default)]
-struct Agenda {
-    /// Each lot with the room or the tournament that it comes from.
-    effects: VecDeque<(RoomId, Vec<Effect>)>,
     /// Visitors who may have a line to play.
     ready: VecDeque<VisitorId>,
     outputs: Vec<Output>,
@@ -131,20 +117,16 @@ impl Hub {
         writer.write(restored.writes, None);
         Ok(Self {
             slow_work: SlowWork::new(limits.max_work),
-            agenda: Agenda {
-                outputs: restored.log.into_iter().map(Output::Log).collect(),
-                ..Agenda::default()
-            },
-            visitors: restored.visitors,
-            rooms: restored.rooms,
-            waiting: Vec::new(),
-            tournaments: restored.tournaments,
-            cabinets,
             limits,
-            rng,
             now,
             connections,
+            visitors: restored.visitors,
+            directory: Directory::new(cabinets, restored.rooms, restored.tournaments, rng, now),
             writer,
+            ready: VecDeque::new(),
+            outputs: restored.log.into_iter().map(Output::Log).collect(),
+            jobs_under_way: 0,
+            is_stopping: false,
         })
     }
 
@@ -155,20 +137,21 @@ impl Hub {
 
     /// Whether no job is under way or waited for.
     pub fn is_idle(&self) -> bool {
-        self.agenda.jobs_under_way == 0 && self.writer.is_idle()
+        self.jobs_under_way == 0 && self.writer.is_idle()
     }
 
     /// How many visitors, rooms and tournaments it holds.
     pub fn population(&self) -> usize {
-        self.visitors.len() + self.rooms.len() + self.tournaments.len()
+        self.visitors.len() + self.directory.len()
     }
 
     pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Output> {
         self.now = self.now.max(now);
+        self.directory.set_time(self.now);
         match input {
             Input::Done(done) => self.take_back(done),
             Input::Disconnected(connection) => self.disconnect(connection),
-            _ if self.agenda.is_stopping => {}
+            _ if self.is_stopping => {}
             Input::Connected(connection, address, url) => {
                 self.connections.open(connection, address, url)
             }
@@ -178,23 +161,27 @@ impl Hub {
                 }
             }
             Input::Tick => self.tick(),
-            Input::Stop => self.stop(),
+            Input::Stop => {
+                self.is_stopping = true;
+                self.writer.hurry(self.now);
+                self.directory.autosave_all();
+            }
         }
-        self.work_off_agenda();
+        self.work_off();
         let mail = self.connections.take_mail().map(|(id, text)| match text {
             Some(text) => Output::Send(id, text),
             None => Output::Close(id),
         });
-        mail.chain(self.agenda.outputs.drain(..)).collect()
+        mail.chain(self.outputs.drain(..)).collect()
     }
 
-    fn work_off_agenda(&mut self) {
+    fn work_off(&mut self) {
         loop {
-            if let Some((source, effects)) = self.agenda.effects.pop_front() {
+            if let Some((source, effects)) = self.directory.next_effects() {
                 for effect in effects {
                     self.apply(&source, effect);
                 }
-            } else if let Some(visitor) = self.agenda.ready.pop_front() {
+            } else if let Some(visitor) = self.ready.pop_front() {
                 self.play_next_line(visitor);
             } else if let Some((search, leave)) = self.slow_work.next_search(self.now) {
                 self.search(search, leave);
@@ -209,7 +196,7 @@ impl Hub {
                 if receipts.is_empty() {
                     return;
                 }
-                self.pass_on(receipts);
+                self.directory.pass_on(receipts);
             }
         }
     }
@@ -243,7 +230,7 @@ impl Hub {
                     self.disconnect(id);
                 } else {
                     mailbox.take_line(line, number, seen);
-                    self.agenda.ready.push_back(visitor);
+                    self.ready.push_back(visitor);
                 }
             }
             Request::Leave => {
@@ -291,7 +278,7 @@ impl Hub {
             {
                 self.remove_visitor(before, None);
             }
-            self.set_presence(visitor, Presence::Here);
+            self.tell_presence(visitor);
             self.show(visitor);
             return Ok(());
         }
@@ -302,7 +289,11 @@ impl Hub {
             self.limits.max_per_address,
         )?;
         let placed = match wish {
-            Wish::Room { id, watch } => self.follow_link(visitor, &id, watch),
+            Wish::Room { id, watch: true } => self.directory.follow_link(&id, visitor, None),
+            Wish::Room { id, .. } => {
+                self.directory
+                    .follow_link(&id, visitor, self.visitors.name_of(visitor))
+            }
             Wish::Play(order) => self.take_order(visitor, order),
             load @ Wish::Load { .. } => self.open_alone(visitor, load),
         };
@@ -318,7 +309,7 @@ impl Hub {
             .flatten()
         {
             self.visitors.go_away(visitor, self.now);
-            self.set_presence(visitor, Presence::Away(self.now));
+            self.tell_presence(visitor);
         }
     }
 
@@ -329,141 +320,81 @@ impl Hub {
         let Some(line) = visitor.mailbox.next_line() else {
             return;
         };
-        let (room, tournament) = (visitor.room.clone(), visitor.tournament.clone());
-        let is_alone = room
-            .as_ref()
-            .and_then(|room| self.rooms.get(room))
-            .is_some_and(|room| room.is_for_one());
-        let most = self.limits.max_lines;
-        if is_alone && visitor.mailbox.lines_taken() > most {
+        let (place, most) = (visitor.place.clone(), self.limits.max_lines);
+        if visitor.mailbox.lines_taken() > most
+            && self.directory.room_at(&place).is_some_and(is_for_one)
+        {
             let cause = format!("A sitting has at most {most} lines here. Start another.");
             return self.remove_visitor(id, Some(cause.into()));
         }
         let command = match line.parse() {
-            Ok(arcade_game::engine::Command::Exit) => line.parse(),
+            Ok(Command::Exit) => Ok(Command::Exit),
             _ if self.writer.is_full() => Err(NO_DISK.into()),
             command => self
                 .slow_work
                 .check(Payer::Visitor(id), self.now)
                 .and(command),
         };
-        match (room, tournament) {
-            (Some(room), _) => self.tell_room(&room, room::Input::Line(id, command)),
-            (None, Some(tournament)) => {
-                self.tell_tournament(&tournament, tournament::Input::Line(id, command))
-            }
-            (None, None) => {}
-        }
+        self.directory.line(&place, id, command);
     }
 
     // Finding each wish its place.
 
-    fn follow_link(&mut self, visitor: VisitorId, id: &RoomId, watch: bool) -> Result<(), Refusal> {
-        let name = if watch { None } else { self.name_of(visitor) };
-        let room = self.rooms.get(id).filter(|room| !room.is_for_one());
-        let id = room
-            .and_then(|room| room.arranged_by())
-            .unwrap_or(id)
-            .clone();
-        if self.tournaments.contains_key(&id) {
-            self.tell_tournament(&id, tournament::Input::Enter(visitor, name));
-        } else if room.is_some() {
-            self.tell_room(&id, room::Input::Enter(visitor, name));
-        } else {
-            return Err("There is no such room. A room closes when its players leave.".into());
-        }
-        Ok(())
-    }
-
     fn take_order(&mut self, visitor: VisitorId, order: Order) -> Result<(), Refusal> {
-        if !options::is_for_people(&order, Cabinet::find(&self.cabinets, &order.game)?)? {
+        if !options::is_for_people(&order, self.directory.cabinet(&order.game)?)? {
             return self.open_alone(visitor, Wish::Play(order));
         }
         let payer = Some(Payer::Address(self.check_opening(visitor)?));
-        self.name_of(visitor).ok_or("Sign in with a name first.")?;
+        self.visitors
+            .name_of(visitor)
+            .ok_or("Sign in with a name first.")?;
         let (lane, task) = (Lane::Starts, Task::Check(visitor, order));
         self.hand_out(Job { lane, payer, task });
         Ok(())
     }
 
     fn open_alone(&mut self, visitor: VisitorId, wish: Wish) -> Result<(), Refusal> {
-        let (address, name) = (self.check_opening(visitor)?, self.name_of(visitor));
+        let (address, name) = (self.check_opening(visitor)?, self.visitors.name_of(visitor));
         // A load reads the database, which has to have every move.
         if matches!(wish, Wish::Load { .. }) && self.writer.is_behind() {
             return Err(NO_DISK.into());
         }
-        let alone = Alone::new(wish, name.clone(), &self.cabinets)?;
         // What the player has left behind is stored, and mustn't pile up.
-        for left in self.away_as(name.as_ref(), |room, _| room.is_for_one()) {
-            self.remove_visitor(left.0, None);
+        let away = name.iter().flat_map(|name| self.visitors.away_as(name));
+        let left = away.filter(|(_, place)| self.directory.room_at(place).is_some_and(is_for_one));
+        for left in left.map(|(id, _)| id).collect::<Vec<_>>() {
+            self.remove_visitor(left, None);
         }
-        let (id, rng) = (fresh_room_id(&mut self.rng), self.fresh_rng());
-        self.add_room(id.clone(), Room::alone(id, visitor, address, alone, rng));
-        Ok(())
+        self.directory.open_alone(wish, visitor, name, address)
     }
 
     fn open_for_people(&mut self, visitor: VisitorId, options: Options) -> Result<(), Refusal> {
-        let name = self.name_of(visitor).ok_or("The place has gone.")?;
-        let Some(format) = options.order.tournament else {
-            let kept = self.away_as(Some(&name), |room, away| room.has_kept_seat(away, &options));
-            match kept.first() {
-                Some((_, room)) => self.tell_room(room, room::Input::Enter(visitor, Some(name))),
-                None => self.seek(
-                    Member::new(Player::person(name), Some(visitor)),
-                    Arc::new(options),
-                )?,
+        let name = self
+            .visitors
+            .name_of(visitor)
+            .ok_or("The place has gone.")?;
+        if options.order.tournament.is_some() {
+            let (most, patience) = (self.limits.max_tournaments, self.limits.longest_absence());
+            if self.directory.tournaments_of(&name) >= most {
+                return Err(format!("A player may have {most} tournaments open.").into());
             }
-            return Ok(());
+            return self
+                .directory
+                .open_tournament(options.order, visitor, name, patience);
+        }
+        let has_kept_seat = |&(away, place): &(VisitorId, &Place)| {
+            self.directory
+                .room_at(place)
+                .is_some_and(|room| room.has_kept_seat(away, &options))
         };
-        let most = self.limits.max_tournaments;
-        if self
-            .tournaments
-            .values()
-            .filter(|open| open.is_open_for(&name))
-            .count()
-            >= most
-        {
-            return Err(format!("A player may have {most} tournaments open.").into());
+        let kept = self.visitors.away_as(&name).find(has_kept_seat);
+        match kept.and_then(|(_, place)| place.room.clone()) {
+            Some(room) => self.directory.follow_link(&room, visitor, Some(name)),
+            None => self.directory.seek(
+                Member::new(Player::person(name), Some(visitor)),
+                Arc::new(options),
+            ),
         }
-        let what = (
-            Cabinet::find(&self.cabinets, &options.order.game)?,
-            options,
-            format,
-        );
-        let (rng, patience) = (self.fresh_rng(), self.limits.longest_absence());
-        let tournament = Tournament::new(what, &name, rng, patience, self.now)?;
-        let id = tournament.id().clone();
-        self.tournaments.insert(id.clone(), tournament);
-        self.tell_tournament(&id, tournament::Input::Enter(visitor, Some(name)));
-        Ok(())
-    }
-
-    /// Joins a stranger who waits with the same options, or else opens a room.
-    fn seek(&mut self, mut member: Member, options: Arc<Options>) -> Result<(), Refusal> {
-        let away_since = member
-            .visitor
-            .and_then(|visitor| self.visitors.away_since(visitor));
-        member.presence = away_since.map_or(Presence::Here, Presence::Away);
-        let suits = |id: &RoomId| {
-            self.rooms
-                .get(id)
-                .is_some_and(|room| room.awaits(&member, &options))
-        };
-        if let Some(index) = self.waiting.iter().position(suits) {
-            let room = self.waiting.remove(index);
-            self.tell_room(&room, room::Input::Join(member));
-            return Ok(());
-        }
-        let info = Cabinet::find(&self.cabinets, &options.order.game)?.info();
-        let (id, rng) = (fresh_room_id(&mut self.rng), self.fresh_rng());
-        if !options.is_for_friends() {
-            self.waiting.push(id.clone());
-        }
-        self.add_room(
-            id.clone(),
-            Room::waiting(id, options, info, member, rng, self.now),
-        );
-        Ok(())
     }
 
     /// Gives the address of a visitor who may open something new.
@@ -474,7 +405,7 @@ impl Hub {
             .ok_or("The place has gone.")?
             .address;
         let most = self.limits.max_rooms;
-        if self.rooms.len() + self.tournaments.len() >= most {
+        if self.directory.len() >= most {
             return Err(format!("The server is full: it has its {most} rooms.").into());
         }
         self.slow_work
@@ -482,153 +413,93 @@ impl Hub {
             .map(|()| address)
     }
 
-    /// The places of this player that are away, in the rooms that are `wanted`.
-    fn away_as(
-        &self,
-        name: Option<&Name>,
-        wanted: impl Fn(&Room, VisitorId) -> bool,
-    ) -> Vec<(VisitorId, RoomId)> {
-        let own = self
-            .visitors
-            .away()
-            .filter(|(_, visitor, _)| name.is_some() && visitor.name.as_ref() == name);
-        let in_rooms = own.filter_map(|(id, visitor, _)| Some((id, visitor.room.clone()?)));
-        in_rooms
-            .filter(|(id, room)| self.rooms.get(room).is_some_and(|room| wanted(room, *id)))
-            .collect()
-    }
-
     // From rooms and tournaments.
 
     fn apply(&mut self, source: &RoomId, effect: Effect) {
+        let visitors = &mut self.visitors;
         match effect {
             Effect::Admit(id) => self.admit(id, source),
-            Effect::Notify(id, notices) => self
-                .visitors
-                .with(id, |visitor| visitor.mailbox.notify(notices)),
-            Effect::Invite(id) => self.visitors.with(id, |visitor| visitor.invite_to(source)),
-            Effect::Standings(id, notice) => self
-                .visitors
-                .with(id, |visitor| visitor.mailbox.set_standings(notice)),
-            Effect::Answer(id, reply) => self
-                .visitors
-                .with(id, |visitor| visitor.mailbox.answer(reply)),
-            Effect::Dismiss(id) => self.visitors.with(id, |visitor| visitor.is_leaving = true),
+            Effect::Notify(id, notices) => visitors.with(id, |to| to.mailbox.notify(notices)),
+            Effect::Invite(id) => visitors.with(id, |to| to.invite_to(source)),
+            Effect::Standings(id, rows) => visitors.with(id, |to| to.mailbox.set_standings(rows)),
+            Effect::Answer(id, reply) => visitors.with(id, |to| to.mailbox.answer(reply)),
+            Effect::Dismiss(id) => visitors.with(id, |visitor| visitor.is_leaving = true),
             Effect::Show(id, frame, back) => {
-                for gone in self
-                    .visitors
-                    .deliver(&mut self.connections, id, *frame, &back)
-                {
+                for gone in visitors.deliver(&mut self.connections, id, *frame, &back) {
                     self.remove_visitor(gone, None);
                 }
-                self.agenda.ready.push_back(id);
+                self.ready.push_back(id);
             }
-            Effect::TellRating(id) => match self.name_of(id) {
+            Effect::TellRating(id) => match visitors.name_of(id) {
                 Some(name) => self.hand_out(Job::unpaid(Lane::Solo, Task::Rating(id, name))),
                 None => self.tell_rating(id, None),
             },
             Effect::Evict(id, cause) => self.remove_visitor(id, Some(cause)),
             Effect::Work(job) => self.hand_out(job),
-            Effect::Store(mut writes, visitors) => {
+            Effect::Store(mut writes, ids) => {
                 writes
                     .iter_mut()
-                    .for_each(|write| self.add_tournament(source, write));
-                writes.extend(
-                    visitors
-                        .into_iter()
-                        .filter_map(|id| self.visitors.get(id)?.store()),
-                );
+                    .for_each(|write| self.directory.complete(source, write));
+                writes.extend(ids.into_iter().filter_map(|id| visitors.get(id)?.store()));
                 self.writer.write(writes, Some(source.clone()));
             }
             Effect::Write(mut write) => {
-                self.add_tournament(source, &mut write);
+                self.directory.complete(source, &mut write);
                 self.writer.write([write], None);
             }
-            Effect::Log(text) => self.agenda.outputs.push(Output::Log(text)),
-            Effect::Close => {
-                self.tell_arranger(source, tournament::Input::RoomClosed(source.clone()));
-                self.waiting.retain(|waiting| waiting != source);
-                self.rooms.remove(source);
-                self.tournaments.remove(source);
-            }
-            Effect::Opened(id) => {
-                self.tell_rooms(
-                    |other, room| other != source && room.match_id() == Some(&id),
-                    || room::Input::Autosave,
-                );
-            }
-            Effect::Ended(score) => {
-                self.tell_arranger(source, tournament::Input::Ended(source.clone(), score))
-            }
+            Effect::StorePlace(id) => self
+                .writer
+                .write(visitors.get(id).and_then(Visitor::store), None),
+            Effect::Log(text) => self.outputs.push(Output::Log(text)),
             Effect::Seek(member, options) => {
-                if let (Some(visitor), Err(refusal)) = (member.visitor, self.seek(member, options))
+                if let (Some(id), Err(refusal)) =
+                    (member.visitor, self.directory.seek(member, options))
                 {
-                    self.remove_visitor(visitor, Some(refusal));
+                    self.remove_visitor(id, Some(refusal));
                 }
             }
-            Effect::PlayAlone(visitor, order) => {
-                if let Err(refusal) = self.open_alone(visitor, Wish::Play(order)) {
-                    self.remove_visitor(visitor, Some(refusal));
+            Effect::PlayAlone(id, order) => {
+                if let Err(refusal) = self.open_alone(id, Wish::Play(order)) {
+                    self.remove_visitor(id, Some(refusal));
                 }
             }
-            Effect::Arrange(id, options, members) => {
-                let rng = self.fresh_rng();
-                self.add_room(
-                    id.clone(),
-                    Room::arranged(id, options, source.clone(), members, rng),
-                );
-            }
-            Effect::Seat(visitor, room) => {
-                let name = self.name_of(visitor);
-                self.tell_room(&room, room::Input::Enter(visitor, name));
-            }
-            Effect::Refresh(visitor, room) => self.tell_room(&room, room::Input::Show(visitor)),
-            Effect::Wake(room) => self.tell_room(&room, room::Input::Wake),
+            Effect::Pass(message) => self.directory.pass(source, message),
         }
     }
 
     fn admit(&mut self, id: VisitorId, to: &RoomId) {
-        let Some(visitor) = self.visitors.get(id) else {
-            // It has left while it was on its way.
-            self.tell_room(to, room::Input::Presence(id, Presence::Left));
-            return self.tell_tournament(to, tournament::Input::Presence(id, Presence::Left));
-        };
-        if self.tournaments.contains_key(to) {
-            (visitor.tournament, visitor.room) = (Some(to.clone()), None);
-        } else if visitor.room.replace(to.clone()).is_some() && visitor.tournament.is_none() {
-            self.writer.write(visitor.forget(), None);
+        let mut place = self
+            .visitors
+            .get(id)
+            .map(|visitor| visitor.place.clone())
+            .unwrap_or_default();
+        // Outside a tournament, what is stored leads to the room that the visitor has left.
+        let has_moved = place.room.is_some() && place.tournament.is_none();
+        if self.directory.is_tournament(to) {
+            (place.tournament, place.room) = (Some(to.clone()), None);
+        } else {
+            place.room = Some(to.clone());
         }
-        self.agenda.ready.push_back(id);
-        if let Some(since) = self.visitors.away_since(id) {
-            self.set_presence(id, Presence::Away(since));
+        // It may have gone while it was on its way.
+        match self.visitors.presence(id) {
+            Presence::Here => {}
+            presence => self.directory.set_presence(&place, id, presence),
         }
-    }
-
-    /// A result is stored with what its tournament needs to count it again.
-    fn add_tournament(&self, room: &RoomId, write: &mut Write) {
-        let by = self.rooms.get(room).and_then(|room| room.arranged_by());
-        match (by.and_then(|by| self.tournaments.get(by)), write) {
-            (Some(tournament), Write::Match(change, part)) => {
-                *part = change
-                    .end
-                    .as_ref()
-                    .and_then(|end| tournament.part_of_result(room, Some(&end.carried)));
+        if let Some(visitor) = self.visitors.get(id) {
+            visitor.place = place;
+            if has_moved {
+                self.writer.write(visitor.forget(), None);
             }
-            (Some(tournament), Write::Void(result)) => {
-                result.tournament = tournament.part_of_result(room, None)
-            }
-            _ => {}
+            self.ready.push_back(id);
         }
     }
 
     // From jobs.
 
     fn take_back(&mut self, done: Done) {
-        self.agenda.jobs_under_way -= 1;
+        self.jobs_under_way -= 1;
         self.slow_work.charge(&done, self.now);
-        self.agenda
-            .outputs
-            .extend(done.log.into_iter().map(Output::Log));
+        self.outputs.extend(done.log.into_iter().map(Output::Log));
         match done.outcome {
             Outcome::Postponed(task) => {
                 let (lane, payer) = (Lane::Searches, done.payer);
@@ -641,16 +512,17 @@ impl Hub {
                     self.remove_visitor(visitor, Some(refusal));
                 }
             }
-            Outcome::Hosted(room, hosted) => self.tell_room(&room, room::Input::Hosted(hosted)),
+            Outcome::Hosted(room, hosted) => {
+                self.directory.tell_room(&room, room::Input::Hosted(hosted))
+            }
             Outcome::Rated(visitor, rating) => self.tell_rating(visitor, rating),
             Outcome::Listed(connection, list) => self.connections.send_list(connection, &list),
-            Outcome::Committed(stored) => {
-                let receipts = self.writer.committed(stored, self.now);
-                self.pass_on(receipts);
-            }
+            Outcome::Committed(stored) => self
+                .directory
+                .pass_on(self.writer.committed(stored, self.now)),
             Outcome::Paid(admissions, ratings) => {
                 let (receipts, sign_ins) = self.writer.paid(admissions, ratings, self.now);
-                self.pass_on(receipts);
+                self.directory.pass_on(receipts);
                 for (connection, answer) in sign_ins {
                     self.connections.welcome(connection, answer);
                 }
@@ -662,19 +534,10 @@ impl Hub {
         match (leave, &search.task) {
             (Err(refusal), &Task::Check(visitor, _)) => self.remove_visitor(visitor, Some(refusal)),
             (Err(refusal), Task::Open(room, _)) => {
-                self.tell_room(room, room::Input::Hosted(Hosted::Lost(refusal)))
+                self.directory
+                    .tell_room(room, room::Input::Hosted(Hosted::Lost(refusal)));
             }
             _ => self.hand_out(search),
-        }
-    }
-
-    fn pass_on(&mut self, receipts: Vec<(RoomId, Receipt)>) {
-        for (id, receipt) in receipts {
-            if self.tournaments.contains_key(&id) {
-                self.tell_tournament(&id, tournament::Input::Stored(receipt));
-            } else {
-                self.tell_room(&id, room::Input::Stored(receipt));
-            }
         }
     }
 
@@ -685,22 +548,28 @@ impl Hub {
         visitor.rating = rating.unwrap_or(visitor.rating);
         visitor.mailbox.notify([Notice::rating(visitor.rating)]);
         visitor.mailbox.answer(Ok(()));
-        if let (Some(room), rating) = (visitor.room.clone(), visitor.rating) {
-            self.tell_room(&room, room::Input::Rated(id, rating));
+        if let Some(room) = &visitor.place.room {
+            self.directory
+                .tell_room(room, room::Input::Rated(id, visitor.rating));
         }
         self.show(id);
     }
 
-    // Time.
+    fn hand_out(&mut self, job: Job) {
+        self.jobs_under_way += 1;
+        self.outputs.push(Output::Work(job));
+    }
+
+    // Time, and visitors who come and go.
 
     fn tick(&mut self) {
         let (longest, now) = (self.limits.longest_absence(), self.now);
-        let has_expired = |(id, visitor, since): &(VisitorId, &visitors::Visitor, Instant)| {
-            let is_at_stake = || match visitor.room.as_ref().and_then(|room| self.rooms.get(room)) {
-                Some(room) => room.needs(*id),
-                None => visitor.tournament.is_some() && visitor.name.is_some(),
+        let has_expired = |&(id, visitor, since): &(VisitorId, &Visitor, Instant)| {
+            let is_at_stake = || match self.directory.room_at(&visitor.place) {
+                Some(room) => room.needs(id),
+                None => visitor.place.tournament.is_some() && visitor.name.is_some(),
             };
-            now >= *since + longest || now >= *since + BRIEF_STAY && !is_at_stake()
+            now >= since + longest || now >= since + BRIEF_STAY && !is_at_stake()
         };
         let expired: Vec<VisitorId> = self
             .visitors
@@ -712,106 +581,22 @@ impl Hub {
             self.remove_visitor(visitor, None);
         }
         self.slow_work.tick(now);
-        self.tell_rooms(|_, _| true, || room::Input::Tick);
-        self.work_off_agenda();
-        for id in self.tournaments.keys().cloned().collect::<Vec<_>>() {
-            self.tell_tournament(&id, tournament::Input::Tick);
-        }
+        self.directory.tick_rooms();
+        // The rooms that have closed now free their players for the next round.
+        self.work_off();
+        self.directory.tick_tournaments();
     }
 
-    fn stop(&mut self) {
-        self.agenda.is_stopping = true;
-        self.writer.hurry(self.now);
-        self.tell_rooms(
-            |_, room| room.is_for_one() && room.is_awake(),
-            || room::Input::Autosave,
-        );
-    }
-
-    // To rooms, tournaments and visitors.
-
-    fn tell_room(&mut self, id: &RoomId, input: room::Input) {
-        if let Some(room) = self.rooms.get_mut(id) {
-            self.agenda
-                .effects
-                .push_back((id.clone(), room.handle(input, self.now)));
-        }
-    }
-
-    fn tell_rooms(
-        &mut self,
-        wanted: impl Fn(&RoomId, &Room) -> bool,
-        input: impl Fn() -> room::Input,
-    ) {
-        for (id, room) in self.rooms.iter_mut().filter(|(id, room)| wanted(id, room)) {
-            let effects = room.handle(input(), self.now);
-            if !effects.is_empty() {
-                self.agenda.effects.push_back((id.clone(), effects));
-            }
-        }
-    }
-
-    fn tell_tournament(&mut self, id: &RoomId, input: tournament::Input) {
-        if let Some(tournament) = self.tournaments.get_mut(id) {
-            self.agenda
-                .effects
-                .push_back((id.clone(), tournament.handle(input, self.now)));
-        }
-    }
-
-    fn tell_arranger(&mut self, room: &RoomId, input: tournament::Input) {
-        if let Some(by) = self
-            .rooms
-            .get(room)
-            .and_then(|room| room.arranged_by())
-            .cloned()
-        {
-            self.tell_tournament(&by, input);
-        }
-    }
-
-    fn add_room(&mut self, id: RoomId, (room, effects): (Room, Vec<Effect>)) {
-        self.rooms.insert(id.clone(), Box::new(room));
-        self.agenda.effects.push_back((id, effects));
-    }
-
-    /// Sends the visitor the present state of their place.
     fn show(&mut self, id: VisitorId) {
-        match self
-            .visitors
-            .get(id)
-            .map(|visitor| (visitor.tournament.clone(), visitor.room.clone()))
-        {
-            Some((Some(tournament), _)) => {
-                self.tell_tournament(&tournament, tournament::Input::Show(id))
-            }
-            Some((None, Some(room))) => self.tell_room(&room, room::Input::Show(id)),
-            _ => {}
-        }
+        self.visitors
+            .with(id, |visitor| self.directory.show(&visitor.place, id));
     }
 
-    fn set_presence(&mut self, id: VisitorId, presence: Presence) {
-        if let Some(place) = self
-            .visitors
-            .get(id)
-            .map(|visitor| (visitor.room.clone(), visitor.tournament.clone()))
-        {
-            self.tell_presence(id, place, presence);
-        }
-    }
-
-    fn tell_presence(
-        &mut self,
-        id: VisitorId,
-        (room, tournament): (Option<RoomId>, Option<RoomId>),
-        presence: Presence,
-    ) {
-        if let Some(tournament) = tournament {
-            self.tell_tournament(&tournament, tournament::Input::Presence(id, presence));
-        }
-        if let Some(room) = room {
-            self.tell_room(&room, room::Input::Presence(id, presence));
-        }
+    fn tell_presence(&mut self, id: VisitorId) {
+        let presence = self.visitors.presence(id);
+        self.visitors.with(id, |visitor| {
+            self.directory.set_presence(&visitor.place, id, presence)
+        });
     }
 
     /// Gives the visitor's place up, which forfeits a match against a person.
@@ -821,20 +606,12 @@ impl Hub {
             .remove(&mut self.connections, id, cause.as_ref())
         {
             self.writer.write(visitor.forget(), None);
-            self.tell_presence(id, (visitor.room, visitor.tournament), Presence::Left);
+            self.directory
+                .set_presence(&visitor.place, id, Presence::Left);
         }
     }
+}
 
-    fn name_of(&mut self, visitor: VisitorId) -> Option<Name> {
-        self.visitors.get(visitor)?.name.clone()
-    }
-
-    fn hand_out(&mut self, job: Job) {
-        self.agenda.jobs_under_way += 1;
-        self.agenda.outputs.push(Output::Work(job));
-    }
-
-    fn fresh_rng(&mut self) -> Rng {
-        Rng::keyed(fresh_key(&mut self.rng))
-    }
+fn is_for_one(room: &Room) -> bool {
+    room.purpose().is_for_one()
 }

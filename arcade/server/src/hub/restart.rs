@@ -14,8 +14,8 @@ use arcade_store::hosting::{Storage, TextTable, Write};
 
 use super::effect::Member;
 use super::ids::{RoomId, fresh_key};
-use super::room::{Room, StoredRoom};
-use super::tournament::Tournament;
+use super::room::Room;
+use super::tournament::{Stored, Tournament};
 use super::visitors::{StoredPlace, Visitor, Visitors};
 
 #[derive(Default)]
@@ -61,10 +61,11 @@ pub fn restore(
         member.presence = Presence::Away(now);
     };
 
-    let mut finished = Vec::new();
     for (id, text) in storage.rows(TextTable::Tournaments)? {
         let rng = Rng::keyed(fresh_key(rng));
-        let mut tournament = match Tournament::restored(&text, cabinets, rng, patience, now) {
+        let mut tournament = match Stored::parse(&text)
+            .and_then(|stored| Tournament::new(stored, cabinets, rng, patience, now))
+        {
             Ok(tournament) => tournament,
             Err(cause) => {
                 restored
@@ -76,45 +77,42 @@ pub fn restore(
         let id = tournament.id().clone();
         for result in storage.results_of(&id)? {
             tournament.restore_result(&result);
-            finished.push(result.id);
         }
         for entrant in people(tournament.entrants_mut()) {
             seat(&mut restored.visitors, entrant, &id, true);
             place(&mut restored.visitors, entrant, |visitor| {
-                visitor.tournament = Some(id.clone())
+                visitor.place.tournament = Some(id.clone())
             });
         }
         restored.tournaments.insert(id, tournament);
     }
-    finished.sort();
 
     for (id, text) in storage.rows(TextTable::Rooms)? {
-        let mut room = match read_room(&id, &text, cabinets, Rng::keyed(fresh_key(rng))) {
-            Ok(room) => Box::new(room),
-            Err(cause) => {
-                restored
-                    .log
-                    .push(format!("The room {id} is not resumed: {cause}"));
-                continue;
-            }
-        };
-        if let Some(by) = room.arranged_by().cloned() {
-            let is_over = room
-                .match_id()
-                .is_some_and(|id| finished.binary_search(id).is_ok());
+        let mut room =
+            match Room::restored(id.clone(), &text, cabinets, Rng::keyed(fresh_key(rng)), now) {
+                Ok(room) => Box::new(room),
+                Err(cause) => {
+                    restored
+                        .log
+                        .push(format!("The room {id} is not resumed: {cause}"));
+                    continue;
+                }
+            };
+        if let Some(by) = room.purpose().arranged_by().cloned() {
+            let is_over = room.is_over();
             let tournament = restored.tournaments.get_mut(&by);
-            if !tournament.is_some_and(|it| it.restore_room(&id, room.members_mut(), is_over)) {
+            if !tournament.is_some_and(|by| by.restore_room(&id, room.members_mut(), is_over)) {
                 continue;
             }
         } else {
-            let is_named = !room.is_anonymous();
+            let is_named = !room.purpose().is_anonymous();
             for member in people(room.members_mut()) {
                 seat(&mut restored.visitors, member, &id, is_named);
             }
         }
         for member in people(room.members_mut()) {
             place(&mut restored.visitors, member, |visitor| {
-                visitor.room = Some(id.clone())
+                visitor.place.room = Some(id.clone())
             });
         }
         restored.rooms.insert(id, room);
@@ -124,15 +122,6 @@ pub fn restore(
     let removal = |ticket| Write::Row(TextTable::Places, ticket, None);
     restored.writes = unused.into_iter().map(removal).collect();
     Ok(restored)
-}
-
-fn read_room(id: &str, text: &str, cabinets: &[Cabinet], rng: Rng) -> Result<Room, Refusal> {
-    let stored: StoredRoom = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    let awaited = stored
-        .awaited_game()
-        .map(|game| Cabinet::find(cabinets, game));
-    let info = awaited.transpose()?.map(|cabinet| cabinet.info());
-    Ok(Room::restored(id.to_owned(), stored, info, rng))
 }
 
 fn people(members: &mut [Member]) -> impl Iterator<Item = &mut Member> {

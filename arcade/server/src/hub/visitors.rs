@@ -5,14 +5,14 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::time::Instant;
 
 use arcade_game::Refusal;
-use arcade_game::engine::host::Host;
+use arcade_game::engine::host::{Host, Presence};
 use arcade_game::engine::{Frame, Notice};
 use arcade_store::hosting::{TextTable, Write};
 use arcade_store::{Name, secret};
 use serde::{Deserialize, Serialize};
 
 use super::connections::Connections;
-use super::ids::{ConnectionId, RoomId, VisitorId};
+use super::ids::{ConnectionId, Place, RoomId, VisitorId};
 use super::mailbox::{Mailbox, StoredMailbox};
 use crate::wire::{Response, Wish};
 
@@ -31,9 +31,7 @@ pub struct Visitor {
     pub name: Option<Name>,
     pub rating: i64,
     pub address: IpAddr,
-    /// With neither of these, its options are still being checked.
-    pub room: Option<RoomId>,
-    pub tournament: Option<RoomId>,
+    pub place: Place,
     pub mailbox: Mailbox,
     /// Whether its next frame is its last.
     pub is_leaving: bool,
@@ -55,10 +53,10 @@ pub struct StoredPlace {
 
 impl Visitor {
     pub fn is_placed(&self) -> bool {
-        self.room.is_some() || self.tournament.is_some()
+        self.place != Place::default()
     }
 
-    pub fn link(&self, room: &str) -> String {
+    fn link(&self, room: &str) -> String {
         format!("{}/r/{room}", self.url)
     }
 
@@ -75,7 +73,11 @@ impl Visitor {
         }
         let place = StoredPlace {
             name: self.name.clone(),
-            at: self.tournament.clone().or_else(|| self.room.clone())?,
+            at: self
+                .place
+                .tournament
+                .clone()
+                .or_else(|| self.place.room.clone())?,
             address: self.address,
             mailbox: self.mailbox.to_store(),
         };
@@ -107,6 +109,10 @@ impl Visitors {
         }
     }
 
+    pub fn name_of(&self, id: VisitorId) -> Option<Name> {
+        self.all.get(&id)?.name.clone()
+    }
+
     pub fn with_ticket(&self, ticket: &str) -> Option<VisitorId> {
         self.tickets.get(ticket).copied()
     }
@@ -118,8 +124,20 @@ impl Visitors {
         self.away.iter().filter_map(found)
     }
 
-    pub fn away_since(&self, id: VisitorId) -> Option<Instant> {
-        self.away.get(&id).copied()
+    /// The visitors of this player who are away.
+    pub fn away_as(&self, name: &Name) -> impl Iterator<Item = (VisitorId, &Place)> {
+        let own = self
+            .away()
+            .filter(move |(_, visitor, _)| visitor.name.as_ref() == Some(name));
+        own.map(|(id, visitor, _)| (id, &visitor.place))
+    }
+
+    pub fn presence(&self, id: VisitorId) -> Presence {
+        match self.away.get(&id) {
+            Some(&since) => Presence::Away(since),
+            None if self.all.contains_key(&id) => Presence::Here,
+            None => Presence::Left,
+        }
     }
 
     /// Makes a place that is entering on a connection. One address may hold `most`.
@@ -297,8 +315,7 @@ impl Visitors {
             name,
             rating: 0,
             address,
-            room: None,
-            tournament: None,
+            place: Place::default(),
             mailbox: Mailbox::default(),
             is_leaving: false,
             url: String::new(),

@@ -1,8 +1,8 @@
 //! One match under a host: how it has ended, and how much of it has been stored.
 
 use super::change::{Change, End, Ending, First, Start};
-use crate::engine::{Concession, Frame, Match};
-use crate::{Refusal, Screen, Seat, Verdict};
+use crate::engine::{Concession, Frame, Match, Notice};
+use crate::{Refusal, Seat, Verdict};
 
 pub(super) struct Contest {
     pub game: Match,
@@ -22,15 +22,15 @@ pub(super) struct Contest {
 
 impl Contest {
     /// A match of which nothing is stored yet. It stays so until it is [touched](Self::touch).
-    pub fn new(game: Match, first: First) -> Self {
+    pub fn new(game: Match) -> Self {
         Self {
             save_name: None,
             needs_autosave: false,
             halt: None,
             has_change: false,
             has_result: false,
-            is_branch: first.parent.is_some(),
-            first: Some(first),
+            is_branch: false,
+            first: Some(First::default()),
             game,
         }
     }
@@ -52,7 +52,22 @@ impl Contest {
         let paid = Seat::BOTH.map(|seat| paid[seat].max(game.points(seat)));
         Self {
             has_result: game.is_over(),
-            ..Self::new(game, First { paid, parent: None })
+            first: Some(First { paid, parent: None }),
+            ..Self::new(game)
+        }
+    }
+
+    /// A match that goes on from a point of its `parent`. Storing it makes that practice.
+    pub fn branch(game: Match, parent: &str) -> Self {
+        let parent = Some(parent.to_owned());
+        Self {
+            has_change: true,
+            is_branch: true,
+            first: Some(First {
+                parent,
+                ..First::default()
+            }),
+            ..Self::new(game)
         }
     }
 
@@ -68,11 +83,17 @@ impl Contest {
         self.halt.is_some() || self.game.is_over()
     }
 
-    pub fn ensure_on(&self) -> Result<(), Refusal> {
+    pub fn change<T>(
+        &mut self,
+        act: impl FnOnce(&mut Match) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         if self.halt.is_some() {
             return Err("The match is over.".into());
         }
-        self.game.ensure_on()
+        let done = act(&mut self.game)?;
+        self.has_change = true;
+        self.needs_autosave = true;
+        Ok(done)
     }
 
     /// Whether play goes on in a match whose result has to stay as it is.
@@ -91,10 +112,28 @@ impl Contest {
         self.is_branch = true;
     }
 
-    /// Ends the match with no winner, and gives the sentence for that.
-    pub fn halt(&mut self, ending: Ending) -> &'static str {
-        self.halt = Some(ending);
-        halt_text(ending)
+    /// Ends the match against the seats that are `out`. Nobody wins against an empty chair, or from one.
+    pub fn forfeit(&mut self, out: [bool; 2], may_call_off: bool) {
+        if self.is_over() {
+            return;
+        }
+        self.has_change = true;
+        let never_moved = |seat: Seat| out[seat] && self.game.timeline.moves_of(seat) == 0;
+        let loser = if out[Seat::First] {
+            Seat::First
+        } else {
+            Seat::Second
+        };
+        let halt = match out {
+            _ if may_call_off && Seat::BOTH.into_iter().any(never_moved) => Ending::CalledOff,
+            [true, true] => Ending::Abandoned,
+            _ if self.game.concede(loser, Concession::Forfeited).is_ok() => return,
+            _ => Ending::CalledOff,
+        };
+        self.halt = Some(halt);
+        self.game
+            .timeline
+            .announce(|_| Notice::new("over", halt_text(halt)));
     }
 
     pub fn take_change(
@@ -117,18 +156,10 @@ impl Contest {
         Some(change)
     }
 
-    pub fn screen(&self, seat: Option<Seat>) -> Screen {
-        let screen = self.game.screen(seat);
-        match self.halt {
-            Some(ending) => screen.frozen(halt_text(ending)),
-            None => screen,
-        }
-    }
-
     pub fn frame(&self, seat: Option<Seat>) -> Frame {
         let mut frame = self.game.frame(seat, Vec::new());
-        if self.halt.is_some() {
-            frame.scene.screen = self.screen(seat);
+        if let Some(halt) = self.halt {
+            frame.scene.screen = frame.scene.screen.frozen(halt_text(halt));
             frame.update.over = true;
             frame.update.your_turn = false;
             frame.update.outcome = seat.and_then(|seat| self.verdict(seat));

@@ -7,8 +7,8 @@ use arcade_game::text::counted;
 use serde_json::json;
 
 use super::bracket::{Bracket, Pairing, Row};
-use super::effect::Member;
-use super::ids::VisitorId;
+use crate::hub::effect::Member;
+use crate::hub::ids::VisitorId;
 use crate::wire::Format;
 
 /// A tournament, as far as it is shown.

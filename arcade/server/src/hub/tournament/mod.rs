@@ -3,30 +3,34 @@
 //! Its row holds the options, the entrants and the seed of the draw. Each result is stored with its
 //! match. The two give the whole state back after a restart.
 
+mod bracket;
+mod standings;
+mod stored;
+
 use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::Presence;
+use arcade_game::engine::host::{Host, Presence};
 use arcade_game::engine::{Action, Cabinet, Command, Frame, Notice};
 use arcade_game::{Carried, Info, Player, Refusal, Rng};
 use arcade_store::hosting::{TextTable, Write};
 use arcade_store::{MatchResult, Name};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::bracket::Bracket;
-use super::effect::{Effect, Member, Reply, Score, WRITE_FAILED};
+use super::effect::{Effect, Member, Message, Reply, Score, WRITE_FAILED};
 use super::ids::{RoomId, VisitorId, fresh_room_id};
 use super::options::Options;
-use super::standings::Standings;
 use super::worker::TIME_TO_RETURN;
 use super::writer::Receipt;
-use crate::wire::{Format, Order, Wish};
+use crate::wire::{Format, Wish};
+use bracket::Bracket;
+use standings::Standings;
+pub use stored::Stored;
+use stored::{MOST_ENTRANTS, StoredPairing};
 
-const MOST_ENTRANTS: usize = 256;
-const STORED_FORMAT: u32 = 1;
 const TOO_LATE: &str = "The tournament takes no more entrants, so you are watching.";
 const RULES: &str = "Your matches start by themselves, and what you hold carries from one to the \
     next. Running out of time, or leaving, forfeits a match.\n\
@@ -86,58 +90,33 @@ pub enum Input {
     Tick,
 }
 
-/// A row of `tournaments`.
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    format: u32,
-    id: RoomId,
-    order: Order,
-    seed: u64,
-    entrants: Vec<Player>,
-    started: bool,
-}
-
-/// A tournament's part of a result.
-#[derive(Serialize, Deserialize)]
-struct StoredPairing {
-    id: RoomId,
-    entrants: [usize; 2],
-    carried: [Option<Carried>; 2],
-}
-
 impl Tournament {
-    /// A tournament with its bots, which its opener has yet to enter.
+    /// One that has been read back has yet to be given its results.
     pub fn new(
-        (cabinet, options, format): (Cabinet, Options, Format),
-        opener: &Name,
-        mut rng: Rng,
+        stored: Stored,
+        cabinets: &[Cabinet],
+        rng: Rng,
         patience: Duration,
         now: Instant,
     ) -> Result<Self, Refusal> {
-        if options.order.bots >= MOST_ENTRANTS {
-            return Err(format!("A tournament has at most {MOST_ENTRANTS} entrants.").into());
-        }
-        let names = (1..).map(|number| format!("Bot {number}"));
-        let mut entrants = Vec::new();
-        for name in names
-            .filter(|name| !opener.matches(name))
-            .take(options.order.bots)
-        {
-            let mut bot = cabinet.computer(None)?.ok_or("This game has no bot.")?;
-            bot.name = name;
-            entrants.push(Member::new(bot, None));
-        }
+        let format = stored.order.tournament.ok_or("it has no format.")?;
         Ok(Self {
-            id: fresh_room_id(&mut rng),
-            options: Arc::new(options),
-            info: cabinet.info(),
+            id: stored.id,
+            info: Cabinet::find(cabinets, &stored.order.game)?.info(),
+            options: Arc::new(Options::trusted(stored.order)),
             format,
-            seed: rng.seed(),
-            entrants,
+            seed: stored.seed,
+            bracket: stored
+                .started
+                .then(|| Bracket::new(format, stored.entrants.len(), stored.seed)),
+            entrants: stored
+                .entrants
+                .into_iter()
+                .map(|player| Member::new(player, None))
+                .collect(),
             watchers: BTreeMap::new(),
-            bracket: None,
             rooms: BTreeMap::new(),
-            awaits_return: false,
+            awaits_return: stored.started,
             board: Board {
                 change: None,
                 next_update: now,
@@ -148,45 +127,6 @@ impl Tournament {
             patience,
             rng,
             effects: Vec::new(),
-        })
-    }
-
-    /// A tournament from the text of its row, without its results.
-    pub fn restored(
-        text: &str,
-        cabinets: &[Cabinet],
-        rng: Rng,
-        patience: Duration,
-        now: Instant,
-    ) -> Result<Self, Refusal> {
-        let stored: Stored = serde_json::from_str(text).map_err(|error| error.to_string())?;
-        if stored.format != STORED_FORMAT {
-            let found = stored.format;
-            return Err(
-                format!("it has format {found}, and this arcade reads {STORED_FORMAT}.").into(),
-            );
-        }
-        let (count, least) = (stored.entrants.len(), if stored.started { 2 } else { 1 });
-        let is_sound = (least..=MOST_ENTRANTS).contains(&count)
-            && stored.id.chars().all(|c| c.is_ascii_alphanumeric());
-        let (Some(format), true) = (stored.order.tournament, is_sound) else {
-            return Err("it is damaged.".into());
-        };
-        let cabinet = Cabinet::find(cabinets, &stored.order.game)?;
-        let what = (cabinet, Options::trusted(stored.order), format);
-        Ok(Self {
-            id: stored.id,
-            seed: stored.seed,
-            entrants: stored
-                .entrants
-                .into_iter()
-                .map(|player| Member::new(player, None))
-                .collect(),
-            bracket: stored
-                .started
-                .then(|| Bracket::new(format, count, stored.seed)),
-            awaits_return: true,
-            ..Self::new(what, &"Nobody".parse()?, rng, patience, now)?
         })
     }
 
@@ -288,16 +228,15 @@ impl Tournament {
                 let refusal = "A bot in this tournament has your name.";
                 self.effects.push(Effect::Evict(visitor, refusal.into()));
             }
-            (Some(index), _) => {
+            (Some(index), name) => {
                 let old = self.entrants[index].visitor.replace(visitor);
                 self.effects.push(Effect::Admit(visitor));
                 self.effects.extend(
                     self.room_of(visitor)
-                        .map(|room| Effect::Seat(visitor, room)),
+                        .map(|room| Effect::Pass(Message::Seat(visitor, name, room))),
                 );
-                let taken = arcade_game::engine::host::Host::TAKEN;
                 self.effects
-                    .extend(old.map(|old| Effect::Evict(old, taken.into())));
+                    .extend(old.map(|old| Effect::Evict(old, Host::TAKEN.into())));
                 self.set_presence(visitor, Presence::Here, now);
                 self.catch_up(visitor);
             }
@@ -342,8 +281,13 @@ impl Tournament {
                     *since = now + TIME_TO_RETURN;
                 }
             }
-            self.effects
-                .extend(self.rooms.keys().cloned().map(Effect::Wake));
+            self.effects.extend(
+                self.rooms
+                    .keys()
+                    .cloned()
+                    .map(Message::Wake)
+                    .map(Effect::Pass),
+            );
         }
         if presence == Presence::Left && self.bracket.is_none() {
             self.entrants.remove(index);
@@ -389,18 +333,13 @@ impl Tournament {
     }
 
     fn store_roster(&mut self, by: Option<VisitorId>) {
-        let stored = Stored {
-            format: STORED_FORMAT,
-            id: self.id.clone(),
-            order: self.options.order.clone(),
-            seed: self.seed,
-            entrants: self
-                .entrants
-                .iter()
-                .map(|entrant| entrant.player.clone())
-                .collect(),
-            started: self.bracket.is_some(),
-        };
+        let entrants = self
+            .entrants
+            .iter()
+            .map(|entrant| entrant.player.clone())
+            .collect();
+        let (id, order) = (self.id.clone(), self.options.order.clone());
+        let stored = Stored::new(id, order, self.seed, entrants, self.bracket.is_some());
         let row = Write::Row(
             TextTable::Tournaments,
             self.id.clone(),
@@ -485,8 +424,12 @@ impl Tournament {
                 let room = fresh_room_id(&mut self.rng);
                 let members = entrants.map(|entrant| self.entrants[entrant].clone());
                 self.rooms.insert(room.clone(), entrants);
-                self.effects
-                    .push(Effect::Arrange(room, Arc::clone(&self.options), members));
+                self.effects.push(Effect::Pass(Message::Arrange(
+                    room,
+                    Arc::clone(&self.options),
+                    self.info,
+                    members.into(),
+                )));
             }
         }
     }
@@ -504,7 +447,7 @@ impl Tournament {
             self.id.clone(),
             None,
         )));
-        self.effects.push(Effect::Close);
+        self.effects.push(Effect::Pass(Message::Closed));
     }
 
     // What the hall shows.
@@ -552,7 +495,9 @@ impl Tournament {
 
     fn show(&mut self, visitor: VisitorId) {
         if let Some(room) = self.room_of(visitor) {
-            return self.effects.push(Effect::Refresh(visitor, room));
+            return self
+                .effects
+                .push(Effect::Pass(Message::Refresh(visitor, room)));
         }
         if self.board.unstored > 0 {
             return self.board.waiting.push(visitor);

@@ -1,0 +1,303 @@
+//! All the rooms and tournaments: opening them, finding them, and carrying their messages.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use arcade_game::engine::host::Presence;
+use arcade_game::engine::{Cabinet, Command};
+use arcade_game::{Refusal, Rng};
+use arcade_store::Name;
+use arcade_store::hosting::Write;
+
+use super::effect::{Effect, Member, Message};
+use super::ids::{Place, RoomId, VisitorId, fresh_key, fresh_room_id};
+use super::options::Options;
+use super::room::{self, Alone, Room};
+use super::tournament::{self, Tournament};
+use super::writer::Receipt;
+use crate::wire::{Order, Wish};
+
+pub struct Directory {
+    cabinets: Vec<Cabinet>,
+    rooms: BTreeMap<RoomId, Box<Room>>,
+    /// The rooms in which someone waits for a stranger, oldest first.
+    waiting: Vec<RoomId>,
+    tournaments: BTreeMap<RoomId, Tournament>,
+    /// Each lot with the room or the tournament that it comes from.
+    effects: VecDeque<(RoomId, Vec<Effect>)>,
+    rng: Rng,
+    now: Instant,
+}
+
+impl Directory {
+    pub fn new(
+        cabinets: Vec<Cabinet>,
+        rooms: BTreeMap<RoomId, Box<Room>>,
+        tournaments: BTreeMap<RoomId, Tournament>,
+        rng: Rng,
+        now: Instant,
+    ) -> Self {
+        Self {
+            cabinets,
+            rooms,
+            waiting: Vec::new(),
+            tournaments,
+            effects: VecDeque::new(),
+            rng,
+            now,
+        }
+    }
+
+    pub fn set_time(&mut self, now: Instant) {
+        self.now = now;
+    }
+
+    pub fn next_effects(&mut self) -> Option<(RoomId, Vec<Effect>)> {
+        self.effects.pop_front()
+    }
+
+    pub fn len(&self) -> usize {
+        self.rooms.len() + self.tournaments.len()
+    }
+
+    pub fn cabinet(&self, game: &str) -> Result<Cabinet, Refusal> {
+        Cabinet::find(&self.cabinets, game)
+    }
+
+    pub fn room_at(&self, place: &Place) -> Option<&Room> {
+        Some(self.rooms.get(place.room.as_ref()?)?)
+    }
+
+    pub fn is_tournament(&self, id: &RoomId) -> bool {
+        self.tournaments.contains_key(id)
+    }
+
+    pub fn tournaments_of(&self, opener: &Name) -> usize {
+        self.tournaments
+            .values()
+            .filter(|open| open.is_open_for(opener))
+            .count()
+    }
+
+    pub fn follow_link(
+        &mut self,
+        id: &RoomId,
+        visitor: VisitorId,
+        name: Option<Name>,
+    ) -> Result<(), Refusal> {
+        let purpose = self.rooms.get(id).map(|room| room.purpose());
+        let id = purpose
+            .and_then(|purpose| purpose.arranged_by())
+            .unwrap_or(id)
+            .clone();
+        if self.is_tournament(&id) {
+            self.tell_tournament(&id, tournament::Input::Enter(visitor, name));
+        } else if purpose.is_some_and(|purpose| !purpose.is_for_one()) {
+            self.tell_room(&id, room::Input::Enter(visitor, name));
+        } else {
+            return Err("There is no such room. A room closes when its players leave.".into());
+        }
+        Ok(())
+    }
+
+    pub fn open_alone(
+        &mut self,
+        wish: Wish,
+        visitor: VisitorId,
+        name: Option<Name>,
+        address: IpAddr,
+    ) -> Result<(), Refusal> {
+        let alone = Alone::new(wish, name, &self.cabinets)?;
+        let (id, rng) = (fresh_room_id(&mut self.rng), self.fresh_rng());
+        self.add_room(id.clone(), Room::alone(id, visitor, address, alone, rng));
+        Ok(())
+    }
+
+    /// Joins a stranger who waits with the same options, or else opens a room.
+    pub fn seek(&mut self, member: Member, options: Arc<Options>) -> Result<(), Refusal> {
+        let suits = |id: &RoomId| {
+            self.rooms
+                .get(id)
+                .is_some_and(|room| room.awaits(&member, &options))
+        };
+        if let Some(index) = self.waiting.iter().position(suits) {
+            let room = self.waiting.remove(index);
+            self.tell_room(&room, room::Input::Join(member));
+            return Ok(());
+        }
+        let info = self.cabinet(&options.order.game)?.info();
+        let (id, rng) = (fresh_room_id(&mut self.rng), self.fresh_rng());
+        if !options.is_for_friends() {
+            self.waiting.push(id.clone());
+        }
+        self.add_room(id.clone(), Room::waiting(id, options, info, member, rng));
+        Ok(())
+    }
+
+    /// It closes once nobody has been there for as long as its `patience`.
+    pub fn open_tournament(
+        &mut self,
+        order: Order,
+        visitor: VisitorId,
+        opener: Name,
+        patience: Duration,
+    ) -> Result<(), Refusal> {
+        let (cabinet, rng) = (self.cabinet(&order.game)?, self.fresh_rng());
+        let stored = tournament::Stored::fresh(order, cabinet, &opener, &mut self.rng)?;
+        let tournament = Tournament::new(stored, &self.cabinets, rng, patience, self.now)?;
+        let id = tournament.id().clone();
+        self.tournaments.insert(id.clone(), tournament);
+        self.follow_link(&id, visitor, Some(opener))
+    }
+
+    pub fn pass(&mut self, source: &RoomId, message: Message) {
+        match message {
+            Message::Closed => {
+                self.tell_arranger(source, tournament::Input::RoomClosed(source.clone()));
+                self.waiting.retain(|waiting| waiting != source);
+                self.rooms.remove(source);
+                self.tournaments.remove(source);
+            }
+            Message::Opened(id) => {
+                let had_it =
+                    |other: &RoomId, room: &Room| other != source && room.match_id() == Some(&id);
+                self.tell_rooms(had_it, || room::Input::Autosave);
+            }
+            Message::Ended(score) => {
+                self.tell_arranger(source, tournament::Input::Ended(source.clone(), score))
+            }
+            Message::Arrange(id, options, info, members) => {
+                let rng = self.fresh_rng();
+                self.add_room(
+                    id.clone(),
+                    Room::arranged(id, options, info, source.clone(), *members, rng),
+                );
+            }
+            Message::Seat(visitor, name, room) => {
+                self.tell_room(&room, room::Input::Enter(visitor, name))
+            }
+            Message::Refresh(visitor, room) => self.tell_room(&room, room::Input::Show(visitor)),
+            Message::Wake(room) => self.tell_room(&room, room::Input::Wake),
+        }
+    }
+
+    /// A room's result is stored with what its tournament needs to count it again.
+    pub fn complete(&self, room: &RoomId, write: &mut Write) {
+        match (
+            self.arranger(room).and_then(|by| self.tournaments.get(by)),
+            write,
+        ) {
+            (Some(tournament), Write::Match(change, part)) => {
+                *part = change
+                    .end
+                    .as_ref()
+                    .and_then(|end| tournament.part_of_result(room, Some(&end.carried)));
+            }
+            (Some(tournament), Write::Void(result)) => {
+                result.tournament = tournament.part_of_result(room, None)
+            }
+            _ => {}
+        }
+    }
+
+    pub fn line(&mut self, place: &Place, visitor: VisitorId, command: Result<Command, Refusal>) {
+        if let Some(room) = &place.room {
+            self.tell_room(room, room::Input::Line(visitor, command));
+        } else if let Some(tournament) = &place.tournament {
+            self.tell_tournament(tournament, tournament::Input::Line(visitor, command));
+        }
+    }
+
+    /// Has a visitor sent the present state of their place.
+    pub fn show(&mut self, place: &Place, visitor: VisitorId) {
+        if let Some(tournament) = &place.tournament {
+            self.tell_tournament(tournament, tournament::Input::Show(visitor));
+        } else if let Some(room) = &place.room {
+            self.tell_room(room, room::Input::Show(visitor));
+        }
+    }
+
+    pub fn set_presence(&mut self, place: &Place, visitor: VisitorId, presence: Presence) {
+        if let Some(tournament) = &place.tournament {
+            self.tell_tournament(tournament, tournament::Input::Presence(visitor, presence));
+        }
+        if let Some(room) = &place.room {
+            self.tell_room(room, room::Input::Presence(visitor, presence));
+        }
+    }
+
+    pub fn pass_on(&mut self, receipts: Vec<(RoomId, Receipt)>) {
+        for (id, receipt) in receipts {
+            if self.is_tournament(&id) {
+                self.tell_tournament(&id, tournament::Input::Stored(receipt));
+            } else {
+                self.tell_room(&id, room::Input::Stored(receipt));
+            }
+        }
+    }
+
+    pub fn tick_rooms(&mut self) {
+        self.tell_rooms(|_, _| true, || room::Input::Tick);
+    }
+
+    pub fn tick_tournaments(&mut self) {
+        for id in self.tournaments.keys().cloned().collect::<Vec<_>>() {
+            self.tell_tournament(&id, tournament::Input::Tick);
+        }
+    }
+
+    pub fn autosave_all(&mut self) {
+        self.tell_rooms(
+            |_, room| room.purpose().is_for_one() && room.is_awake(),
+            || room::Input::Autosave,
+        );
+    }
+
+    pub fn tell_room(&mut self, id: &RoomId, input: room::Input) {
+        if let Some(room) = self.rooms.get_mut(id) {
+            self.effects
+                .push_back((id.clone(), room.handle(input, self.now)));
+        }
+    }
+
+    fn tell_rooms(
+        &mut self,
+        wanted: impl Fn(&RoomId, &Room) -> bool,
+        input: impl Fn() -> room::Input,
+    ) {
+        for (id, room) in self.rooms.iter_mut().filter(|(id, room)| wanted(id, room)) {
+            let effects = room.handle(input(), self.now);
+            if !effects.is_empty() {
+                self.effects.push_back((id.clone(), effects));
+            }
+        }
+    }
+
+    fn tell_tournament(&mut self, id: &RoomId, input: tournament::Input) {
+        if let Some(tournament) = self.tournaments.get_mut(id) {
+            self.effects
+                .push_back((id.clone(), tournament.handle(input, self.now)));
+        }
+    }
+
+    fn tell_arranger(&mut self, room: &RoomId, input: tournament::Input) {
+        if let Some(by) = self.arranger(room).cloned() {
+            self.tell_tournament(&by, input);
+        }
+    }
+
+    fn arranger(&self, room: &RoomId) -> Option<&RoomId> {
+        self.rooms.get(room)?.purpose().arranged_by()
+    }
+
+    fn add_room(&mut self, id: RoomId, room: Room) {
+        self.rooms.insert(id.clone(), Box::new(room));
+        self.tell_room(&id, room::Input::Open);
+    }
+
+    fn fresh_rng(&mut self) -> Rng {
+        Rng::keyed(fresh_key(&mut self.rng))
+    }
+}

@@ -1,0 +1,109 @@
+//! The people in a room.
+
+use arcade_game::engine::News;
+use arcade_game::engine::host::Presence;
+use arcade_game::{Carried, Player, Seat};
+use arcade_store::Name;
+
+use crate::hub::effect::{Effect, Member};
+use crate::hub::ids::VisitorId;
+
+pub struct Audience {
+    /// By seat. A room against the computer has only its person.
+    pub members: Vec<Member>,
+    pub watchers: Vec<VisitorId>,
+}
+
+impl Audience {
+    pub fn seat_of(&self, visitor: VisitorId) -> Option<Seat> {
+        self.find_seat(|member| member.visitor == Some(visitor))
+    }
+
+    pub fn seat_named(&self, name: &Name) -> Option<Seat> {
+        self.find_seat(|member| member.is_called(name))
+    }
+
+    /// The visitors who have seats.
+    pub fn seated(&self) -> impl Iterator<Item = VisitorId> {
+        self.members.iter().filter_map(|member| member.visitor)
+    }
+
+    pub fn everyone(&self) -> Vec<VisitorId> {
+        self.seated().chain(self.watchers.iter().copied()).collect()
+    }
+
+    pub fn has(&self, visitor: VisitorId) -> bool {
+        self.seat_of(visitor).is_some() || self.watchers.contains(&visitor)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.seated().next().is_none() && self.watchers.is_empty()
+    }
+
+    pub fn is_a_pair(&self) -> bool {
+        self.members.len() == 2
+    }
+
+    pub fn players(&self) -> Vec<Player> {
+        self.members
+            .iter()
+            .map(|member| member.player.clone())
+            .collect()
+    }
+
+    pub fn carried(&self) -> [Option<Carried>; 2] {
+        [0, 1].map(|seat| self.members.get(seat)?.carried.clone())
+    }
+
+    /// Someone who plays alone keeps nobody waiting.
+    pub fn presence(&self) -> [Presence; 2] {
+        match &self.members[..] {
+            [first, second] => [first.presence, second.presence],
+            _ => [Presence::Here; 2],
+        }
+    }
+
+    pub fn carry_on(&mut self, carried: [Option<Carried>; 2]) {
+        for (member, carried) in self.members.iter_mut().zip(carried) {
+            member.carried = carried;
+        }
+    }
+
+    /// For a player, gives their seat and their presence until now.
+    pub fn set_presence(
+        &mut self,
+        visitor: VisitorId,
+        presence: Presence,
+    ) -> Option<(Seat, Presence)> {
+        if presence == Presence::Left {
+            self.watchers.retain(|&watcher| watcher != visitor);
+        }
+        let seat = self.seat_of(visitor)?;
+        let before = self.members[seat.index()].presence;
+        self.members[seat.index()].set_presence(presence);
+        Some((seat, before))
+    }
+
+    /// Gives each their news. Where one spectator alone is `due` a frame, they have asked for theirs.
+    pub fn share_out(&self, mut news: News, due: &[VisitorId]) -> Vec<Effect> {
+        let public = news.take(None);
+        let seats = Seat::BOTH.into_iter().zip(&self.members);
+        let own = seats.filter_map(|(seat, member)| Some((member.visitor?, news.take(Some(seat)))));
+        let watchers = match *due {
+            [asker] if self.watchers.contains(&asker) => vec![asker],
+            _ => self.watchers.clone(),
+        };
+        own.chain(
+            watchers
+                .into_iter()
+                .map(|watcher| (watcher, public.clone())),
+        )
+        .filter(|(_, notices)| !notices.is_empty())
+        .map(|(visitor, notices)| Effect::Notify(visitor, notices))
+        .collect()
+    }
+
+    fn find_seat(&self, is_wanted: impl Fn(&Member) -> bool) -> Option<Seat> {
+        Some(Seat::BOTH[self.members.iter().position(is_wanted)?])
+    }
+}

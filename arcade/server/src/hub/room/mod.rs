@@ -1,0 +1,474 @@
+//! A room: one host, and the people around it.
+//!
+//! This half sees to who comes, goes and plays again. The [`runner`] drives the host.
+
+mod audience;
+mod context;
+mod purpose;
+mod runner;
+
+use std::mem;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use arcade_game::engine::host::{Host, Presence};
+use arcade_game::engine::{Action, Cabinet, Command, Notice};
+use arcade_game::{Info, Player, Refusal, Rng, Seat};
+use arcade_store::hosting::{TextTable, Write};
+use arcade_store::{MatchResult, Name};
+
+use super::effect::{Effect, Member, Message, Score};
+use super::ids::{RoomId, VisitorId};
+use super::job::{Hosted, Payer, Source};
+use super::options::Options;
+use super::worker::guarded;
+use super::writer::Receipt;
+use crate::wire::Wish;
+use context::{Context, StoredRoom};
+pub use purpose::Alone;
+use purpose::{Purpose, TAKE_A_BOT};
+use runner::{Event, Phase, Runner, Step};
+
+/// How long the players of an arranged match look at its end.
+const LAST_LOOK: Duration = Duration::from_secs(2);
+
+pub struct Room {
+    context: Context,
+    runner: Runner,
+    ending: Option<Ending>,
+}
+
+/// A match whose end has been stored.
+struct Ending {
+    at: Instant,
+    wants_again: [bool; 2],
+}
+
+pub enum Input {
+    /// The first input of a new room.
+    Open,
+    /// Someone takes their own seat back or a free one, by their name. Anyone else watches.
+    Enter(VisitorId, Option<Name>),
+    /// The second player has been found.
+    Join(Member),
+    Line(VisitorId, Result<Command, Refusal>),
+    Show(VisitorId),
+    /// The visitor's rating has been looked up.
+    Rated(VisitorId, i64),
+    Presence(VisitorId, Presence),
+    /// Writes the autosave, unless another window turns out to have the match.
+    Autosave,
+    Wake,
+    Hosted(Hosted),
+    Stored(Receipt),
+    Tick,
+}
+
+impl Room {
+    /// A room for one person, whose address pays for opening it.
+    pub fn alone(id: RoomId, visitor: VisitorId, address: IpAddr, alone: Alone, rng: Rng) -> Self {
+        let member = Member::new(alone.person(), Some(visitor));
+        let (wish, is_anonymous) = (alone.wish.clone(), alone.name.is_none());
+        let mut context = Context::new(id, Purpose::Alone { wish, is_anonymous }, vec![member]);
+        let mut runner = Runner::new(Phase::Closed, None, rng);
+        let new = alone
+            .new
+            .map(|(order, players)| runner.new_match(&context, &order, players));
+        let source = match (alone.wish, alone.name, new) {
+            (Wish::Load { save, replay, .. }, Some(player), otherwise) => Some(Source::Save {
+                name: save,
+                player,
+                replay,
+                otherwise,
+            }),
+            (.., new) => new.map(Source::New),
+        };
+        if let Some(source) = source {
+            runner.open(&mut context, source, Some(Payer::Address(address)));
+        }
+        Self::new(context, runner)
+    }
+
+    /// A room in which one person waits for another.
+    pub fn waiting(
+        id: RoomId,
+        options: Arc<Options>,
+        info: Info,
+        member: Member,
+        rng: Rng,
+    ) -> Self {
+        let mut context = Context::new(id, Purpose::Pair(options), vec![member]);
+        let mut runner = Runner::new(Phase::Waiting(info), None, rng);
+        if context.purpose.is_for_friends() {
+            context
+                .effects
+                .extend(context.audience.seated().map(Effect::Invite));
+        }
+        let row = context.row(None, false);
+        runner.store(&mut context, vec![row], None);
+        Self::new(context, runner)
+    }
+
+    /// A room whose match starts at once.
+    pub fn arranged(
+        id: RoomId,
+        options: Arc<Options>,
+        info: Info,
+        by: RoomId,
+        members: [Member; 2],
+        rng: Rng,
+    ) -> Self {
+        let mut runner = Runner::new(Phase::Waiting(info), None, rng);
+        runner.queue(Step::Start);
+        Self::new(
+            Context::new(id, Purpose::Arranged { options, by }, members.into()),
+            runner,
+        )
+    }
+
+    /// A room from the text of its row, as it was before a restart.
+    pub fn restored(
+        id: RoomId,
+        text: &str,
+        cabinets: &[Cabinet],
+        rng: Rng,
+        now: Instant,
+    ) -> Result<Self, Refusal> {
+        let stored: StoredRoom = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        let phase = match (&stored.purpose, stored.members.len()) {
+            (Purpose::Pair(options), 1) => {
+                Phase::Waiting(Cabinet::find(cabinets, &options.order.game)?.info())
+            }
+            (Purpose::Alone { .. }, 1) | (Purpose::Pair(_) | Purpose::Arranged { .. }, 2) => {
+                Phase::Asleep(None)
+            }
+            _ => return Err("it is damaged.".into()),
+        };
+        let mut context = Context::new(id, stored.purpose, stored.members);
+        context.stored_with = Some(stored.match_id.clone());
+        let mut room = Self::new(context, Runner::new(phase, stored.match_id, rng));
+        if stored.is_over {
+            room.end(None, now);
+        }
+        Ok(room)
+    }
+
+    /// For seating those who have yet to come back after a restart.
+    pub fn members_mut(&mut self) -> &mut [Member] {
+        &mut self.context.audience.members
+    }
+
+    pub fn purpose(&self) -> &Purpose {
+        &self.context.purpose
+    }
+
+    pub fn match_id(&self) -> Option<&String> {
+        self.runner.match_id()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    pub fn is_awake(&self) -> bool {
+        !matches!(self.runner.phase(), Phase::Asleep(_))
+    }
+
+    /// Whether someone else is here and waits for a stranger with the same options.
+    pub fn awaits(&self, stranger: &Member, options: &Options) -> bool {
+        let [first] = &self.context.audience.members[..] else {
+            return false;
+        };
+        first.presence == Presence::Here
+            && first.player != stranger.player
+            && self.purpose().suits(options)
+    }
+
+    /// Whether a visitor who dropped out of this room, and asks for the same again, belongs here.
+    pub fn has_kept_seat(&self, visitor: VisitorId, options: &Options) -> bool {
+        self.purpose().suits(options) && !self.is_over() && self.needs(visitor)
+    }
+
+    /// Whether the visitor has something to come back to.
+    pub fn needs(&self, visitor: VisitorId) -> bool {
+        let Context {
+            purpose, audience, ..
+        } = &self.context;
+        let is_at_stake = match purpose {
+            Purpose::Alone { is_anonymous, .. } => !is_anonymous,
+            Purpose::Pair(options) => {
+                options.is_for_friends() || audience.is_a_pair() && !self.is_over()
+            }
+            Purpose::Arranged { .. } => true,
+        };
+        is_at_stake && audience.seat_of(visitor).is_some()
+    }
+
+    /// A panic in the game's code, as in drawing a frame, ends this room's match alone.
+    pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Effect> {
+        if !matches!(self.runner.phase(), Phase::Closed)
+            && let Err(panic) = guarded(|| self.take(input, now))
+        {
+            self.fail(panic);
+        }
+        mem::take(&mut self.context.effects)
+    }
+
+    fn new(context: Context, runner: Runner) -> Self {
+        let ending = None;
+        Self {
+            context,
+            runner,
+            ending,
+        }
+    }
+
+    fn take(&mut self, input: Input, now: Instant) {
+        let (room, runner) = (&mut self.context, &mut self.runner);
+        let mut event = None;
+        match input {
+            Input::Open => {}
+            Input::Enter(visitor, name) => self.enter(visitor, name),
+            Input::Join(member) => self.join(member),
+            Input::Line(visitor, command) => runner.queue(Step::Line(visitor, command)),
+            Input::Show(visitor) => runner.queue(Step::Show(visitor)),
+            Input::Rated(visitor, rating) => {
+                if let Some(seat) = room.audience.seat_of(visitor) {
+                    runner.queue(Step::Rate(seat, rating));
+                }
+            }
+            Input::Presence(visitor, presence) => self.set_presence(visitor, presence),
+            Input::Autosave => runner.queue(Step::Autosave),
+            Input::Wake => runner.wake(room, now),
+            Input::Hosted(hosted) => event = runner.take_back(room, hosted, now),
+            Input::Stored(receipt) => event = runner.stored(room, receipt),
+            Input::Tick => runner.tick(room, now),
+        }
+        while let Some(next) = event
+            .take()
+            .or_else(|| self.runner.go_on(&mut self.context, now))
+        {
+            match next {
+                Event::EarlyLine(visitor, command, info) => {
+                    self.obey_while_waiting(visitor, command, &info)
+                }
+                Event::Rematch(visitor) => self.rematch(visitor),
+                Event::Ended(score) => self.end(score, now),
+                Event::Failed(cause) => self.fail(cause),
+                Event::Taken => self.close(Host::TAKEN.into()),
+            }
+        }
+        if self.runner.is_idle() && self.is_done(now) {
+            self.close("The room has closed.".into());
+        }
+    }
+
+    fn is_done(&self, now: Instant) -> bool {
+        let is_empty = self.context.audience.is_empty();
+        match (self.purpose().arranged_by(), &self.ending) {
+            (None, _) => is_empty,
+            (Some(_), Some(ending)) => is_empty || now >= ending.at + LAST_LOOK,
+            (Some(_), None) => false,
+        }
+    }
+
+    fn enter(&mut self, visitor: VisitorId, name: Option<Name>) {
+        let room = &mut self.context;
+        let is_open = !room.audience.is_a_pair() && room.purpose.is_for_friends();
+        let own_seat = name
+            .as_ref()
+            .and_then(|name| room.audience.seat_named(name));
+        if let (None, Some(name), true) = (own_seat, name, is_open) {
+            return self.join(Member::new(Player::person(name), Some(visitor)));
+        }
+        room.effects.push(Effect::Admit(visitor));
+        if let Some(seat) = own_seat {
+            let old = room.audience.members[seat.index()].visitor.replace(visitor);
+            room.effects
+                .extend(old.map(|old| Effect::Evict(old, Host::TAKEN.into())));
+            room.effects
+                .extend(is_open.then_some(Effect::Invite(visitor)));
+            self.set_presence(visitor, Presence::Here);
+        } else {
+            room.audience.watchers.push(visitor);
+        }
+        self.runner.queue(Step::Introduce(visitor));
+    }
+
+    fn join(&mut self, member: Member) {
+        let (room, visitor) = (&mut self.context, member.visitor);
+        room.audience.members.push(member);
+        // The room that they come from may be gone before the match is stored.
+        let row = Effect::Write(room.row(None, false));
+        room.effects
+            .extend(visitor.map(Effect::Admit).into_iter().chain([row]));
+        room.effects.extend(visitor.map(Effect::StorePlace));
+        self.runner.queue(Step::Start);
+    }
+
+    fn set_presence(&mut self, visitor: VisitorId, presence: Presence) {
+        let Context {
+            audience,
+            purpose,
+            effects,
+            ..
+        } = &mut self.context;
+        let Some((seat, before)) = audience.set_presence(visitor, presence) else {
+            return;
+        };
+        match (&*purpose, presence) {
+            _ if presence == before => {}
+            (Purpose::Alone { .. }, Presence::Here) => {}
+            (Purpose::Alone { .. }, _) => self.runner.queue(Step::Autosave),
+            (_, Presence::Left) if !audience.is_a_pair() => {
+                self.close("The player who opened this room has left.".into());
+            }
+            // Two strangers who each were away when the other came are paired on a return.
+            (Purpose::Pair(options), Presence::Here)
+                if !audience.is_a_pair() && !options.is_for_friends() =>
+            {
+                effects.extend(
+                    audience
+                        .members
+                        .pop()
+                        .map(|member| Effect::Seek(member, options.clone())),
+                );
+                self.close("You are still waiting for an opponent.".into());
+            }
+            (_, Presence::Here) => self.tell_others(seat, "back", "is back"),
+            (_, Presence::Away(_)) => self.tell_others(seat, "away", "is away"),
+            (_, Presence::Left) if self.ending.is_some() => {
+                self.tell_others(seat, "left", "has left")
+            }
+            (_, Presence::Left) => {
+                // A place that has expired gives no win to someone who is away too.
+                let (has_expired, all) = (before != Presence::Here, audience.presence());
+                let is_out =
+                    |other: Seat| other == seat || has_expired && all[other] != Presence::Here;
+                self.runner.queue(Step::Forfeit(Seat::BOTH.map(is_out)));
+            }
+        }
+    }
+
+    fn tell_others(&mut self, seat: Seat, kind: &str, what: &str) {
+        let member = &self.context.audience.members[seat.index()];
+        let notice = Notice::new(kind, format!("{} {what}.", member.player.name));
+        let (notice, own) = (notice.with("seat", seat.index()), member.visitor);
+        for other in self.context.audience.everyone() {
+            if Some(other) != own {
+                self.context.notify(other, notice.clone());
+                self.runner.queue(Step::Show(other));
+            }
+        }
+    }
+
+    fn obey_while_waiting(&mut self, visitor: VisitorId, command: Command, info: &Info) {
+        let room = &mut self.context;
+        let is_watching = room.audience.seat_of(visitor).is_none();
+        let mut reply = Ok(());
+        match (command, room.purpose.options()) {
+            (Command::Rating, _) => return room.effects.push(Effect::TellRating(visitor)),
+            (Command::Exit, _) => room.effects.push(Effect::Dismiss(visitor)),
+            (Command::Help, _) => room.notify(
+                visitor,
+                Notice::help(info.description, &[Action::Resign, Action::Again]),
+            ),
+            (Command::Show, _) => room.notify(
+                visitor,
+                Notice::show(&room.purpose.waiting_screen(is_watching)),
+            ),
+            _ if is_watching => reply = Err("You are watching.".into()),
+            (Command::Move(line), Some(options)) if line.eq_ignore_ascii_case(TAKE_A_BOT) => {
+                let mut order = options.order.clone();
+                order.vs = None;
+                room.audience.members.clear();
+                room.accept(visitor);
+                self.close("The player has taken the computer as an opponent.".into());
+                return self.context.effects.push(Effect::PlayAlone(visitor, order));
+            }
+            _ => reply = Err("The match hasn't started. You are waiting for an opponent.".into()),
+        }
+        room.effects.push(Effect::Answer(visitor, reply));
+        self.runner.queue(Step::Show(visitor));
+    }
+
+    fn rematch(&mut self, visitor: VisitorId) {
+        let room = &mut self.context;
+        let (Some(options), Some(seat), Some(ending)) = (
+            room.purpose.options().cloned(),
+            room.audience.seat_of(visitor),
+            &mut self.ending,
+        ) else {
+            // The player has left since.
+            return;
+        };
+        ending.wants_again[seat] = true;
+        room.accept(visitor);
+        let [own, other] =
+            [seat, seat.other()].map(|seat| room.audience.members[seat.index()].clone());
+        if !options.is_for_friends() {
+            room.effects.push(Effect::Seek(own, options));
+            self.set_presence(visitor, Presence::Left);
+        } else if ending.wants_again == [true; 2] && other.presence != Presence::Left {
+            self.ending = None;
+            self.runner.queue(Step::Start);
+        } else {
+            let text = format!("Waiting for {} to play again.", other.player.name);
+            room.notify(visitor, Notice::new("again", text));
+            self.runner.queue(Step::Show(visitor));
+            self.tell_others(seat, "again", "would like another match");
+        }
+    }
+
+    fn end(&mut self, score: Option<Score>, now: Instant) {
+        self.ending = Some(Ending {
+            at: now,
+            wants_again: [false; 2],
+        });
+        if let Some(score) = score {
+            self.context.pass(Message::Ended(score));
+        }
+    }
+
+    /// Ends a match whose game has failed. One between people counts for nobody.
+    fn fail(&mut self, cause: Refusal) {
+        let room = &mut self.context;
+        if let (Some(options), Some(id), None) =
+            (room.purpose.options(), self.runner.match_id(), &self.ending)
+        {
+            let result = MatchResult::void(id, &options.order.game, room.audience.players());
+            room.effects
+                .push(Effect::Log(format!("A match has ended early. {cause}")));
+            room.effects.push(Effect::Write(Write::Void(result)));
+            room.pass(Message::Ended(Score::new(
+                &[],
+                &[],
+                room.audience.carried(),
+            )));
+        }
+        for visitor in room.audience.everyone() {
+            room.notify(visitor, Notice::warning(&cause));
+        }
+        self.close(cause);
+    }
+
+    /// Ends the stay of everyone here, unless they have somewhere to go back to.
+    fn close(&mut self, cause: Refusal) {
+        let room = &mut self.context;
+        self.runner.close(room, &cause);
+        if room.purpose.arranged_by().is_none() {
+            let evict = |visitor| Effect::Evict(visitor, cause.clone());
+            room.effects
+                .extend(room.audience.everyone().into_iter().map(evict));
+        }
+        if room.stored_with.is_some() {
+            room.effects.push(Effect::Write(Write::Row(
+                TextTable::Rooms,
+                room.id.clone(),
+                None,
+            )));
+        }
+        room.pass(Message::Closed);
+    }
+}

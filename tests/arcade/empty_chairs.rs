@@ -1,0 +1,85 @@
+//! Nobody earns from an opponent who isn't there.
+
+use serde_json::{Value, json};
+
+use crate::site::{Client, Site, play};
+
+const UNPAID: &str = "Tim 350\nJane 200\nAda 0\nBo 0\n";
+
+fn timed(game: &str) -> Value {
+    json!({"kind": "play", "game": game, "clock": 1})
+}
+
+/// The winner and the player's outcome, as told, and how the database says that it ended.
+fn end(site: &Site, client: &mut Client) -> Value {
+    let update = client.hear("over");
+    assert_eq!(
+        (&update["over"], &update["your_turn"]),
+        (&json!(true), &json!(false))
+    );
+    let ending: String = site
+        .home
+        .query("SELECT ending FROM matches ORDER BY finished LIMIT 1");
+    json!([update["winner"], update["outcome"], ending])
+}
+
+#[test]
+fn where_both_run_out_of_time_both_lose() {
+    let site = Site::new(|_| {});
+    let (mut pair, _) = site.friends(["Ada", "Bo"], timed("xtreme"));
+    for client in &mut pair {
+        client.send(json!({"type": "line", "line": "rock"}));
+    }
+    for client in &mut pair {
+        assert_eq!(end(&site, client), json!([null, "lost", "abandoned"]));
+    }
+    assert_eq!(site.home.read("rating.txt"), UNPAID);
+}
+
+#[test]
+fn leaving_or_timing_out_before_a_first_move_calls_the_match_off() {
+    for (wish, line, leaves) in [
+        (play("battleship", &[]), "random", true),
+        (timed("xtreme"), "rock", false),
+    ] {
+        let site = Site::new(|_| {});
+        let ([mut ada, mut bo], _) = site.friends(["Ada", "Bo"], wish);
+        ada.play(line);
+        if leaves {
+            bo.send(json!({"type": "leave"}));
+        }
+        assert_eq!(end(&site, &mut ada), json!([null, null, "called off"]));
+        assert_eq!(site.home.read("rating.txt"), UNPAID);
+        assert!(!site.home.run("ratings", "").out.contains("0L"));
+        crate::home::assert_refused(&ada.play("!resign"), "The match is over.");
+    }
+}
+
+#[test]
+fn resigning_concedes_at_any_time_and_leaving_does_after_a_move() {
+    for (line, ending) in [("!resign", "resigned"), ("random", "forfeited")] {
+        let site = Site::new(|_| {});
+        let ([mut ada, mut bo], _) = site.friends(["Ada", "Bo"], play("battleship", &[]));
+        bo.play(line);
+        bo.send(json!({"type": "leave"}));
+        assert_eq!(end(&site, &mut ada), json!([0, "won", ending]));
+        assert!(site.home.read("rating.txt").contains("Ada 1000\n"));
+    }
+}
+
+#[test]
+fn a_tournament_of_bots_stops_once_everyone_has_left() {
+    let site = Site::new(|config| config.limits.max_away = 1);
+    let wish = json!({"kind": "play", "game": "xtreme", "tournament": "round-robin", "bots": 255});
+    let mut ada = site.player("Ada", wish);
+    ada.play("!start");
+    ada.hear("match");
+    ada.send(json!({"type": "leave"}));
+    while site.home.query::<u32>("SELECT count(*) FROM tournaments") > 0 {
+        assert!(
+            site.home.query::<u32>("SELECT count(*) FROM matches") <= 128,
+            "a second round has begun"
+        );
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+}
