@@ -75,6 +75,8 @@ pub(super) struct Timeline {
     pub hindsight: bool,
     /// How many of the first moves are still as they were stored.
     pub stored: usize,
+    /// Whether a new move has replaced stored ones.
+    pub has_dropped_moves: bool,
     state: State,
     /// The position before the opening events.
     blank: Box<dyn Position>,
@@ -95,6 +97,7 @@ impl Timeline {
             shared,
             hindsight: false,
             stored: end,
+            has_dropped_moves: false,
             state: State {
                 position: blank.duplicate(),
                 moves_by_seat: [0; 2],
@@ -158,6 +161,7 @@ impl Timeline {
     /// Makes a new move, which drops whatever could be redone.
     pub fn push(&mut self, step: Move) -> Result<(), Refusal> {
         let at = self.at();
+        self.has_dropped_moves |= at < self.stored;
         self.stored = self.stored.min(at);
         self.record.moves.truncate(at);
         self.record.moves.push(step);

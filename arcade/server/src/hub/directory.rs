@@ -27,6 +27,8 @@ pub struct Directory {
     tournaments: BTreeMap<RoomId, Tournament>,
     /// Each lot with the room or the tournament that it comes from.
     effects: VecDeque<(RoomId, Vec<Effect>)>,
+    /// Each is passed on once the last one's effects are done, so their frames never pile up.
+    receipts: VecDeque<(RoomId, Receipt)>,
     rng: Rng,
     now: Instant,
 }
@@ -45,6 +47,7 @@ impl Directory {
             waiting: Vec::new(),
             tournaments,
             effects: VecDeque::new(),
+            receipts: VecDeque::new(),
             rng,
             now,
         }
@@ -55,6 +58,14 @@ impl Directory {
     }
 
     pub fn next_effects(&mut self) -> Option<(RoomId, Vec<Effect>)> {
+        while self.effects.is_empty() {
+            let (id, receipt) = self.receipts.pop_front()?;
+            if self.is_tournament(&id) {
+                self.tell_tournament(&id, tournament::Input::Stored(receipt));
+            } else {
+                self.tell_room(&id, room::Input::Stored(receipt));
+            }
+        }
         self.effects.pop_front()
     }
 
@@ -229,13 +240,7 @@ impl Directory {
     }
 
     pub fn pass_on(&mut self, receipts: Vec<(RoomId, Receipt)>) {
-        for (id, receipt) in receipts {
-            if self.is_tournament(&id) {
-                self.tell_tournament(&id, tournament::Input::Stored(receipt));
-            } else {
-                self.tell_room(&id, room::Input::Stored(receipt));
-            }
-        }
+        self.receipts.extend(receipts);
     }
 
     pub fn tick_rooms(&mut self) {

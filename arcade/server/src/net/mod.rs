@@ -75,7 +75,7 @@ impl Server {
         )?;
         let owner_key = hub.owner_key().to_owned();
         let worker = Worker::new(cabinets.clone(), store.clone(), config.limits.clone());
-        let (board, commits) = Switchboard::start(hub, worker, &config).map_err(failure)?;
+        let board = Switchboard::start(hub, worker, &config).map_err(failure)?;
         let site = Site::new(
             &cabinets,
             store,
@@ -85,7 +85,6 @@ impl Server {
         );
         let (stop, stopped) = oneshot::channel();
         let serve = move || {
-            runtime.spawn(commits);
             runtime.block_on(async {
                 tokio::select! {
                     () = http::accept(listener, site) => {}

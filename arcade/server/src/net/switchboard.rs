@@ -7,7 +7,6 @@ use std::time::Instant;
 use std::{io, thread};
 
 use tokio::sync::Notify;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::config::Config;
 use super::sync::locked;
@@ -27,7 +26,6 @@ const LANES: [(Lane, usize); 7] = [
 pub struct Switchboard {
     state: Mutex<State>,
     worker: Worker,
-    commits: UnboundedSender<Job>,
     most_unsent: usize,
     log: fn(&str),
 }
@@ -99,13 +97,7 @@ impl Outbox {
 }
 
 impl Switchboard {
-    /// Also gives the task that commits, for the network thread to run.
-    pub fn start(
-        hub: Hub,
-        worker: Worker,
-        config: &Config,
-    ) -> io::Result<(Arc<Self>, impl Future<Output = ()> + use<>)> {
-        let (commits, due) = unbounded_channel();
+    pub fn start(hub: Hub, worker: Worker, config: &Config) -> io::Result<Arc<Self>> {
         let state = State {
             hub,
             outboxes: HashMap::new(),
@@ -116,7 +108,6 @@ impl Switchboard {
         let board = Arc::new(Self {
             state: Mutex::new(state),
             worker,
-            commits,
             most_unsent,
             log: config.log,
         });
@@ -135,18 +126,7 @@ impl Switchboard {
                     .spawn(work)?;
             }
         }
-        Ok((Arc::clone(&board), board.commit(due)))
-    }
-
-    /// A commit takes less time than a change of thread. It runs after the messages that are ready
-    /// have been read, so those of a burst go in together.
-    async fn commit(self: Arc<Self>, mut due: UnboundedReceiver<Job>) {
-        while let Some(job) = due.recv().await {
-            match self.worker.commit_at_once(job) {
-                Ok(done) => self.handle(Input::Done(done)),
-                Err(job) => locked(&self.state).queue(*job),
-            }
-        }
+        Ok(board)
     }
 
     fn run(&self, job: Job) -> Input {
@@ -169,7 +149,15 @@ impl Switchboard {
     pub fn handle(&self, input: Input) {
         let mut instant_jobs = self.dispatch(input);
         while let Some(job) = instant_jobs.pop() {
-            instant_jobs.extend(self.dispatch(self.run(job)));
+            // A commit takes less time than a change of thread, unless it has to wait for another.
+            let done = match job.lane {
+                Lane::Commits => self.worker.commit_at_once(job).map(Input::Done),
+                _ => Ok(self.run(job)),
+            };
+            match done {
+                Ok(done) => instant_jobs.extend(self.dispatch(done)),
+                Err(job) => locked(&self.state).queue(*job),
+            }
         }
     }
 
@@ -191,8 +179,7 @@ impl Switchboard {
                 Output::Send(id, text) => post(id, Mail::Text(text)),
                 Output::Close(id) => post(id, Mail::Close),
                 Output::Work(job) => match job.lane {
-                    Lane::Instant => to_run.push(job),
-                    Lane::Commits => drop(self.commits.send(job)),
+                    Lane::Instant | Lane::Commits => to_run.push(job),
                     _ => state.queue(job),
                 },
                 Output::Log(text) => to_log.push(text),

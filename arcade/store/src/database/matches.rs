@@ -62,8 +62,10 @@ pub fn store(
         reopen(db, number)?;
     }
     let is_practice = was_practice || change.practice;
-    db.prepare_cached("DELETE FROM moves WHERE match = ? AND number >= ?")?
-        .execute([number, integer(change.kept)])?;
+    if change.drops_moves {
+        db.prepare_cached("DELETE FROM moves WHERE match = ? AND number >= ?")?
+            .execute([number, integer(change.kept)])?;
+    }
     for (index, json) in (integer(change.kept)..).zip(&change.moves) {
         db.prepare_cached("INSERT INTO moves VALUES (?, ?, ?)")?
             .execute(params![number, index, json])?;

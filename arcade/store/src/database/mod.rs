@@ -12,7 +12,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use arcade_game::text::printable;
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 use crate::disk;
@@ -101,10 +101,11 @@ impl Database {
             db.busy_timeout(Duration::ZERO)?;
             let done = transact(db, change);
             db.busy_timeout(PATIENCE)?;
+            let is_busy = |error: &rusqlite::Error| {
+                error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && db.is_autocommit()
+            };
             match done {
-                Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
-                    Ok(None)
-                }
+                Err(error) if is_busy(&error) => Ok(None),
                 done => done.map(Some),
             }
         })
@@ -176,7 +177,7 @@ impl Database {
             let mut db = connect(&draft)?;
             db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
             migrate(&mut db)?;
-            transact(&mut db, |db| old.import(db))?;
+            transact(&db, |db| old.import(db))?;
             db.execute_batch("PRAGMA journal_mode = WAL")?;
             db.close().map_err(|(_, error)| error)?;
             fs::File::options().write(true).open(&draft)?.sync_all()?;
@@ -235,13 +236,16 @@ fn migrate(db: &mut Connection) -> rusqlite_migration::Result<()> {
     Migrations::new(STEPS.into()).to_latest(db)
 }
 
+/// After a failure the caller closes the connection, which rolls back. rusqlite's own transaction
+/// would parse these two statements anew for each move.
 fn transact<T>(
-    db: &mut Connection,
+    db: &Connection,
     change: impl FnOnce(&Connection) -> rusqlite::Result<T>,
 ) -> rusqlite::Result<T> {
-    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let done = change(&transaction)?;
-    transaction.commit().map(|()| done)
+    let run = |statement| db.prepare_cached(statement)?.execute([]);
+    run("BEGIN IMMEDIATE")?;
+    let done = change(db)?;
+    run("COMMIT").map(|_| done)
 }
 
 fn newer(path: &Path, format: usize) -> Fault {

@@ -17,6 +17,8 @@ pub struct Change {
     pub start: Option<Box<Start>>,
     /// How many of the stored moves stay.
     pub kept: usize,
+    /// Whether others may be stored after those, and have to go.
+    pub drops_moves: bool,
     /// The moves after those, each as a save has it.
     pub moves: Vec<String>,
     /// How many moves are in force.
@@ -128,6 +130,7 @@ impl Change {
     pub(super) fn take(game: &mut Match, window: &str, start: Option<Box<Start>>) -> Self {
         let timeline = &mut game.timeline;
         let kept = if start.is_some() { 0 } else { timeline.stored };
+        let drops_moves = std::mem::take(&mut timeline.has_dropped_moves) || start.is_some();
         timeline.stored = timeline.record.moves.len();
         let seats = Seat::BOTH.into_iter().take(game.players().len());
         Self {
@@ -135,6 +138,7 @@ impl Change {
             window: window.to_owned(),
             start,
             kept,
+            drops_moves,
             moves: game.timeline.record.moves[kept..]
                 .iter()
                 .map(json)
