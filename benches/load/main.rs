@@ -1,0 +1,233 @@
+//! The server under load: `cargo bench --bench load [-- memory cpu crowd restart rush searches leak]`.
+//!
+//! This process plays on an `arcade serve` at 127.0.0.1, and reads that process's memory and CPU
+//! time from `/proc`, so it needs Linux. Each part stops by itself.
+
+#[path = "../history/mod.rs"]
+mod history;
+mod players;
+mod relay;
+mod server;
+
+use std::cell::Cell;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use futures_util::future::{join, join_all};
+use serde_json::json;
+
+use players::{Pair, Player, pacer};
+use server::Server;
+
+const LONGEST_PART: Duration = Duration::from_secs(900);
+const MOVES_A_SECOND: u32 = 250;
+const TURNS: usize = 5;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let mut wanted: Vec<String> = std::env::args().skip(1).collect();
+    wanted.retain(|arg| !arg.starts_with('-'));
+    if wanted == ["relay"] {
+        return relay::relay().await;
+    }
+    for part in [
+        "memory", "cpu", "crowd", "restart", "rush", "searches", "leak",
+    ] {
+        let scratch = tempfile::tempdir().expect("a scratch folder");
+        let folder = scratch.path();
+        let run = async {
+            match part {
+                "memory" => crowd(folder, 2000).await,
+                "cpu" => cpu(folder).await,
+                "crowd" => crowd(folder, 10_000).await,
+                "restart" => restart(folder).await,
+                "rush" => rush(folder).await,
+                "searches" => searches(folder).await,
+                _ => leak(folder).await,
+            }
+        };
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == part) {
+            let ended = tokio::time::timeout(LONGEST_PART, run).await;
+            ended.expect("the part ends in time");
+        }
+    }
+}
+
+async fn crowd(folder: &Path, players: usize) {
+    let server = Server::arcade(folder);
+    println!("idle: {:.1} MiB", server.memory());
+    let mut pairs = Pair::many(&server, players / 2).await;
+    join_all(pairs.iter_mut().map(|pair| pair.turns(2, None))).await;
+    println!("{players} players in matches: {:.1} MiB", server.memory());
+    join_all(pairs.iter_mut().map(|pair| pair.turns(TURNS - 2, None))).await;
+    let updates = || {
+        pairs
+            .iter()
+            .flat_map(|pair| &pair.0)
+            .map(|player| &player.last["update"])
+    };
+    let ended = updates().filter(|update| update["over"] == true).count();
+    let told: u64 = updates()
+        .filter_map(|update| update["rating"].as_u64())
+        .sum();
+    let file = std::fs::read_to_string(folder.join("rating.txt")).expect("ratings");
+    let score = |line: &str| line.rsplit(' ').next()?.parse::<u64>().ok();
+    let written: u64 = file.lines().filter_map(score).sum();
+    println!("{ended} have seen the end; {told} points told, {written} in rating.txt");
+}
+
+/// The two servers take turns, so that both meet the same machine.
+async fn cpu(folder: &Path) {
+    const PAIRS: usize = 500;
+    const AT_ONCE: usize = 50;
+    let servers = [Server::arcade(folder), Server::relay()];
+    let mut pairs = Pair::many(&servers[0], PAIRS).await;
+    let mut relayed = Vec::new();
+    for _ in 0..PAIRS {
+        relayed.push([
+            Player::connect(&servers[1]).await,
+            Player::connect(&servers[1]).await,
+        ]);
+    }
+    let (pace, mut seconds) = (pacer(MOVES_A_SECOND), [0.0; 2]);
+    for (pairs, relayed) in pairs.chunks_mut(AT_ONCE).zip(relayed.chunks_mut(AT_ONCE)) {
+        let before = servers[0].cpu_seconds();
+        join_all(pairs.iter_mut().map(|pair| pair.turns(TURNS, Some(&pace)))).await;
+        seconds[0] += servers[0].cpu_seconds() - before;
+
+        let before = servers[1].cpu_seconds();
+        let relay = async |[first, second]: &mut [Player; 2]| {
+            for _ in 0..2 * TURNS {
+                pace.lock().await.tick().await;
+                first.line("rock").await;
+                join(first.receive(), second.receive()).await;
+            }
+        };
+        join_all(relayed.iter_mut().map(|pair| relay(pair))).await;
+        seconds[1] += servers[1].cpu_seconds() - before;
+    }
+    let [own, bare] = seconds.map(|seconds| seconds * 1e6 / (2 * PAIRS * TURNS) as f64);
+    println!(
+        "CPU for a move at {MOVES_A_SECOND} a second: {own:.0} µs, {:.2} times a bare relay's {bare:.0} µs",
+        own / bare
+    );
+}
+
+/// The times run from the start of the process, after `kill -9`.
+async fn restart(folder: &Path) {
+    let mut baseline = None;
+    for matches in [1, 5000] {
+        let folder = &folder.join(matches.to_string());
+        let server = Server::arcade(folder);
+        let mut pairs = Pair::many(&server, matches).await;
+        join_all(pairs.iter_mut().map(|pair| pair.turns(2, None))).await;
+        drop(server);
+
+        let started = Instant::now();
+        let server = Server::arcade(folder);
+        let (first, others) = pairs.split_at_mut(1);
+        first[0].come_back(&server).await;
+        first[0].turns(1, None).await;
+        let took = started.elapsed();
+        join_all(others.iter_mut().map(|pair| pair.come_back(&server))).await;
+        let Some(baseline) = baseline.replace(took) else {
+            continue;
+        };
+        println!(
+            "a restart with {matches} matches: a turn is played after {took:.0?} ({baseline:.0?} \
+             with one), and everyone is back after {:.1?}",
+            started.elapsed()
+        );
+    }
+}
+
+/// A bystander adds up numbers, each of which is stored, while 200 players finish and are paid.
+async fn rush(folder: &Path) {
+    history::write(folder, 100_000, 10_000);
+    let server = Server::arcade(folder);
+    let mut bystander = Player::named(&server, "Bystander".into()).await;
+    bystander
+        .enter(json!({"kind": "play", "game": "calc"}))
+        .await;
+    let mut pairs = Pair::many(&server, 100).await;
+    join_all(pairs.iter_mut().map(|pair| pair.turns(TURNS - 1, None))).await;
+
+    let quiet = waits(
+        &mut bystander,
+        tokio::time::sleep(Duration::from_millis(500)),
+    )
+    .await;
+    let finish = join_all(pairs.iter_mut().map(|pair| pair.turns(1, None)));
+    let busy = waits(&mut bystander, finish).await;
+    println!("a bystander's moves while 200 players finish: {busy}\non the quiet server: {quiet}");
+}
+
+/// How long a player's moves take to be answered for as long as `work` goes on.
+async fn waits(player: &mut Player, work: impl Future) -> String {
+    let (started, is_done, mut waits) = (Instant::now(), Cell::new(false), Vec::new());
+    let play = async {
+        while !is_done.get() {
+            let asked = Instant::now();
+            player.line("+1").await;
+            player.until(|frame| frame["update"]["reply"] == true).await;
+            waits.push(asked.elapsed());
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+    };
+    let work = async {
+        work.await;
+        is_done.set(true);
+    };
+    join(play, work).await;
+    waits.sort();
+    let (median, longest) = (waits[waits.len() / 2], waits[waits.len() - 1]);
+    format!(
+        "{median:.1?} at the median and {longest:.1?} at most, over {:.0?}",
+        started.elapsed()
+    )
+}
+
+async fn searches(folder: &Path) {
+    let server = Server::arcade(folder);
+    let mut players =
+        join_all((0..11).map(|number| Player::named(&server, format!("Player {number}")))).await;
+    let (bystander, searchers) = players.split_first_mut().expect("players");
+    let mut start = async || {
+        let asked = Instant::now();
+        bystander
+            .enter(json!({"kind": "play", "game": "battleship"}))
+            .await;
+        asked.elapsed()
+    };
+    let quiet = start().await;
+    let flags = ["--size=14x14", "--fleet=2x2:8,3:16,5:4", "--touch=corners"];
+    let started = Instant::now();
+    for searcher in &mut *searchers {
+        searcher
+            .ask_for(json!({"kind": "play", "game": "battleship", "flags": flags}))
+            .await;
+    }
+    tokio::time::sleep(Duration::from_millis(100)).await;
+    let busy = start().await;
+    join_all(searchers.iter_mut().map(Player::receive)).await;
+    println!(
+        "a start beside ten hard fleet fits, which take {:.1?}: {busy:.1?} ({quiet:.1?} without)",
+        started.elapsed()
+    );
+}
+
+async fn leak(folder: &Path) {
+    const PAIRS: usize = 1000;
+    let server = Server::arcade(folder);
+    let mut pairs = Pair::many(&server, PAIRS).await;
+    for round in 1..=100 {
+        join_all(pairs.iter_mut().map(Pair::resign_and_meet_anew)).await;
+        if round % 20 == 0 {
+            println!(
+                "after {:6} matches: {:.1} MiB",
+                round * PAIRS,
+                server.memory()
+            );
+        }
+    }
+}
