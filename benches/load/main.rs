@@ -103,7 +103,7 @@ async fn cpu(folder: &Path) {
                 join(first.receive(), second.receive()).await;
             }
         };
-        join_all(relayed.iter_mut().map(|pair| relay(pair))).await;
+        join_all(relayed.iter_mut().map(&relay)).await;
         seconds[1] += servers[1].cpu_seconds() - before;
     }
     let [own, bare] = seconds.map(|seconds| seconds * 1e6 / (2 * PAIRS * TURNS) as f64);

@@ -93,10 +93,15 @@ impl Site {
     }
 
     pub fn get(&self, path: &str, headers: &str) -> String {
+        self.request(&format!("GET {path}"), headers, "")
+    }
+
+    pub fn request(&self, line: &str, headers: &str, body: &str) -> String {
+        let length = body.len();
         let (mut stream, mut answer) = (self.stream(), String::new());
         stream
             .write_all(
-                format!("GET {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n").as_bytes(),
+                format!("{line} HTTP/1.1\r\n{headers}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}").as_bytes(),
             )
             .unwrap();
         stream.read_to_string(&mut answer).unwrap();
@@ -104,8 +109,12 @@ impl Site {
     }
 
     pub fn connect(&self) -> Client {
+        self.connect_at("/ws")
+    }
+
+    pub fn connect_at(&self, path: &str) -> Client {
         let (socket, _) =
-            tungstenite::client(format!("ws://{}/ws", self.host()), self.stream()).unwrap();
+            tungstenite::client(format!("ws://{}{path}", self.host()), self.stream()).unwrap();
         let mut client = Client {
             socket,
             ticket: secret(),
@@ -182,6 +191,20 @@ impl Client {
     pub fn hear(&mut self, kind: &str) -> Value {
         self.until(|it| it["type"] == "frame" && event(&it["update"], kind).is_some())["update"]
             .clone()
+    }
+
+    /// The labels of the next decision whose text holds `words`.
+    pub fn decision(&mut self, words: &str) -> Vec<Value> {
+        let frame = self.until(|frame| {
+            frame["scene"]["decision"]["text"]
+                .as_str()
+                .is_some_and(|text| text.contains(words))
+        });
+        let choices = frame["scene"]["decision"]["choices"].as_array().unwrap();
+        choices
+            .iter()
+            .map(|choice| choice["label"].clone())
+            .collect()
     }
 
     pub fn play(&mut self, line: &str) -> Value {

@@ -1,20 +1,24 @@
 // A server on a scratch folder, and browsers and terminals that play on it.
 
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
+import { after, afterEach } from "node:test";
 
 import { chromium } from "playwright-core";
 
 const BINARY = process.env.ARCADE_BIN ?? "target/debug/arcade";
 const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
 
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
-export async function openArcade() {
+/** For all the tests of one file. */
+export async function openArcade(...flags) {
   const root = mkdtempSync(join(tmpdir(), "arcade-"));
   const children = [];
   const run = (folder, ...args) => {
@@ -28,7 +32,7 @@ export async function openArcade() {
       read: async () => (await lines.next()).value,
     };
   };
-  let server = run("server", "serve", "--bind", "127.0.0.1:0");
+  let server = run("server", "serve", "--bind", "127.0.0.1:0", ...flags);
   const [url] = (await server.read()).match(/http\S+/);
   const [ownerLink] = (await server.read()).match(/http\S+/);
   const browser = await chromium.launch({
@@ -36,41 +40,96 @@ export async function openArcade() {
     args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
   });
   const errors = [];
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    assert.deepEqual(errors.splice(0), []);
+  });
+  after(async () => {
+    await browser.close();
+    const running = children.filter((child) => child.exitCode === null && child.kill());
+    await Promise.all(running.map((child) => once(child, "exit")));
+    rmSync(root, { recursive: true });
+  });
 
   return {
     url,
     ownerLink,
-    errors,
     run,
     /** Kills the server outright, and starts it again on the same port. */
     async crash() {
       server.child.kill("SIGKILL");
       await once(server.child, "exit");
-      server = run("server", "serve", "--bind", new URL(url).host);
+      server = run("server", "serve", "--bind", new URL(url).host, ...flags);
       await server.read();
     },
     async visit(address = url, options = {}) {
-      const viewport = { width: 1280, height: 800 };
+      const viewport = { width: 1280, height: 720 };
       const context =
         options.beside?.context() ?? (await browser.newContext({ viewport, ...options }));
       const page = await context.newPage();
       page.setDefaultTimeout(20_000);
       page.on("pageerror", (error) => errors.push(error));
+      if (options.prepare) await page.addInitScript(options.prepare);
       await page.goto(address);
       return page;
     },
-    async close() {
-      await browser.close();
-      const running = children.filter((child) => child.exitCode === null && child.kill());
-      await Promise.all(running.map((child) => once(child, "exit")));
-      rmSync(root, { recursive: true });
+    /** Another way to the server, which can fall silent as a dead network does. */
+    async cable(test) {
+      const ends = [];
+      const cable = { isCut: false };
+      const relay = createServer((near) => {
+        const far = connect(new URL(url).port, "127.0.0.1");
+        let isDead = cable.isCut;
+        for (const [from, to] of [
+          [near, far],
+          [far, near],
+        ]) {
+          from.on("data", (bytes) => (isDead ||= cable.isCut) || to.write(bytes));
+          from.on("close", () => isDead || cable.isCut || to.destroy());
+          from.on("error", () => {});
+        }
+        ends.push(near, far);
+      });
+      await once(relay.listen(0, "127.0.0.1"), "listening");
+      test.after(() => [relay.close(), ...ends.map((end) => end.destroy())]);
+      cable.url = `http://127.0.0.1:${relay.address().port}`;
+      cable.mend = () => {
+        cable.isCut = false;
+        for (const end of ends.splice(0)) end.destroy();
+      };
+      return cable;
+    },
+    /** Two friends in a match of rpsXtreme. The guest may come by another address. */
+    async friends(names, fields = {}, guestUrl = url) {
+      const host = await this.visit();
+      await startGame(host, names[0], "rpsXtreme", { Opponent: "friend", ...fields });
+      const guest = await this.visit((await linkOn(host)).replace(url, guestUrl));
+      await signIn(guest, names[1]);
+      await Promise.all([host, guest].map((page) => sees(page, "Your throw.")));
+      return [host, guest];
     },
   };
 }
 
-export const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
+export const buttonOf = (within, name) => within.getByRole("button", { name, exact: true });
 
-export const sees = (page, text) => page.locator("#view, dialog").getByText(text).first().waitFor();
+/** On a page, only the top dialog's buttons can be pressed, if there is one. */
+export function press(within, name) {
+  const top = "dialog[open]:last-of-type, body:not(:has(dialog))";
+  return buttonOf("goto" in within ? within.locator(top) : within, name).click();
+}
+
+export const sees = (page, text) =>
+  page
+    .locator("#view, #alerts, dialog")
+    .getByText(text)
+    .filter({ visible: true })
+    .first()
+    .waitFor();
+
+export const card = (page, title) => page.getByRole("article", { name: title });
+
+export const linkOn = (page) => page.getByLabel("The link", { exact: true }).inputValue();
 
 export async function signIn(page, name) {
   await page.getByLabel("Your name").fill(name);
@@ -79,7 +138,7 @@ export async function signIn(page, name) {
 
 /** Starts a game through its form. `fields` maps a label's start to its value. */
 export async function startGame(page, name, title, fields = {}) {
-  await page.getByRole("article", { name: title }).getByRole("button").last().click();
+  await card(page, title).getByRole("button").last().click();
   for (const [label, value] of Object.entries(fields)) {
     const input = page
       .locator(".field", { hasText: new RegExp(`^${label}`) })

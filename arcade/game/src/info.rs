@@ -28,6 +28,8 @@ pub struct Info {
     pub instant_moves: bool,
     /// Flags that the menu and the page offer beside the defaults, as `(label, flags)`.
     pub suggestions: &'static [(&'static str, &'static str)],
+    /// The [`Drawing`](crate::screen::Drawing) on the game's card in the page's lobby.
+    pub emblem: &'static str,
 }
 
 impl Info {
@@ -44,6 +46,7 @@ impl Info {
             bare: false,
             instant_moves: false,
             suggestions: &[],
+            emblem: "",
         }
     }
 
@@ -80,6 +83,11 @@ impl Info {
             instant_moves: true,
             ..self
         }
+    }
+
+    /// Puts a [`Drawing`](crate::screen::Drawing) on the game's card, in place of its initial.
+    pub const fn with_emblem(self, emblem: &'static str) -> Self {
+        Self { emblem, ..self }
     }
 
     /// Sets the save format's version, which starts at 1.

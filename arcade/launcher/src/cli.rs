@@ -189,6 +189,11 @@ fn serve() -> Command {
             "lan",
             "Listen on the local network, and print its address and QR code",
         ))
+        .arg(option(
+            "advertise",
+            "NETWORK",
+            "With --lan, the interface or address for links [default: the default route's]",
+        ))
         .arg(
             option(
                 "origin",

@@ -12,7 +12,7 @@ use clap::ArgMatches;
 use crate::cli::{self, Flags, HUMAN};
 use crate::context::{Context, FrontEnd};
 use crate::link::Local;
-use crate::online::{Address, Remote};
+use crate::online::{Address, Remote, signed_in};
 use crate::output::{self, Failure, json_lines, say, show, usage};
 use crate::players::{GUEST, check_options, stand_ins};
 use crate::tui::Exit;
@@ -198,13 +198,10 @@ fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
     let mut address: Address = url.parse().map_err(usage)?;
     let flags = Flags(matches);
     let (wish, needs_name) = match (address.room.clone(), matches.subcommand()) {
-        (Some(id), None) => (
-            Wish::Room {
-                id,
-                watch: flags.is_on("watch"),
-            },
-            !flags.is_on("watch"),
-        ),
+        (Some(id), None) => {
+            let watch = flags.is_on("watch") || address.watch;
+            (Wish::Room { id, watch }, !watch)
+        }
         (None, Some(_)) if !flags.is_on("watch") => {
             let (cabinet, matches) = game(context, matches)?;
             (
@@ -234,7 +231,7 @@ fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
     }
     address.key = flags.get("key").or(address.key);
     let given = flags.get::<String>("name").or(address.name.clone());
-    let name = match given
+    let mut name = match given
         .map(|name| name.parse::<Name>())
         .transpose()
         .map_err(usage)?
@@ -248,7 +245,17 @@ fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
         }
         name => name,
     };
-    let exit = context.attend(&mut Remote::connect(&context.store, address, name, wish)?)?;
+    let ask = |cause: &str, question: &str| {
+        if !plain::is_interactive() {
+            return Ok(None);
+        }
+        show(&format!("{cause}\n{question}: "))?;
+        Ok(plain::read_line())
+    };
+    let mut remote = signed_in(&mut address, &mut name, &ask, |address, name| {
+        Remote::connect(&context.store, address, name, &wish)
+    })?;
+    let exit = context.attend(&mut remote)?;
     go_on(context, exit, None)
 }
 

@@ -3,8 +3,9 @@
 use std::io;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
+use std::time::Duration;
 
-use arcade_game::engine::{Frame, Notice};
+use arcade_game::engine::{Decision, Frame, Notice};
 use arcade_store::Session;
 use ratatui::crossterm::event::Event;
 
@@ -110,4 +111,17 @@ pub fn typist(frame: &Frame) -> Option<&str> {
         .seat
         .filter(|_| is_shared && frame.update.your_turn)?;
     Some(&players.get(seat.index())?.name)
+}
+
+/// A decision with the commands that make it, which work once the `wait` is over.
+pub fn decision_text(decision: &Decision, wait: Duration) -> String {
+    let when = match wait.as_millis().div_ceil(1000) {
+        0 => String::new(),
+        seconds => format!(" In {seconds} s:"),
+    };
+    let choices = decision.choices.iter();
+    let choices: String = choices
+        .map(|choice| format!(" {} with {}.", choice.label, choice.line))
+        .collect();
+    format!("{}{when}{choices}", decision.text)
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::sync::mpsc;
+use std::time::Duration;
 
 use anyhow::Result;
 use arcade_game::Refusal;
@@ -9,7 +10,7 @@ use arcade_game::engine::{Action, Frame, MAX_LINE_BYTES, Notice};
 use arcade_store::Session;
 use serde_json::Value;
 
-use crate::link::{Link, Message, Reader, typist};
+use crate::link::{Link, Message, Reader, decision_text, typist};
 use crate::output::{self, aside, say, show};
 
 /// What the arcade says unasked. A bare transcript has no place for these.
@@ -210,7 +211,9 @@ impl Printer {
         }
         let scene = &frame.scene;
         let mut prompt = scene.screen.prompt.clone();
-        if scene.actions.contains(&Action::Again) {
+        if let Some(decision) = &scene.decision {
+            prompt = decision_text(decision, Duration::from_millis(decision.wait));
+        } else if scene.actions.contains(&Action::Again) {
             prompt = "Type !again, or !exit.".to_owned();
         } else if let Some(name) = typist(frame) {
             prompt = format!("{name}: {prompt}");

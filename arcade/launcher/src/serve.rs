@@ -3,13 +3,13 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::{Context as _, Result};
-use arcade_server::{Config, Limits};
+use arcade_server::wire::invitation;
+use arcade_server::{Config, Limits, Server};
 use arcade_store::Name;
 use clap::{ArgMatches, FromArgMatches};
 
 use crate::cli::Flags;
 use crate::context::Context;
-use crate::online::invitation;
 use crate::output::{aside, say, usage};
 use crate::qr::qr_code;
 use crate::terminal;
@@ -21,6 +21,7 @@ pub fn serve(context: &Context, matches: &ArgMatches) -> Result<()> {
         config.bind.set_ip(Ipv4Addr::UNSPECIFIED.into());
     }
     config.origins = flags.all("origin");
+    config.advertise = flags.get("advertise");
     config.limits = Limits::from_arg_matches(matches)?;
     config.log = aside;
     let stop = terminal::stop_signal()?;
@@ -37,16 +38,26 @@ pub fn serve(context: &Context, matches: &ArgMatches) -> Result<()> {
     .ok();
     if flags.is_on("lan") {
         say(&qr_code(server.url()).join("\n")).ok();
+        for (network, url) in server.other_urls() {
+            say(&format!(
+                "It is also at {url}. --advertise {network} puts that in its links."
+            ))
+            .ok();
+        }
     }
-    let owner = format!("{}/#key={}", server.local_url(), server.owner_key());
+    let owner = owner_link(&server);
     say(&format!(
-        "This link is for you alone, and signs in under any name: {owner}\n\
+        "This link is for you alone, and signs in under any name or hands one back: {owner}\n\
          Ctrl-C stops the server."
     ))
     .ok();
     context.ratings();
     stop();
     Ok(())
+}
+
+pub fn owner_link(server: &Server) -> String {
+    format!("{}/#key={}", server.local_url(), server.owner_key())
 }
 
 pub fn invite(context: &Context, matches: &ArgMatches) -> Result<()> {
@@ -68,7 +79,7 @@ pub fn invite(context: &Context, matches: &ArgMatches) -> Result<()> {
         .store
         .server_address()
         .unwrap_or_else(|| format!("http://{}", Config::default().bind));
-    let link = invitation(&url, &name, &key);
+    let link = invitation(&url, name.as_str(), &key);
     Ok(say(&format!(
         "A new key for {name}: {key}\nOpen {link}\nor add --key {key} to `arcade join`."
     ))?)

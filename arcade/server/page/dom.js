@@ -1,90 +1,132 @@
-// Building elements. Text only ever becomes a text node, so no name can be markup.
-
-/** @typedef {Node | string | false | null | undefined} Child */
+// Drawing. A view is described anew each time, and only what differs is changed, so an element
+// keeps its focus and stays under the finger. Text only ever becomes a text node, never markup.
 
 /**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, string | number | boolean | undefined>} attributes
- *   One that starts with `--` is a CSS variable.
+ * @typedef {Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>} Attributes
+ *   One that starts with `--` is a CSS variable, and one with `on` a handler. Another `key` makes
+ *   another element.
+ * @typedef {{tag: string, attributes: Attributes, children: Child[]}} View
+ * @typedef {View | Node | string | false | null | undefined} Child
+ */
+
+const SVG = "http://www.w3.org/2000/svg";
+/** @type {WeakMap<Node, View>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * @param {string} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ * @returns {View}
+ */
+export const h = (tag, attributes = {}, ...children) => ({ tag, attributes, children });
+
+/**
+ * Makes these the children of an element. One that is left out keeps its place.
+ * @param {Element} parent
  * @param {Child[]} children
  */
-export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value === false || value === undefined) continue;
-    if (name.startsWith("--")) element.style.setProperty(name, String(value));
-    else element.setAttribute(name, value === true ? "" : String(value));
-  }
-  fill(element, ...children);
-  return element;
-}
-
-/**
- * @param {Element} element
- * @param {Child[]} children
- */
-export function fill(element, ...children) {
-  element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
-}
-
-/**
- * @param {Child} label
- * @param {() => void} act
- * @param {Parameters<typeof h>[1]} attributes
- */
-export function button(label, act, attributes = {}) {
-  const element = h("button", { type: "button", ...attributes }, label);
-  element.addEventListener("click", act);
-  return element;
-}
-
-/**
- * @param {() => void} act
- * @param {Child[]} children
- */
-export function form(act, ...children) {
-  const element = h("form", {}, ...children);
-  element.addEventListener("submit", (event) => {
-    event.preventDefault();
-    act();
+export function render(parent, ...children) {
+  children.forEach((child, index) => {
+    const old = parent.childNodes[index];
+    const next = nodeFor(child, old);
+    // The old one may be a kept element, which has just moved into the new.
+    if (old?.parentNode !== parent) parent.insertBefore(next, parent.childNodes[index] ?? null);
+    else if (next !== old) old.replaceWith(next);
   });
+  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
+}
+
+/**
+ * An element that its owner keeps, and that is never made over into another.
+ * @param {View} view
+ */
+export function make(view) {
+  const element = /** @type {HTMLElement} */ (nodeFor(view));
+  drawnFrom.delete(element);
   return element;
 }
 
 /**
- * Opens a modal dialog, which is removed when it closes.
- * @param {string} title
+ * @param {Child} child
+ * @param {Node} [old]
+ * @returns {Node}
+ */
+function nodeFor(child, old) {
+  if (child instanceof Node) return child;
+  if (!child || typeof child === "string") {
+    const text = child || "";
+    return old instanceof Text && old.data === text ? old : new Text(text);
+  }
+  const before = old && drawnFrom.get(old);
+  const isSame = before?.tag === child.tag && before.attributes.key === child.attributes.key;
+  const element = /** @type {HTMLElement} */ (isSame ? old : blank(child.tag));
+  const was = isSame ? before.attributes : {};
+  for (const name of Object.keys({ ...was, ...child.attributes })) {
+    if (was[name] !== child.attributes[name]) set(element, name, child.attributes[name]);
+  }
+  drawnFrom.set(element, child);
+  render(element, ...child.children);
+  return element;
+}
+
+/** @param {string} tag */
+const blank = (tag) =>
+  ["svg", "path"].includes(tag) ? document.createElementNS(SVG, tag) : document.createElement(tag);
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} name
+ * @param {Attributes[string]} value
+ */
+function set(element, name, value) {
+  if (name === "key") return;
+  if (name.startsWith("--")) element.style.setProperty(name, String(value ?? ""));
+  else if (name.startsWith("on")) Object.assign(element, { [name]: value });
+  else if (value === false || value === null || value === undefined) element.removeAttribute(name);
+  else element.setAttribute(name, value === true ? "" : String(value));
+  if (name === "value" && element instanceof HTMLInputElement) element.value = String(value ?? "");
+}
+
+/**
+ * One that is `off` can still hold the focus, so that a keyboard doesn't lose its place.
+ * @param {Child | Child[]} label
+ * @param {() => unknown} act
+ * @param {Attributes} attributes
+ */
+export function button(label, act, { off, ...attributes } = {}) {
+  const state = off ? { "aria-disabled": "true" } : { onclick: () => void act() };
+  return h("button", { type: "button", ...state, ...attributes }, ...[label].flat());
+}
+
+/**
+ * @param {(values: Record<string, string>) => unknown} act Takes the fields by their names.
+ * @param {Attributes} attributes
  * @param {Child[]} children
  */
-export function dialog(title, ...children) {
-  const element = h("dialog", { "aria-label": title }, h("h2", {}, title), ...children);
-  element.append(button("×", () => element.close(), { class: "close", "aria-label": "Close" }));
-  element.addEventListener("close", () => element.remove());
-  document.body.append(element);
-  element.showModal();
-  return element;
+export function form(act, attributes, ...children) {
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const fields = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    /** @type {Record<string, string>} */
+    const values = {};
+    fields.forEach((value, name) => (values[name] = String(value).trim()));
+    act(values);
+  };
+  return h("form", { onsubmit, ...attributes }, ...children);
 }
 
-/**
- * @param {string} question
- * @param {string} verb
- * @param {() => void} act
- */
-export function confirmFirst(question, verb, act) {
-  const agree = () => {
-    asked.close();
-    act();
-  };
-  const cancel = button("Cancel", () => asked.close());
-  const buttons = h("div", { class: "buttons" }, cancel, button(verb, agree, { class: "primary" }));
-  const asked = dialog(question, buttons);
-}
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /**
  * Has a screen reader say something.
  * @param {string} text
  */
 export function announce(text) {
-  document.getElementById("announcer")?.replaceChildren(h("p", {}, text));
+  byId("announcer").replaceChildren(make(h("p", {}, text)));
 }
+
+/** @param {string} text */
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);

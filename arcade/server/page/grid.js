@@ -1,12 +1,16 @@
 // A board. It outlives the frames, so that its cursor and its scrolling do.
 
-import { announce, button, fill, h } from "./dom.js";
+import { announce, button, capitalized, h, make, render } from "./dom.js";
 
 /** @import {Grid} from "./types.js" */
 /** @typedef {{x: number, y: number}} Square */
 
 /** Of a larger board, only the squares in sight are made. */
 const MOST_SQUARES = 900;
+/** In pixels. A board whose squares would be smaller scrolls. */
+const SIDE = { least: 22, most: 72, leastSmall: 5 };
+const LABEL = 16;
+const TITLE = 18;
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -43,39 +47,37 @@ export class Board {
   #scrolled = { left: 0, top: 0 };
   /** @type {Square | null} */
   #toReveal = null;
-  #squares = h("div", { class: "layer" });
-  #preview = h("div", { class: "preview" });
-  #sea = h("div", { class: "sea" });
-  #letters = h("div", { class: "letters", "aria-hidden": "true" });
-  #numbers = h("div", { class: "numbers", "aria-hidden": "true" });
-  #window = h("div", { class: "window", role: "application", tabindex: 0 });
-  #controls = h("div", { class: "buttons" });
-  element = h("section", { class: "board" });
+  #side = SIDE.least;
+  #isAllowed = false;
+  #squares = make(h("div", { "aria-hidden": "true" }));
+  #preview = make(h("div", { class: "preview" }));
+  #sea = make(h("div", { class: "sea" }));
+  #window = make(h("div", { class: "window", role: "application", tabindex: 0 }));
+  element = make(h("div", { class: "board" }));
 
   /**
    * @param {Grid} grid
-   * @param {number} index Among the screen's boards.
    * @param {(line: string) => void} send
+   * @param {() => void} aimed
    */
-  constructor(grid, index, send) {
+  constructor(grid, send, aimed) {
     this.grid = grid;
     this.send = send;
-    this.#window.dataset.focus = `board ${index}`;
-    this.#window.append(this.#letters, this.#numbers, this.#sea);
-    this.#window.addEventListener("keydown", (event) => this.#key(event));
-    this.#window.addEventListener("scroll", () => {
+    this.aimed = aimed;
+    this.#window.onkeydown = (event) => this.#key(event);
+    this.#window.onscroll = () => {
       this.#scrolled = { left: this.#window.scrollLeft, top: this.#window.scrollTop };
       if (this.#isLarge) this.#drawSquares();
-    });
-    this.#sea.addEventListener("pointermove", (event) => {
-      if (event.pointerType === "mouse") this.#aim(this.#under(event));
-    });
-    this.#sea.addEventListener("click", (event) => this.#tap(this.#under(event)));
-    this.#sea.addEventListener("contextmenu", (event) => {
+    };
+    this.#sea.onpointermove = (event) => {
+      if (event.pointerType === "mouse") this.#aimAndTell(this.#under(event));
+    };
+    this.#sea.onclick = (event) => this.#tap(this.#under(event));
+    this.#sea.oncontextmenu = (event) => {
       if (this.grid.brushes.length < 2) return;
       event.preventDefault();
       this.#turn();
-    });
+    };
   }
 
   get #columns() {
@@ -108,22 +110,74 @@ export class Board {
       const { x, y } = squareAt(at);
       return h("div", { class: `hull ${tone}`, "--x": x, "--y": y, "--w": width, "--h": height });
     });
-    fill(this.#sea, h("div", { class: "layer" }, ...hulls), this.#squares, this.#preview);
-    fill(this.#letters, ...range(0, this.#columns).map((x) => h("span", {}, columnName(x))));
-    fill(this.#numbers, ...grid.rows.map((_, y) => h("span", {}, String(y + 1))));
-    fill(this.element, grid.title && h("h3", {}, grid.title), this.#window, this.#controls);
+    const letters = range(0, this.#columns).map((x) => h("span", {}, columnName(x)));
+    const numbers = grid.rows.map((_, y) => h("span", {}, String(y + 1)));
+    this.#sea.classList.toggle("pieces", hulls.length === 0);
+    render(this.#sea, h("div", {}, ...hulls), this.#squares, this.#preview);
+    render(
+      this.#window,
+      h("div", { class: "letters", "aria-hidden": "true" }, ...letters),
+      h("div", { class: "numbers", "aria-hidden": "true" }, ...numbers),
+      this.#sea,
+    );
+    render(this.element, grid.title && h("h2", {}, grid.title), this.#window);
     this.#aim(this.#cursor);
+    return this;
+  }
+
+  /**
+   * Takes the largest squares that fit, and gives the height that it then has.
+   * @param {number} width
+   * @param {number} height
+   * @param {boolean} isSmall A small board has no letters or numbers.
+   */
+  fit(width, height, isSmall) {
+    const [label, title] = isSmall ? [0, 0] : [LABEL, this.grid.title ? TITLE : 0];
+    const fitting = Math.min(
+      (width - label) / this.#columns,
+      (height - title - label) / this.#symbols.length,
+    );
+    this.#side = Math.max(
+      isSmall ? SIDE.leastSmall : SIDE.least,
+      Math.min(Math.floor(fitting), SIDE.most),
+    );
+    this.element.classList.toggle("small", isSmall);
+    this.#window.tabIndex = isSmall ? -1 : 0;
+    for (const [name, value] of Object.entries({
+      side: this.#side,
+      label,
+      width,
+      height: height - title,
+    })) {
+      this.element.style.setProperty(`--${name}`, `${value}px`);
+    }
+    return Math.min(height, title + label + this.#side * this.#symbols.length);
+  }
+
+  /** The buttons that turn the brush, and that use it where there is no mouse. */
+  controls() {
+    const [brush, at] = [this.#brush, this.#isAllowed && this.#cursor];
+    const label = `${capitalized(brush?.verb ?? "")} ${at ? this.#placeName(at) : ""}`;
+    return [
+      this.grid.brushes.length > 1 && button("Turn", () => this.#turn(), { class: "repeats" }),
+      brush && button(label, () => this.#paint(), { class: "act primary", off: !at }),
+    ];
+  }
+
+  focus() {
+    this.#window.focus({ preventScroll: true });
   }
 
   /** Call this once the element is in the page. */
   settle() {
     this.#window.scrollTo(this.#scrolled);
     if (this.#toReveal) this.#reveal(this.#toReveal);
+    this.#toReveal = null;
     this.#drawSquares();
   }
 
   #drawSquares() {
-    const side = this.#sea.clientWidth / this.#columns || 1;
+    const side = this.#side;
     const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.#window;
     /** @type {(scroll: number, length: number, count: number) => number[]} */
     const inSight = (scroll, length, count) =>
@@ -132,15 +186,21 @@ export class Board {
         : range(0, count);
     const columns = inSight(scrollLeft, clientWidth, this.#columns);
     const rows = inSight(scrollTop, clientHeight, this.#symbols.length);
-    fill(this.#squares, ...rows.flatMap((y) => columns.map((x) => this.#drawSquare({ x, y }))));
+    render(this.#squares, ...rows.flatMap((y) => columns.map((x) => this.#drawSquare({ x, y }))));
   }
 
   /** @param {Square} square */
   #drawSquare(square) {
     const [name, tone] = [nameOf(square), this.#markAt(square)?.tone ?? "plain"];
     const classes = `square ${tone}${name === this.grid.last ? " last" : ""}`;
-    const attributes = { class: classes, "data-square": name, "--x": square.x, "--y": square.y };
-    return h("div", { ...attributes, "aria-hidden": "true" }, this.#symbols[square.y][square.x]);
+    const attributes = {
+      class: classes,
+      key: name,
+      "data-square": name,
+      "--x": square.x,
+      "--y": square.y,
+    };
+    return h("div", attributes, this.#symbols[square.y][square.x]);
   }
 
   /** @param {Square} square */
@@ -184,13 +244,16 @@ export class Board {
     for (const [name, value] of Object.entries({ x: at?.x, y: at?.y, w: width, h: tall })) {
       this.#preview.style.setProperty(`--${name}`, String(value ?? 0));
     }
-    const turn = button("Turn", () => this.#turn(), { "data-focus": "turn" });
-    const label = `${brush?.verb} ${at && isAllowed ? this.#placeName(at) : ""}`;
-    const act = button(label, () => this.#paint(), { class: "act", disabled: !isAllowed });
-    const wasTurning = this.#controls.contains(document.activeElement);
-    fill(this.#controls, this.grid.brushes.length > 1 && turn, brush && act);
-    if (wasTurning) turn.focus();
-    return isAllowed;
+    this.#isAllowed = isAllowed;
+  }
+
+  /** @param {Square} square */
+  #aimAndTell(square) {
+    const before = this.#cursor && nameOf(this.#cursor);
+    this.#aim(square);
+    const hasMoved = before !== (this.#cursor && nameOf(this.#cursor));
+    if (hasMoved) this.aimed();
+    return hasMoved;
   }
 
   /**
@@ -198,9 +261,7 @@ export class Board {
    * @param {Square} square
    */
   #tap(square) {
-    const before = this.#cursor && nameOf(this.#cursor);
-    this.#aim(square);
-    if (this.#cursor && before === nameOf(this.#cursor)) this.#paint();
+    if (!this.#aimAndTell(square)) this.#paint();
   }
 
   /** @param {Square} square */
@@ -217,12 +278,14 @@ export class Board {
   #turn() {
     this.#turns += 1;
     this.#aim(this.#cursor ?? { x: 0, y: 0 });
+    this.aimed();
     announce(`${this.#brush?.width} wide, ${this.#brush?.height} high`);
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
     const step = ARROWS[event.key];
+    if (event.repeat && !step) return;
     if (event.key === " " && this.grid.brushes.length > 1) this.#turn();
     else if (this.#cursor && (event.key === "Enter" || event.key === " ")) this.#paint();
     else if (step || event.key === "Enter") this.#move(step ?? [0, 0]);
@@ -233,17 +296,17 @@ export class Board {
   /** @param {[number, number]} step */
   #move([across, down]) {
     const from = this.#cursor;
-    const isAllowed = this.#aim(from ? { x: from.x + across, y: from.y + down } : { x: 0, y: 0 });
+    this.#aimAndTell(from ? { x: from.x + across, y: from.y + down } : { x: 0, y: 0 });
     if (!this.#cursor) return;
     const mark = this.#markAt(this.#cursor);
-    const verdict = this.#brush && !isAllowed ? ", not allowed" : "";
+    const verdict = this.#brush && !this.#isAllowed ? ", not allowed" : "";
     announce(`${nameOf(this.#cursor)}, ${mark?.meaning || mark?.symbol}${verdict}`);
     this.#reveal(this.#cursor);
   }
 
   /** @param {Square} square */
   #reveal({ x, y }) {
-    const side = this.#sea.clientWidth / this.#columns;
+    const side = this.#side;
     /** @type {(scroll: number, length: number, at: number) => number} */
     const nearest = (scroll, length, at) =>
       Math.min(Math.max(scroll, (at + 3) * side - length), (at - 1) * side);

@@ -1,250 +1,265 @@
-// The games, the form that is made from a game's flags, the saves and the leaderboard.
+// The lobby: the player's own matches, who else is here, the games and the leaderboard.
 
-import { button, confirmFirst, dialog, fill, form, h } from "./dom.js";
+import { button, h, make, render } from "./dom.js";
+import { drawing, icon } from "./icons.js";
+import { byMatch, showSaves } from "./saves.js";
 import { table } from "./screen.js";
+import { askOptions } from "./setup.js";
+import { screenChanged } from "./taps.js";
 
-/** @import {Field, Game, Room, Save, Standing, Wish} from "./types.js" */
-/**
- * @typedef {object} Desk
- * @property {(wish: Wish, needsName: boolean) => void} go
- * @property {() => void} changePlayer
- * @property {(save: string) => void} deleteSave
- */
+/** @import {Child} from "./dom.js" */
+/** @import {Desk, Game, Posting, Response, Room, Save, Standing} from "./types.js" */
 
-/** @type {[string, string][]} */
-const PEOPLE = [
-  ["friend", "A friend, by link"],
-  ["human", "Anyone who is waiting"],
-  ["round-robin", "A round-robin tournament"],
-  ["knockout", "A knockout tournament"],
-];
+/** A longer list would push the games off a phone's screen. */
+const FIRST_ROWS = 3;
+const LEADERS = 10;
 
 export class Lobby {
-  #player = h("div", { class: "players" });
-  #rooms = h("section", { class: "panel", hidden: true });
-  #saves = h("section", { class: "panel", hidden: true });
-  #leaders = h("section", { class: "panel" });
+  element = make(h("div", { class: "lobby" }));
+  /** @type {Game[]} */
+  #games = [];
   /** @type {Standing[]} */
   #standings = [];
-  /** @type {string | undefined} */
-  #name;
-  error = h("p", { class: "error", role: "alert" });
+  /** @type {{name: string, rating: number} | null} */
+  #player = null;
+  /** @type {{rooms: Room[], saves: Save[], waiting: Posting[], tournaments: Posting[], matches: Posting[]}} */
+  #lists = { rooms: [], saves: [], waiting: [], tournaments: [], matches: [] };
+  /** @type {Set<string>} The headings of the lists that are shown whole. */
+  #unfolded = new Set();
+  #layout = "";
 
-  /**
-   * @param {Game[]} games
-   * @param {Desk} desk
-   */
-  constructor(games, desk) {
-    this.games = games;
+  /** @param {Desk} desk */
+  constructor(desk) {
     this.desk = desk;
-    const sign = h("h1", {}, h("img", { src: "/page/icon.svg", alt: "" }), "Arcade");
-    const cards = h("div", { class: "cards" }, ...games.map((game, at) => this.#card(game, at)));
-    const panels = h("div", { class: "panels" }, this.#saves, this.#leaders);
-    const main = h("main", {}, this.error, this.#rooms, cards, panels);
-    this.element = h("div", { class: "lobby" }, h("header", {}, sign, this.#player), main);
   }
 
-  /** @param {string | undefined} name */
-  async refresh(name) {
-    this.#name = name;
-    this.#drawStandings();
-    const answer = await fetch("/api/ratings").catch(() => null);
-    if (answer?.ok) this.#standings = await answer.json();
-    this.#drawStandings();
+  /** @param {{name: string, rating: number} | null} player */
+  async open(player) {
+    if (player?.name !== this.#player?.name) Object.assign(this.#lists, { rooms: [], saves: [] });
+    this.#player = player;
+    this.#draw();
+    if (this.#games.length === 0) this.#games = (await fetched("/api/games")) ?? [];
+    this.#draw();
+    this.#standings = (await fetched("/api/ratings")) ?? this.#standings;
+    this.#draw();
   }
 
-  /** @param {Room[]} rooms */
-  showRooms(rooms) {
-    /** @param {Room} room */
-    const item = ({ id, game, vs, age }) => {
-      const go = () => this.desk.go({ kind: "room", id, watch: false }, true);
-      const title = h("b", {}, `${this.#titleOf(game)} vs ${vs}`);
-      const facts = h("div", {}, title, h("small", {}, `Last move ${age}`));
-      return h("li", {}, facts, button("Return to your match", go, { class: "primary" }));
-    };
-    this.#rooms.hidden = rooms.length === 0;
-    fill(this.#rooms, h("ul", { class: "saves" }, ...rooms.map(item)));
+  /** @param {Response} lists */
+  take(lists) {
+    Object.assign(this.#lists, lists);
+    this.#draw();
   }
 
-  /** @param {Save[]} saves */
-  showSaves(saves) {
-    this.#saves.hidden = saves.length === 0;
-    const list = h("ul", { class: "saves" }, ...saves.map((save) => this.#save(save)));
-    fill(this.#saves, h("h2", {}, "Your matches and saves"), list);
-  }
-
-  #drawStandings() {
-    const own = this.#standings.find(({ name }) => name === this.#name);
-    const badge = h("span", { class: "badge mine" }, h("b", {}, this.#name));
-    badge.append(h("small", {}, String(own?.rating ?? "")));
-    const change = button(this.#name ? "Change player" : "Sign in", this.desk.changePlayer);
-    fill(this.#player, this.#name && badge, change);
-
-    const played = this.games.filter(({ id }) => this.#standings.some(({ games }) => games[id]));
-    const rows = this.#standings.map(({ rank, name, rating, games }) => {
-      const tallies = played
-        .map(({ id }) => games[id])
-        .map((it) => it && `${it.wins}–${it.losses}`);
-      const cells = [rank, name === this.#name ? `${name} (you)` : name, rating, ...tallies];
-      return cells.map((it) => ({
-        text: String(it ?? ""),
-        tone: name === this.#name ? "mine" : "",
-      }));
-    });
-    const headings = ["#", "Player", "Rating", ...played.map(({ title }) => `${title} W–L`)];
-    const body = rows.length > 0 ? table({ headings, rows }) : h("p", {}, "Nobody has played yet.");
-    fill(this.#leaders, h("h2", {}, "Leaderboard"), body);
+  #draw() {
+    const { rooms, saves, waiting, tournaments, matches } = this.#lists;
+    const saved = byMatch(saves);
+    /** @type {(over: boolean) => Child[]} */
+    const savedRows = (over) =>
+      saved.filter(([latest]) => latest.over === over).map((ofOne) => this.#saved(ofOne));
+    const own = [...rooms.map((room) => this.#room(room)), ...savedRows(false)];
+    const others = matches.filter(({ id }) => !rooms.some((room) => room.id === id));
+    const layout = JSON.stringify([
+      own.length,
+      ...[waiting, tournaments, others].map((list) => list.map(({ id }) => id)),
+    ]);
+    if (layout !== this.#layout) screenChanged();
+    this.#layout = layout;
+    const rating =
+      this.#standings.find(({ name }) => name === this.#player?.name)?.rating ??
+      this.#player?.rating;
+    const who = this.#player
+      ? [h("b", {}, this.#player.name), h("small", {}, ` ${rating}`)]
+      : ["Sign in"];
+    render(
+      this.element,
+      h(
+        "header",
+        {},
+        h("h1", {}, h("img", { src: "/page/icon.svg", alt: "" }), "Arcade"),
+        button([icon("player"), ...who], this.desk.showAccount, { class: "chip account" }),
+      ),
+      h(
+        "main",
+        {},
+        h(
+          "div",
+          { class: "live" },
+          this.#section("Your matches", own),
+          this.#section(
+            "Waiting for an opponent",
+            waiting.map((posting) => this.#posting(posting, "Join")),
+          ),
+          this.#section(
+            "Tournaments",
+            tournaments.map((posting) => this.#posting(posting, "Open")),
+          ),
+          this.#section(
+            "Playing now",
+            others.map((posting) => this.#posting(posting, "Watch")),
+          ),
+        ),
+        h(
+          "section",
+          { class: "games" },
+          h("h2", {}, "Games"),
+          h("div", { class: "cards" }, ...this.#games.map((game) => this.#card(game))),
+        ),
+        h(
+          "div",
+          { class: "past" },
+          this.#leaderboard(),
+          this.#section("Saved endings", savedRows(true)),
+        ),
+      ),
+    );
   }
 
   /**
-   * @param {Game} game
-   * @param {number} index
+   * @param {string} heading
+   * @param {Child[]} rows
    */
-  #card(game, index) {
+  #section(heading, rows) {
+    if (rows.length === 0) return null;
+    const [shown, more] = this.#folded(heading, rows, FIRST_ROWS);
+    return h(
+      "section",
+      { "aria-label": heading },
+      h("h2", {}, heading),
+      h("div", { class: "panel" }, h("ul", {}, ...shown), more),
+    );
+  }
+
+  /**
+   * The rows to show, and the button for the rest.
+   * @template Row
+   * @param {string} heading
+   * @param {Row[]} rows
+   * @param {number} most
+   * @returns {[Row[], Child]}
+   */
+  #folded(heading, rows, most) {
+    if (rows.length <= most || this.#unfolded.has(heading)) return [rows, null];
+    const unfold = () => {
+      this.#unfolded.add(heading);
+      this.#draw();
+    };
+    return [
+      rows.slice(0, most),
+      button(`Show all ${rows.length}`, unfold, { class: "bare unfold" }),
+    ];
+  }
+
+  /** @param {Room} room */
+  #room({ id, game, vs, age }) {
+    const go = () => this.desk.go({ kind: "room", id, watch: false }, true);
+    return this.#row(
+      game,
+      `${this.#titleOf(game)} vs ${vs}`,
+      `Last move ${age}`,
+      button("Return", go, { class: "primary" }),
+    );
+  }
+
+  /** @param {Save[]} saves Of one match. */
+  #saved(saves) {
+    const [{ game, vs, progress, age, over, name }] = saves;
+    const title = this.#titleOf(game) + (vs ? ` vs ${vs}` : "");
+    const go = () => this.desk.go({ kind: "load", save: name, replay: over }, true);
+    const named = saves.find((save) => !save.autosave)?.name;
+    return this.#row(
+      game,
+      title,
+      [named, progress, age].filter(Boolean).join(" · "),
+      button(over ? "Replay" : "Continue", go, { class: "tinted" }),
+      button(icon("more"), () => showSaves(title, saves, this.desk), {
+        class: "bare",
+        "aria-label": `More for ${title}`,
+      }),
+    );
+  }
+
+  /**
+   * @param {Posting} posting
+   * @param {"Join" | "Open" | "Watch"} verb
+   */
+  #posting({ id, game, title, remark }, verb) {
+    const watch = verb === "Watch";
+    const go = () => this.desk.go({ kind: "room", id, watch }, !watch);
+    return this.#row(
+      game,
+      title,
+      `${this.#titleOf(game)} · ${remark}`,
+      button(verb, go, { class: "tinted" }),
+    );
+  }
+
+  /**
+   * @param {string} game
+   * @param {string} title
+   * @param {string} remark
+   * @param {Child[]} buttons
+   */
+  #row(game, title, remark, ...buttons) {
+    const facts = h("div", { class: "facts" }, h("b", {}, title), h("small", {}, remark));
+    return h("li", { "aria-label": title }, this.#emblem(game), facts, ...buttons);
+  }
+
+  /** @param {Game} game */
+  #card(game) {
     const play = () => this.desk.go({ kind: "play", game: game.id, flags: [] }, game.rated);
     const more = game.seats > 1 ? "Friends and options" : game.form.length > 0 && "Options";
     return h(
       "article",
-      { class: "card", "aria-label": game.title, "--hue": 250 + 67 * index },
-      h("span", { class: "monogram", "aria-hidden": "true" }, game.id[0]),
-      h("h2", {}, game.title),
-      h("p", {}, game.description),
+      { class: "card", "aria-label": game.title },
+      this.#emblem(game.id),
+      h("div", { class: "facts" }, h("h3", {}, game.title), h("p", {}, game.description)),
       h(
         "div",
         { class: "buttons" },
         button("Play", play, { class: "primary" }),
-        more && button(more, () => this.#askOptions(game)),
+        more && button(more, () => askOptions(game, this.desk)),
       ),
     );
+  }
+
+  /** @param {string} id */
+  #emblem(id) {
+    const index = this.#games.findIndex((game) => game.id === id);
+    const path = this.#games[index]?.emblem;
+    return h(
+      "span",
+      { class: "emblem", "aria-hidden": "true", "--hue": 215 + 137 * index },
+      path ? drawing(path, "") : id[0],
+    );
+  }
+
+  #leaderboard() {
+    if (this.#standings.length === 0) return null;
+    const rows = this.#standings.map(({ rank, name, rating, games }) => {
+      const isOwn = name === this.#player?.name;
+      /** @param {"wins" | "losses"} kind */
+      const sum = (kind) => Object.values(games).reduce((all, tally) => all + tally[kind], 0);
+      const cells = [
+        rank,
+        isOwn ? `${name} (you)` : name,
+        rating,
+        `${sum("wins")}–${sum("losses")}`,
+      ];
+      return cells.map((cell) => ({ text: String(cell), tone: isOwn ? "mine" : "" }));
+    });
+    const [shown, more] = this.#folded("Leaderboard", rows, LEADERS);
+    const list = table({ headings: ["#", "Player", "Points", "W–L"], rows: shown });
+    return h("section", {}, h("h2", {}, "Leaderboard"), h("div", { class: "panel" }, list, more));
   }
 
   /** @param {string} game */
   #titleOf(game) {
-    return this.games.find(({ id }) => id === game)?.title ?? game;
-  }
-
-  /** @param {Save} save */
-  #save(save) {
-    const title = this.#titleOf(save.game);
-    /** @param {boolean} replay */
-    const open = (replay) => this.desk.go({ kind: "load", save: save.name, replay }, true);
-    const remove = () => this.desk.deleteSave(save.name);
-    const facts = [save.progress, save.age, save.name].join(" · ");
-    return h(
-      "li",
-      { "aria-label": save.name },
-      h("div", {}, h("b", {}, save.vs ? `${title} vs ${save.vs}` : title), h("small", {}, facts)),
-      h(
-        "div",
-        { class: "buttons" },
-        !save.over && button("Continue", () => open(false)),
-        button("Replay", () => open(true)),
-        button("Delete", () => confirmFirst(`Delete ${save.name}?`, "Delete", remove)),
-      ),
-    );
-  }
-
-  /** @param {Game} game */
-  #askOptions(game) {
-    /** @type {[string, string][]} */
-    const bots = game.opponents.map((bot) => [
-      bot.name,
-      `Computer, ${bot.name}: ${bot.description}`,
-    ]);
-    const versus = select([...bots, ...PEOPLE], game.opponents.find((it) => it.is_default)?.name);
-    const fields = game.form.map((field) => ({ field, input: inputFor(field) }));
-    const entrants = h("input", { type: "number", min: 0, max: 255, value: 0 });
-    const clock = h("input", { type: "number", min: 1, placeholder: "default" });
-    const practice = h("input", { type: "checkbox" });
-    const rows = {
-      entrants: labelled("Bots", "How many of the entrants the computer plays", entrants),
-      clock: labelled("Clock", "Seconds for a move: 60, or none between friends", clock),
-    };
-    const isTournament = () => ["round-robin", "knockout"].includes(versus.value);
-    const adapt = () => {
-      rows.entrants.hidden = !isTournament();
-      rows.clock.hidden = game.seats < 2 || bots.some(([name]) => name === versus.value);
-    };
-    versus.addEventListener("change", adapt);
-    adapt();
-
-    const start = () => {
-      const flags = fields.flatMap(({ field, input }) => flagsOf(field, input));
-      /** @type {Wish} */
-      const wish = { kind: "play", game: game.id, flags, practice: practice.checked };
-      if (isTournament()) [wish.tournament, wish.bots] = [versus.value, Number(entrants.value)];
-      else if (game.seats > 1) wish.vs = versus.value;
-      if (clock.value && !rows.clock.hidden) wish.clock = Number(clock.value);
-      this.desk.go(wish, game.rated);
-    };
-    const suggestions = game.suggestions.map(([label, flags]) =>
-      button(label, () => fields.forEach(({ field, input }) => setFrom(flags, field, input))),
-    );
-    const body = form(
-      start,
-      game.seats > 1 && labelled("Opponent", "", versus),
-      rows.entrants,
-      rows.clock,
-      h("div", { class: "buttons suggestions" }, ...suggestions),
-      ...fields.map(({ field, input }) =>
-        labelled(field.flag.replace("-", " "), field.help, input),
-      ),
-      game.rated && labelled("Practice", "Pay no points", practice),
-      h("p", { class: "error", role: "alert" }),
-      h("button", { class: "primary" }, "Start"),
-    );
-    dialog(game.title, body);
+    return this.#games.find(({ id }) => id === game)?.title ?? game;
   }
 }
 
-/**
- * @param {string} name
- * @param {string} help
- * @param {HTMLElement} input
- */
-function labelled(name, help, input) {
-  const text = h("span", {}, h("b", {}, name), help && h("small", {}, help));
-  return h("label", { class: "field" }, text, input);
-}
-
-/**
- * @param {[string, string][]} options Each a value and a label.
- * @param {string | null | undefined} chosen
- */
-function select(options, chosen) {
-  const items = options.map(([value, text]) =>
-    h("option", { value, selected: value === chosen }, text),
-  );
-  return h("select", {}, ...items);
-}
-
-/** @param {Field} field */
-function inputFor(field) {
-  if (field.kind === "switch") return h("input", { type: "checkbox" });
-  if (field.kind !== "choice") return h("input", { placeholder: field.default ?? "default" });
-  /** @type {[string, string][]} */
-  const options = field.values.map(([value, help]) => [value, help ? `${value}: ${help}` : value]);
-  return select(field.default ? options : [["", "default"], ...options], field.default);
-}
-
-/**
- * @param {Field} field
- * @param {HTMLInputElement | HTMLSelectElement} input
- */
-function flagsOf({ flag, kind }, input) {
-  if (kind === "switch") return "checked" in input && input.checked ? [`--${flag}`] : [];
-  return input.value.trim() ? [`--${flag}=${input.value.trim()}`] : [];
-}
-
-/**
- * Sets a field as a suggestion's flags say, or else to its default.
- * @param {string} flags
- * @param {Field} field
- * @param {HTMLInputElement | HTMLSelectElement} input
- */
-function setFrom(flags, field, input) {
-  const words = flags.split(/[\s=]+/);
-  const at = words.indexOf(`--${field.flag}`);
-  if (field.kind === "switch" && "checked" in input) input.checked = at >= 0;
-  else input.value = at >= 0 ? words[at + 1] : (field.default ?? "");
+/** @param {string} path */
+async function fetched(path) {
+  const answer = await fetch(path).catch(() => null);
+  return answer?.ok ? answer.json() : null;
 }

@@ -1,143 +1,150 @@
-// Moves between the lobby and a match, and asks for a name when one is needed.
+// Moves between the lobby and a match, and passes each message to whoever it is for.
 
-import { Connection } from "./connection.js";
-import { button, dialog, fill, form, h } from "./dom.js";
+import { Account } from "./account.js";
+import { byId, render } from "./dom.js";
+import { Dialog, addLayer, setAddress, toast } from "./layers.js";
 import { Lobby } from "./lobby.js";
+import { Names } from "./names.js";
+import { Place } from "./place.js";
 import { Play } from "./play.js";
+import { Socket } from "./socket.js";
 
-/** @import {Frame, Wish} from "./types.js" */
+/** @import {Frame, Response, Wish} from "./types.js" */
 
-const IN_A_MATCH = "match";
+const LOBBY_EVERY_MS = 2000;
+const NOT_PLAYED = "Your last move was not played. Look at the position, and make it again.";
 
-const view = /** @type {HTMLElement} */ (document.getElementById("view"));
-/** @type {Play | null} */
-let play = null;
+const socket = new Socket({
+  status: (trouble) => render(byId("offline"), trouble),
+  closed() {
+    isReady = false;
+    place.disconnected();
+  },
+  message: receive,
+});
+const account = new Account();
+const place = new Place(socket);
+const names = new Names(account, () => socket.open());
+const lobby = new Lobby({
+  go,
+  showAccount: () => names.showAccount(),
+  deleteSave: (save) => socket.send({ type: "delete", save }),
+});
+
+let isReady = false;
+/** @type {{view: Play, removeLayer: () => void} | null} */
+let match = null;
 /** @type {(() => void) | null} What to do once the connection is ready. */
 let whenReady = null;
-/** @type {HTMLDialogElement | null} */
-let nameDialog = null;
+/** @type {((error: string) => void) | undefined} Shows a refusal in the form that has led to it. */
+let complain;
 
-const connection = new Connection({
-  status: (online) => document.getElementById("offline")?.toggleAttribute("hidden", online),
-  ready,
-  frame: showFrame,
-  saves: (saves) => lobby.showSaves(saves),
-  rooms: (rooms) => lobby.showRooms(rooms),
-  warning: (text) => play?.note(text),
-  refused,
-});
-
-const lobby = new Lobby(await (await fetch("/api/games")).json(), {
-  go,
-  changePlayer: () => askName(null),
-  deleteSave: (save) => connection.ask({ type: "delete", save }),
-});
-
-function ready() {
-  const next = whenReady;
-  whenReady = null;
-  if (connection.player) nameDialog?.close();
-  if (!connection.place) showLobby();
-  next?.();
+/** @param {Response} response */
+function receive(response) {
+  switch (response.type) {
+    case "greeting":
+      return void signIn();
+    case "entered":
+      return void (place.entered(response.resumed, response.lines) && toast(NOT_PLAYED));
+    case "frame":
+      return void (place.takeFrame(response) && showFrame(response));
+    case "warning":
+      return toast(response.text);
+    case "refused":
+      place.forget();
+      showLobby();
+      return (complain ?? toast)(response.error);
+    default:
+      return lobby.take(response);
+  }
 }
 
-/** @param {string} error */
-function refused(error) {
-  showLobby();
-  // The dialog that asked stays open, so that nothing typed in it is lost.
-  fill([...document.querySelectorAll("dialog .error")].at(-1) ?? lobby.error, error);
+async function signIn() {
+  const refusal = await account.signIn(socket);
+  const next = whenReady;
+  [isReady, whenReady] = [true, null];
+  place.connected(account.player?.name);
+  names.answered(refusal);
+  next?.();
+  if (!place.held) showLobby();
 }
 
 /**
  * @param {Wish} wish
  * @param {boolean} needsName
+ * @param {(error: string) => void} [onRefusal]
  */
-function go(wish, needsName) {
-  fill(lobby.error);
-  if (needsName && !connection.player) askName(wish);
-  else connection.enter(wish);
-}
-
-/** @param {Wish | null} wish Where to go once signed in. */
-function askName(wish) {
-  const input = h("input", { required: true, maxlength: 64, autocomplete: "nickname" });
-  const signIn = () => {
-    whenReady = wish && (() => connection.enter(wish));
-    connection.signIn(input.value);
-  };
-  const watch = wish?.kind === "room" && (() => connection.enter({ ...wish, watch: true }));
-  const body = form(
-    signIn,
-    h("label", { class: "field" }, h("b", {}, "Your name"), input),
-    h("p", { class: "faint" }, "A new name becomes yours, and this browser keeps its key."),
-    h("p", { class: "error", role: "alert" }),
-    h(
-      "div",
-      { class: "buttons" },
-      h("button", { class: "primary" }, "Go on"),
-      watch && button("Just watch", watch),
-    ),
-  );
-  nameDialog = dialog("Who is playing?", body);
+function go(wish, needsName, onRefusal) {
+  complain = onRefusal;
+  if (!needsName || account.hasName) return place.enter(wish);
+  const watch = wish.kind === "room" && (() => place.enter({ ...wish, watch: true }));
+  names.ask(() => place.enter(wish), watch);
 }
 
 /** @param {Frame} frame */
 function showFrame(frame) {
-  if (!play) {
-    for (const open of document.querySelectorAll("dialog")) open.close();
-    play = new Play((line) => connection.send(line), leave);
-    fill(view, play.element);
-    scrollTo(0, 0);
-    if (history.state !== IN_A_MATCH) history.pushState(IN_A_MATCH, "");
+  if (!match) {
+    Dialog.closeAll();
+    complain = undefined;
+    const view = new Play(place, leave);
+    match = { view, removeLayer: addLayer(() => view.askToLeave()) };
+    render(byId("view"), view.element);
   }
-  play.show(frame);
+  const back = frame.back?.kind === "room" && frame.back;
+  setAddress(back ? `/r/${back.id}${back.watch ? "?watch" : ""}` : "/");
+  match.view.show(frame);
 }
 
 function leave() {
-  connection.leave();
+  place.leave();
   showLobby();
-  if (history.state === IN_A_MATCH) history.back();
-  else history.replaceState(null, "", "/");
-}
-
-/** The browser's Back button leads from a match to the lobby. */
-function goBack() {
-  if (location.hash) return;
-  if (!play) return history.replaceState(null, "", "/");
-  history.pushState(IN_A_MATCH, "");
-  play.askToLeave();
 }
 
 function showLobby() {
-  play?.close();
-  play = null;
+  if (match) {
+    Dialog.closeAll();
+    match.view.close();
+    match.removeLayer();
+    match = null;
+  }
+  // A link stays in the address while its guest is asked for a name.
+  if (!names.isAsking) setAddress("/");
   document.title = "Arcade";
-  if (!lobby.element.isConnected) fill(view, lobby.element);
-  lobby.refresh(connection.player?.name);
-  lobby.showRooms([]);
-  if (!connection.player) return lobby.showSaves([]);
-  connection.ask({ type: "rooms" });
-  connection.ask({ type: "saves" });
+  render(byId("view"), lobby.element);
+  lobby.open(account.player);
+  askForLists(["lobby", "rooms", "saves"]);
+}
+
+/** @param {string[]} lists */
+function askForLists(lists) {
+  if (!isReady) return;
+  for (const type of lists) if (account.player || type === "lobby") socket.send({ type });
 }
 
 /** Follows the address: a room's link, an invitation, or the owner's link. */
 function start() {
-  const secret = new URLSearchParams(location.hash.slice(1));
-  const [key, name] = [secret.get("key"), secret.get("name")];
-  const id = location.pathname.match(/^\/r\/(\w+)/)?.[1];
-  history.replaceState(history.state, "", location.pathname + location.search);
-  if (key || connection.place?.path !== location.pathname) connection.forgetPlace();
-  if (id && !connection.place) {
-    const watch = new URLSearchParams(location.search).has("watch");
-    whenReady = () => go({ kind: "room", id, watch }, !watch);
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const [key, name] = [fields.get("key")?.match(/[\w-]+/)?.[0], fields.get("name")];
+  const id = location.pathname.toLowerCase().match(/^\/+r\/+([a-z0-9]+)/)?.[1];
+  const watch = new URLSearchParams(location.search).has("watch");
+  setAddress(id ? `/r/${id}${watch ? "?watch" : ""}` : "/");
+  const held = place.held?.wish;
+  if (key || (id && (held?.kind !== "room" || held.id !== id))) place.forget();
+  if (id && !place.held) whenReady = () => go({ kind: "room", id, watch }, !watch);
+  if (key && name) account.want(name, key);
+  else if (key) {
+    account.ownerKey = key;
+    whenReady = () => names.showAccount();
   }
-  if (!key) return connection.open();
-  connection.offerKey(key);
-  if (!name) whenReady = () => askName(null);
-  connection.signIn(name);
+  if (!id && !place.held) showLobby();
+  socket.open();
 }
 
-addEventListener("keydown", (event) => play?.key(event));
+setInterval(() => void (match || document.hidden || askForLists(["lobby"])), LOBBY_EVERY_MS);
+document.addEventListener(
+  "visibilitychange",
+  () => void (match || document.hidden || askForLists(["rooms", "saves"])),
+);
+addEventListener("keydown", (event) => match?.view.key(event));
 addEventListener("hashchange", start);
-addEventListener("popstate", goBack);
 start();

@@ -2,29 +2,32 @@
 
 /**
  * @typedef {{text: string, tone: string}} Text
- * @typedef {{label: string, line: string, key: string | null, tone: string, enabled: boolean, partial: boolean, primary: boolean}} Choice
+ * @typedef {{label: string, line: string, key: string | null, tone: string, enabled: boolean, partial: boolean, primary: boolean, emblem?: string}} Choice
+ * @typedef {{label: string, name: string, press: string, text: string}} Key
  * @typedef {{symbol: string, tone: string, meaning: string, explained: boolean, open: boolean}} Mark
  * @typedef {{line: string, verb: string, width: number, height: number, picks_column: boolean}} Brush
  * @typedef {{at: string, width: number, height: number, tone: string}} Outline
  * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[]}} Grid
  * @typedef {{kind: "list", headings: string[], rows: Text[][]}} List
- * @typedef {{kind: "choices", items: Choice[], frozen: boolean}} Choices
+ * @typedef {{kind: "choices", items: Choice[], frozen: boolean, keypad?: {rows: Key[][]}}} Choices
  * @typedef {{kind: "group", across: boolean, widgets: Widget[]}} Group
  * @typedef {Grid | List | Choices | Group
  *   | {kind: "text" | "banner", text: string, tone: string}
- *   | {kind: "picture", description: string, lines: string[], tone: string}
+ *   | {kind: "picture", description: string, lines: string[], tone: string, drawing?: string}
  *   | {kind: "meter", label: string, value: number, most: number, tone: string}} Widget
  * @typedef {{prompt: string, status: string, widgets: Widget[]}} Screen
  * @typedef {{name: string, bot?: string, rating?: number, away?: boolean, clock?: number}} Badge
  * @typedef {{step: number, steps: number}} ReplayPosition
- * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition}} Scene
+ * @typedef {{text: string, choices: Choice[], wait: number}} Decision
+ * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition, decision?: Decision, undo_costs?: boolean, save_name?: string}} Scene
  * @typedef {{kind: string, text: string, arcade?: boolean}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, outcome: string | null, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
  * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number}
  *   | {kind: "room", id: string, watch: boolean}
  *   | {kind: "load", save: string, replay: boolean}} Wish
- * @typedef {{name: string, game: string, vs: string | null, progress: string, age: string, over: boolean}} Save
+ * @typedef {{name: string, game: string, vs: string | null, progress: string, age: string, over: boolean, match: string, autosave: boolean}} Save
+ * @typedef {{id: string, game: string, title: string, remark: string}} Posting
  * @typedef {{id: string, game: string, vs: string, age: string}} Room
  * @typedef {Frame
  *   | {type: "greeting", protocol: number}
@@ -32,12 +35,23 @@
  *   | {type: "entered", resumed: boolean, lines: number}
  *   | {type: "saves", saves: Save[]}
  *   | {type: "rooms", rooms: Room[]}
+ *   | {type: "lobby", waiting: Posting[], tournaments: Posting[], matches: Posting[]}
+ *   | {type: "alike", names: string[]}
+ *   | {type: "pulse"}
  *   | {type: "warning", text: string}
  *   | {type: "refused", error: string}} Response
  * @typedef {{flag: string, help: string, kind: string, values: [string, string][], default: string | null}} Field
  * @typedef {{name: string, description: string, is_default: boolean}} Opponent
- * @typedef {{id: string, title: string, description: string, seats: number, rated: boolean, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
+ * @typedef {{id: string, title: string, description: string, seats: number, rated: boolean, emblem: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
  * @typedef {{rank: number, name: string, rating: number, games: Record<string, {wins: number, ties: number, losses: number}>}} Standing
+ */
+
+/**
+ * What the lobby's parts ask of the page.
+ * @typedef {object} Desk
+ * @property {(wish: Wish, needsName: boolean, onRefusal?: (error: string) => void) => void} go
+ * @property {() => void} showAccount
+ * @property {(save: string) => void} deleteSave
  */
 
 export {};

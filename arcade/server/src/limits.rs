@@ -47,6 +47,9 @@ pub struct Limits {
     /// How long the place of a player who is away is kept
     #[arg(long, value_name = "SECONDS", default_value_t = 1800)]
     pub max_away: u32,
+    /// How long a player may be away before their opponent may claim the win
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    pub claim_after: u32,
     /// Slow work in a minute, such as fit searches, for one address or one player
     #[arg(long, value_name = "SECONDS", default_value_t = 20)]
     pub max_work: u32,

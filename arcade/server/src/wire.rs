@@ -51,6 +51,20 @@ pub enum Request {
     },
     /// Asks for the player's unfinished matches against other people.
     Rooms,
+    /// Asks who waits for an opponent, and what there is to enter or to watch.
+    Lobby,
+    /// Gives up a place that the player left while they had no connection.
+    Abandon {
+        /// The place's ticket.
+        ticket: String,
+    },
+    /// Asks which of the names that a device has keys for are the same as the one that was typed.
+    Alike {
+        /// The one that was typed.
+        name: String,
+        /// The others.
+        among: Vec<String>,
+    },
 }
 
 /// Where a client wants to go.
@@ -178,6 +192,22 @@ pub enum Response {
         /// The rooms in which the player has a seat.
         rooms: Vec<Room>,
     },
+    /// The answer to [`Request::Lobby`]. Private rooms are never in it.
+    Lobby {
+        /// The rooms in which someone waits for a stranger.
+        waiting: Vec<Posting>,
+        /// The tournaments that haven't ended.
+        tournaments: Vec<Posting>,
+        /// The matches between strangers.
+        matches: Vec<Posting>,
+    },
+    /// The answer to [`Request::Alike`].
+    Alike {
+        /// Those that are the same.
+        names: Vec<String>,
+    },
+    /// A sign of life, for a client that has connected to `/ws?pulse`.
+    Pulse,
     /// Something is amiss, and play goes on.
     Warning {
         /// What it is.
@@ -206,6 +236,37 @@ pub struct Save {
     pub age: String,
     /// Whether the match has ended.
     pub over: bool,
+    /// The id of its match, which other saves may share.
+    #[serde(default, rename = "match")]
+    pub match_id: String,
+    /// Whether it is where the match was left, and not a point that the player has named.
+    #[serde(default)]
+    pub autosave: bool,
+}
+
+/// A room or a tournament that anyone may find.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Posting {
+    /// The id for [`Wish::Room`].
+    pub id: String,
+    /// The game's id.
+    pub game: String,
+    /// Who is there, or what it is called.
+    pub title: String,
+    /// Its options, or how far it has come.
+    pub remark: String,
+}
+
+/// The id in the path of a link, however a chat has mangled that: `/r/ID/`, `/R/ID).` and so on.
+pub fn room_in(path: &str) -> Option<String> {
+    let path = path.to_ascii_lowercase();
+    let rest = path.trim_start_matches('/').strip_prefix("r/")?;
+    let id = rest
+        .trim_start_matches('/')
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .next()?;
+    (!id.is_empty()).then(|| id.to_owned())
 }
 
 /// An unfinished match against a person.
@@ -220,4 +281,14 @@ pub struct Room {
     pub vs: String,
     /// How long ago its last move was made.
     pub age: String,
+}
+
+/// The link that signs in as `name`. The key is in the fragment, which no browser sends and so no
+/// proxy logs. It comes last, where a full stop that a chat adds can't be taken for part of it.
+pub fn invitation(url: &str, name: &str, key: &str) -> String {
+    let mut fields = form_urlencoded::Serializer::new(String::new());
+    format!(
+        "{url}/#{}",
+        fields.extend_pairs([("name", name), ("key", key)]).finish()
+    )
 }

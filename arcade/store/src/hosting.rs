@@ -13,7 +13,7 @@ use serde_json::Value;
 
 pub use crate::database::matches::{InRoom, Stored};
 pub use crate::database::tables::TextTable;
-use crate::database::{Outlast, matches, results};
+use crate::database::{Outlast, matches, messages, results};
 use crate::encoding::read_text;
 pub use crate::fault::Fault;
 use crate::name::Name;
@@ -39,6 +39,8 @@ pub enum Write {
         /// The window.
         window: String,
     },
+    /// Something to tell a player at their next sign-in.
+    Message(Name, String),
     /// A row's next text. `None` removes it.
     Row(TextTable, String, Option<String>),
 }
@@ -365,6 +367,7 @@ fn apply(db: &Connection, writes: &[Write]) -> rusqlite::Result<(Vec<Stored>, Ve
             Write::Void(result) if results::exists(db, &result.id)? => {}
             Write::Void(result) => drop(results::add(db, result, Some(Ending::Fault))?),
             Write::Leave { id, window } => matches::leave(db, id, window, &mut obsolete)?,
+            Write::Message(player, text) => messages::add(db, player, text)?,
             Write::Row(table, id, text) => table.set(db, id, text.as_deref())?,
         }
         stored.push(outcome);

@@ -16,13 +16,21 @@ struct Key {
     key: String,
 }
 
-pub fn find(folder: &Folder, server: &str, name: &Name) -> Option<String> {
-    let text = folder.read(KEYRING).ok()?;
-    let mut keys = text
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Key>(line).ok());
-    let latest = keys.rfind(|key| key.server == server && key.name == *name)?;
-    Some(latest.key)
+pub fn all_of(folder: &Folder, name: &Name) -> Vec<(String, String)> {
+    let text = folder.read(KEYRING).unwrap_or_default();
+    let keys = text.lines().rev().flat_map(serde_json::from_str::<Key>);
+    let own = keys.filter(|key| key.name == *name);
+    own.map(|key| (key.server, key.key)).collect()
+}
+
+pub fn forget(folder: &Folder, key: &str) -> Result<(), Fault> {
+    let _lock = folder.lock()?;
+    let stays = |line: &&str| !serde_json::from_str::<Key>(line).is_ok_and(|kept| kept.key == key);
+    let text = folder.read(KEYRING)?;
+    folder.write(
+        KEYRING,
+        text.split_inclusive('\n').filter(stays).collect::<String>(),
+    )
 }
 
 pub fn keep(folder: &Folder, server: &str, name: &Name, key: &str) -> Result<(), Fault> {

@@ -6,6 +6,8 @@ use arcade_game::Refusal;
 use rusqlite::{Connection, params};
 use sha2::{Digest, Sha256};
 
+use crate::database::messages;
+use crate::lookalikes::Lookalikes;
 use crate::name::Name;
 use crate::ratings::Ratings;
 
@@ -34,6 +36,8 @@ pub struct Admission {
     pub rating: i64,
     /// A new key, for the device to keep.
     pub key: Option<String>,
+    /// What has happened while the player was away. Each is given once.
+    pub messages: Vec<String>,
 }
 
 /// 128 random bits, as text.
@@ -45,13 +49,21 @@ pub(crate) fn admit(
     db: &Connection,
     claim: &Claim,
     ratings: &Ratings,
+    lookalikes: &mut Lookalikes,
     names_per_address: usize,
 ) -> rusqlite::Result<Result<Admission, Refusal>> {
     let (name, rating) = (ratings.spelling(&claim.name), ratings.score(&claim.name));
-    let admission = |key| Admission {
-        name: name.clone(),
-        rating: rating.unwrap_or(0),
-        key,
+    let admission = |key| {
+        Ok(Ok(Admission {
+            name: name.clone(),
+            rating: rating.unwrap_or(0),
+            key,
+            // An invitation has no address, and isn't the player.
+            messages: match claim.address {
+                Some(_) => messages::take(db, &name)?,
+                None => Vec::new(),
+            },
+        }))
     };
     let mut query = db.prepare_cached("SELECT sha256 FROM keys WHERE player = ?")?;
     let hashes = query.query_map([name.key()], |row| row.get(0))?;
@@ -61,19 +73,22 @@ pub(crate) fn admit(
         .as_ref()
         .is_some_and(|key| hashes.contains(&hash(key)))
     {
-        return Ok(Ok(admission(None)));
+        return admission(None);
     }
     if claim.is_owner {
         let key = secret();
         add(db, &name, &hash(&key), None)?;
-        return Ok(Ok(admission(Some(key))));
+        return admission(Some(key));
     }
     if rating.is_some() || !hashes.is_empty() {
         return Ok(Err(format!(
-            "The name {name} is taken. If it is yours, ask the host to run `arcade invite \
-             \"{name}\"`, and use the link or the key that it prints."
+            "The name {name} is taken. If it is yours, use its key from your other device, or ask \
+             the host for one from the page or from `arcade invite \"{name}\"`."
         )
         .into()));
+    }
+    if let Err(refusal) = lookalikes.check(&name) {
+        return Ok(Err(refusal));
     }
     if let Some(address) = claim.address {
         let mut query = db.prepare_cached("SELECT count(*) FROM keys WHERE address = ?")?;
@@ -90,7 +105,8 @@ pub(crate) fn admit(
         .filter(|key| key.trim().len() >= LEAST_KEY_LENGTH);
     let key = own.unwrap_or_else(secret);
     add(db, &name, &hash(&key), claim.address)?;
-    Ok(Ok(admission(Some(key))))
+    lookalikes.add(&name);
+    admission(Some(key))
 }
 
 pub(crate) fn add(

@@ -16,6 +16,7 @@ mod keyboard;
 mod keyring;
 mod keys;
 mod ledger;
+mod lookalikes;
 mod name;
 mod ratings;
 mod results;

@@ -82,6 +82,10 @@ impl Ratings {
         known.map_or_else(|| name.capitalized(), |(known, _)| known.clone())
     }
 
+    pub(crate) fn names(&self) -> impl ExactSizeIterator<Item = &Name> {
+        self.players.keys()
+    }
+
     /// Every player, best first. Equal scores keep the file's order.
     pub fn ranked(&self) -> Vec<(&Name, i64)> {
         let mut players: Vec<_> = self.players.iter().collect();

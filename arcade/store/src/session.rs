@@ -1,7 +1,7 @@
 //! One sitting at a keyboard: a line goes in, and a frame comes out.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use arcade_game::engine::host::{Errand, Host, Setting};
 use arcade_game::engine::{Cabinet, Frame, Notice, Terms};
@@ -53,6 +53,7 @@ impl Settings {
             rng: Rng::keyed(rand::random()),
             is_at_keyboard: true,
             clock: None,
+            claim_after: Duration::ZERO,
             ask_everything: self.ask_everything,
             is_anonymous: false,
         }

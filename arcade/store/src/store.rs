@@ -2,7 +2,7 @@
 
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use arcade_game::Refusal;
 use arcade_game::engine::Match;
@@ -16,6 +16,7 @@ use crate::folder::Folder;
 use crate::keyring;
 use crate::keys::{self, Admission, Claim, secret};
 use crate::ledger::{Entry, Ledger, RATINGS, Receipt};
+use crate::lookalikes::Lookalikes;
 use crate::name::Name;
 use crate::ratings::Ratings;
 use crate::results::{MatchResult, Standing};
@@ -32,6 +33,7 @@ pub struct Store {
     pub(crate) folder: Folder,
     pub(crate) db: Arc<Database>,
     pub(crate) ledger: Arc<Ledger>,
+    lookalikes: Arc<Mutex<Lookalikes>>,
 }
 
 impl Store {
@@ -41,6 +43,7 @@ impl Store {
         Self {
             db: Arc::new(Database::new(folder.clone())),
             ledger: Arc::new(Ledger::new(folder.clone())),
+            lookalikes: Arc::default(),
             folder,
         }
     }
@@ -193,16 +196,28 @@ impl Store {
     }
 
     /// Answers several claims with one write. An unknown name goes to whoever asks first, up to
-    /// `names_per_address` of them. A name that has a key or a rating needs a key.
+    /// `names_per_address` of them. A name that has a key or a rating needs a key, and one that
+    /// could pass for another is refused.
     pub fn admit(
         &self,
         claims: &[Claim],
         names_per_address: usize,
     ) -> Result<Vec<Result<Admission, Refusal>>, Refusal> {
         let ratings = self.ledger.ratings()?;
+        let mut lookalikes = self
+            .lookalikes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if claims
+            .iter()
+            .any(|claim| !claim.is_owner && ratings.score(&claim.name).is_none())
+        {
+            lookalikes.learn(&ratings);
+        }
         let answers: Vec<Result<Admission, Refusal>> =
             self.db.write(Outlast::PowerCut, move |db| {
-                let admit = |claim| keys::admit(db, claim, &ratings, names_per_address);
+                let admit =
+                    |claim| keys::admit(db, claim, &ratings, &mut lookalikes, names_per_address);
                 claims.iter().map(admit).collect()
             })?;
         let newcomers = answers
@@ -231,7 +246,19 @@ impl Store {
 
     /// This device's key for a name on a server.
     pub fn key_for(&self, server: &str, name: &Name) -> Option<String> {
-        keyring::find(&self.folder, server, name)
+        let mut keys = self.keys_of(name).into_iter();
+        keys.find(|(label, _)| label == server).map(|(_, key)| key)
+    }
+
+    /// The label of each server that this device has a key for under this name, with that key. The
+    /// latest comes first.
+    pub fn keys_of(&self, name: &Name) -> Vec<(String, String)> {
+        keyring::all_of(&self.folder, name)
+    }
+
+    /// Drops a key that a server has refused.
+    pub fn forget_key(&self, key: &str) -> Result<(), Refusal> {
+        Ok(keyring::forget(&self.folder, key)?)
     }
 
     /// Keeps this device's key for a name on a server.

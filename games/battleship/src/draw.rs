@@ -56,7 +56,7 @@ pub fn screen(view: &View, viewer: &Viewer, shading: Option<Shading>) -> Screen 
         .brush(Brush::new("{}").verb("fire"));
     let own = grid(view, near, viewer, &self::marks(view, near))
         .mark(Mark::new(UNTRIED.into(), Tone::Faint).named("water"));
-    Screen::new("Your turn. Type a square, or aim and fire.")
+    Screen::new("Your turn. Fire at a square.")
         .status(status)
         .with(
             Group::row()
@@ -117,7 +117,10 @@ fn placing(view: &View, viewer: &Viewer) -> Screen {
             let line = format!("place {} {{}} {way}", ship.name);
             board.brush(Brush::new(line).verb("place").sized(width, height))
         });
-        format!("Place the {} ({}), or type random.", ship.name, ship.shape)
+        format!(
+            "Place the {} ({}), or choose random.",
+            ship.name, ship.shape
+        )
     } else {
         for ship in &mut board.legend {
             ship.open = true;

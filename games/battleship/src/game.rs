@@ -74,6 +74,7 @@ impl Game for Battleship {
         "Battleship",
         "Hide your fleet, and sink theirs.",
     )
+    .with_emblem("M5 27h39l-6 9H10zM15 27v-7h15v7M20 20v-6h5v6M22.5 14V8M30 23l9-4M4 42q5-4 10 0t10 0 10 0 10 0")
     .with_hints()
     .suggesting(&[
         ("Classic fleet: 5, 4, 3, 3, 2", "--preset classic"),

@@ -9,7 +9,7 @@ use crate::{Berth, Fit, Preset, Rules, Ship, Size, Touch};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A well-known set of rules, which the other flags override
+    /// A well-known set of rules, which the other options override
     #[arg(long, value_enum, value_name = "NAME", default_value_t = Preset::Standard)]
     preset: Preset,
     /// The board as columns x rows, each 1 to 256

@@ -1,4 +1,4 @@
-use arcade_game::screen::{Banner, Choice, Choices, Screen, Tone};
+use arcade_game::screen::{Banner, Choice, Choices, Key, Keypad, Press, Screen, Tone};
 use arcade_game::{Game, Info, NoOptions, Refusal, Rng, Seat, Status, Table, Viewer};
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +42,7 @@ pub enum News {
 
 impl Game for Calc {
     const INFO: Info = Info::new("calc", "Calculator", "Exact arithmetic, with undo.")
+        .with_emblem("M11 5h26v38H11zM16 10h16v8H16zM17 25h1M23.5 25h1M30 25h1M17 31h1M23.5 31h1M17 37h1M23.5 37h1M30.5 31v6")
         .solo()
         .unrated();
 
@@ -104,7 +105,7 @@ impl Game for Calc {
         Screen::new("Type a number or an expression, or pick an operation.")
             .status(format!("Value {}", shortened(&value.to_string(), 24)))
             .with(Banner::new(Tone::Strong.on(value.to_string())))
-            .with(Choices::new(binary.into_iter().chain(unary)))
+            .with(Choices::new(binary.into_iter().chain(unary)).keypad(keypad()))
     }
 
     fn rules(&self) -> String {
@@ -123,6 +124,36 @@ impl Game for Calc {
     fn is_endless(&self) -> bool {
         true
     }
+}
+
+fn keypad() -> Keypad {
+    let digits = |row: &'static str| row.chars().map(|digit| Key::new(Press::Type, digit));
+    let operator = |line, sign, name| Key::new(Press::Start, line).label(sign, name);
+    let function = |line, sign, name| Key::new(Press::Apply, line).label(sign, name);
+    Keypad::new([
+        vec![
+            function("sqrt", "√", "square root"),
+            function("square", "x²", "square"),
+            operator("^ ", "xʸ", "power"),
+            function("abs", "|x|", "absolute value"),
+        ],
+        vec![
+            Key::new(Press::Reset, "clear").label("C", "clear"),
+            Key::new(Press::Erase, "").label("⌫", "erase"),
+            function("negate", "±", "negate"),
+            operator("/ ", "÷", "divide"),
+        ],
+        digits("789")
+            .chain([operator("* ", "×", "multiply")])
+            .collect(),
+        digits("456")
+            .chain([operator("- ", "−", "subtract")])
+            .collect(),
+        digits("123").chain([operator("+ ", "+", "add")]).collect(),
+        digits("0.")
+            .chain([Key::new(Press::Enter, "").label("=", "equals")])
+            .collect(),
+    ])
 }
 
 fn shortened(text: &str, longest: usize) -> String {

@@ -27,6 +27,36 @@ const ORDER: [&str; 8] = [
     " bac         ",
     "             ",
 ];
+/// The same strokes, in their order, for the page.
+const STROKES: [&str; 26] = [
+    "M12 45v-5",
+    "M12 40l-5 5",
+    "M12 40l5 5",
+    "M12 40v-7",
+    "M12 33v-7",
+    "M12 26v-7",
+    "M12 19v-7",
+    "M12 12V6",
+    "M12 6V3",
+    "M12 3h3",
+    "M15 3h3",
+    "M18 3h3",
+    "M21 3h3",
+    "M24 3h3",
+    "M27 3h2",
+    "M29 3h2",
+    "M12 11l8-8",
+    "M31 3h2",
+    "M33 3v7",
+    "M28.5 14.5a4.5 4.5 0 1 0 9 0 4.5 4.5 0 1 0-9 0z",
+    "M33 19v5",
+    "M33 24v7",
+    "M33 22l-6 5",
+    "M33 22l6 5",
+    "M33 31l-5 8",
+    "M33 31l5 8",
+];
+const GROUND: &str = "M3 45h42";
 const FRAME_STROKES: usize = 19;
 const BODY_STROKES: usize = 7;
 /// A larger alphabet is typed, not picked from.
@@ -52,12 +82,14 @@ pub fn screen(view: &View) -> Screen {
     let is_hanged = view.misses >= view.guesses;
     let drawing =
         if is_hanged { Tone::Bad } else { Tone::Plain }.on(gallows(view.misses, view.guesses));
+    let drawn = STROKES.into_iter().take(strokes(view.misses, view.guesses));
+    let path: String = [GROUND].into_iter().chain(drawn).collect();
     let description = format!("The gallows, after {}", counted(view.misses, "miss"));
     let screen = Screen::new("Guess a letter, or the whole word.")
         .status(format!("{} of {} missed", view.misses, view.guesses))
         .with(
             Group::row()
-                .with(Picture::new(description, drawing))
+                .with(Picture::new(description, drawing).drawn(path))
                 .with(beside),
         );
     match view.trail.is_empty() && view.alphabet.chars().count() <= MOST_BUTTONS {
@@ -94,13 +126,17 @@ pub fn sentence(news: &News, step: Option<&Step>, rules: Rules) -> String {
 }
 
 /// Every miss adds at least one stroke, and the last completes the picture.
-fn gallows(misses: usize, guesses: usize) -> String {
+fn strokes(misses: usize, guesses: usize) -> usize {
     let body_misses = BODY_STROKES.min((guesses * 7).div_ceil(10));
     let frame_misses = guesses - body_misses;
-    let strokes = match misses.checked_sub(frame_misses) {
+    match misses.checked_sub(frame_misses) {
         None => FRAME_STROKES * misses / frame_misses,
         Some(on_the_body) => FRAME_STROKES + BODY_STROKES * on_the_body / body_misses,
-    };
+    }
+}
+
+fn gallows(misses: usize, guesses: usize) -> String {
+    let strokes = strokes(misses, guesses);
     let is_drawn = |order: u8| order == b' ' || usize::from(order - b'a') < strokes;
     let rows = GALLOWS.iter().zip(ORDER).map(|(row, order)| {
         let marks = row.chars().zip(order.bytes());

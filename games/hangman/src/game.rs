@@ -100,6 +100,7 @@ impl Game for Hangman {
         "Guess a word from a host who dodges.",
     )
     .solo()
+    .with_emblem("M6 43h22M13 43V5h19v7M13 13l8-8M28 16a4 4 0 1 0 8 0 4 4 0 1 0-8 0zM32 20v10M27 27l5-4 5 4M28 37l4-7 4 7")
     .with_hints()
     .suggesting(&[("Against an honest host", "--cheat none")]);
 

@@ -59,6 +59,17 @@ const DRAWINGS: [(&str, [&str; 5]); 5] = [
         ],
     ),
 ];
+/// In the order of the drawings above.
+const EMBLEMS: [&str; 5] = [
+    "M10 33 8 23l7-10 13-3 10 7 3 12-5 8-17 2zM15 13l5 9 18-5M20 22l-1 17",
+    "M12 6h17l8 8v28H12zM29 6v8h8M18 22h13M18 28h13M18 34h8",
+    SCISSORS,
+    "M24 3c4 3 5 7 2.5 10 4 5 3 13-2.5 19-5.5-6-6.5-14-2.5-19C19 10 20 6 24 3zM24 32c0 11 9 14 13 9s-3-8-4-4M20 17l-6-1-3-5M28 17l6-1 3-5M21 26l-6 2-2 6M27 26l7 1 3 3",
+    "M19 43c-3-4-5-9-5-15l-4-15c-1-4 6-8 8-3l5 14 4-16c1-5 9-3 8 2l-2 19 5-4c3-2 5 1 3 4L31 43zM14 12l3 12M31 9l-2 14",
+];
+pub const SCISSORS: &str = "M9 37a5.5 5.5 0 1 0 11 0 5.5 5.5 0 1 0-11 0zM28 37a5.5 5.5 0 1 0 11 0 5.5 5.5 0 1 0-11 0zM18 32.5 35 6M30 32.5 13 6";
+const UNKNOWN: &str = "M17 18c0-9 14-9 14 0 0 5-7 5-7 11M24 36v1";
+const STAR: &str = "M24 6l5 12 13 1-10 9 3 13-11-7-11 7 3-13-10-9 13-1z";
 const CARD_WIDTH: usize = 15;
 /// Longer lists are summed up in one sentence.
 const MOST_SPELLED_OUT: usize = 15;
@@ -81,9 +92,9 @@ pub fn screen(view: &View, viewer: &Viewer) -> Screen {
     Screen::new("Your throw.")
         .status(status)
         .with(table)
-        .with(Choices::numbered(
-            view.options.names().iter().map(Choice::new),
-        ))
+        .with(Choices::numbered(view.options.names().iter().map(|name| {
+            Choice::new(name).emblem(emblem(name).unwrap_or_default())
+        })))
         .with(Tone::Faint.on(reminder))
 }
 
@@ -139,11 +150,19 @@ fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
         (Some(throw), _) => Tone::Plain.on(throw),
         (None, _) => Tone::Plain.on(" "),
     };
+    let face = throw.map_or(UNKNOWN, |throw| emblem(throw).unwrap_or(STAR));
     let throw = throw.map_or("?", String::as_str);
     Group::column()
         .with(tone.on(format!("{}: {}", viewer.name(seat), view.wins[seat])))
-        .with(Picture::new(throw, tone.on(drawing(throw))))
+        .with(Picture::new(throw, tone.on(drawing(throw))).drawn(face))
         .with(caption)
+}
+
+fn emblem(throw: &str) -> Option<&'static str> {
+    let place = DRAWINGS
+        .iter()
+        .position(|(name, _)| throw.eq_ignore_ascii_case(name))?;
+    Some(EMBLEMS[place])
 }
 
 fn drawing(throw: &str) -> String {

@@ -104,6 +104,7 @@ impl Game for Rps {
         "The classic, or any odd list of options.",
     )
     .with_bare_transcript()
+    .with_emblem(draw::SCISSORS)
     .with_hints()
     .with_instant_moves()
     .suggesting(&[

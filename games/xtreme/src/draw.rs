@@ -14,13 +14,24 @@ const FACES: [[&str; 3]; 4] = [
     [" (_____) ", "   | |   ", " _/___\\_ "],
 ];
 const UNKNOWN_FACE: [&str; 3] = ["         ", "    ?    ", "         "];
+const EMBLEMS: [&str; 4] = [
+    "M10 33 8 23l7-10 13-3 10 7 3 12-5 8-17 2zM15 13l5 9 18-5M20 22l-1 17",
+    "M12 6h17l8 8v28H12zM29 6v8h8M18 22h13M18 28h13M18 34h8",
+    "M9 37a5.5 5.5 0 1 0 11 0 5.5 5.5 0 1 0-11 0zM28 37a5.5 5.5 0 1 0 11 0 5.5 5.5 0 1 0-11 0zM18 32.5 35 6M30 32.5 13 6",
+    "M12 22c-8-2-5-12 3-11 3-7 15-7 18 0 8-1 11 9 3 11zM20 22c1 8 0 14-3 19M28 22c-1 8 0 14 3 19M9 41h30M15 30c5 3 13 3 18 0",
+];
+const UNKNOWN_EMBLEM: &str = "M17 18c0-9 14-9 14 0 0 5-7 5-7 11M24 36v1";
 
 pub fn screen(view: &View, viewer: &Viewer) -> Screen {
     let (near, duel) = (viewer.near(), view.duel());
     let offered = Throw::ALL
         .into_iter()
         .filter(|&it| it != Throw::Nuke || view.nukes.is_some());
-    let choice = |throw: Throw| Choice::new(throw.name()).enabled(duel.check(near, throw).is_ok());
+    let choice = |throw: Throw| {
+        Choice::new(throw.name())
+            .emblem(EMBLEMS[throw as usize])
+            .enabled(duel.check(near, throw).is_ok())
+    };
     let table = Group::row()
         .with(side(view, near, viewer))
         .with(side(view, near.other(), viewer))
@@ -93,6 +104,7 @@ fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
         None => Tone::Plain.on(format!("{name} ")),
     };
     let face = throw.map_or(UNKNOWN_FACE, |throw| FACES[throw as usize]);
+    let emblem = throw.map_or(UNKNOWN_EMBLEM, |throw| EMBLEMS[throw as usize]);
     let card = format!(
         ".------------.\n{}'------------'",
         face.map(|it| format!("| {it}  |\n")).concat()
@@ -100,7 +112,7 @@ fn side(view: &View, seat: Seat, viewer: &Viewer) -> Group {
     let tone = viewer.tone(seat);
     Group::column()
         .with(tone.on(format!("{}: {}", viewer.name(seat), view.wins[seat])))
-        .with(Picture::new(name, tone.on(card)))
+        .with(Picture::new(name, tone.on(card)).drawn(emblem))
         .with(caption)
 }
 

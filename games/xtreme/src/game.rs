@@ -138,6 +138,7 @@ impl Game for Xtreme {
         "rpsXtreme",
         "Win a turn, and steal the move you beat.",
     )
+    .with_emblem("M28 4 10 27h12l-3 17 19-24H26z")
     .with_hints()
     .with_instant_moves()
     // Without these, the first decisive turn settles a match between good players.

@@ -35,6 +35,9 @@ pub fn audit(world: &World) {
             client.ends
         );
 
+        let losses = texts(&db, client, "verdict", "verdict = 'lost'");
+        assert!(client.missed_losses <= losses.len());
+
         let sum = |query: &str| {
             db.query_row(query, [&client.name], |row| row.get::<_, i64>(0))
                 .unwrap()

@@ -31,6 +31,8 @@ pub struct Client {
     pub ends: Vec<String>,
     pub rating: i64,
     pub warnings: usize,
+    /// How many losses it was told of on signing in.
+    pub missed_losses: usize,
     pub refusals: Vec<String>,
 }
 
@@ -60,6 +62,7 @@ impl Client {
                 self.is_entered = true;
             }
             "frame" => self.take_frame(message),
+            "warning" => self.missed_losses += 1,
             _ => {
                 let error = message["error"].as_str().unwrap();
                 if !error.starts_with("That is not a message") {

@@ -1,3 +1,7 @@
+use std::error::Error;
+use std::num::ParseIntError;
+
+use clap::error::ContextKind;
 use clap::{Args, FromArgMatches};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -276,6 +280,13 @@ fn opponents<G: Game>() -> Vec<OpponentInfo> {
 
 /// Keeps the cause from clap's message, and drops its advice about `--help`.
 fn usage_refusal(error: clap::Error) -> Refusal {
+    let is_about_a_number = error.source().is_some_and(<dyn Error>::is::<ParseIntError>);
+    let parts = [ContextKind::InvalidArg, ContextKind::InvalidValue].map(|part| error.get(part));
+    if let (true, [Some(usage), Some(value)]) = (is_about_a_number, parts) {
+        let (usage, value) = (usage.to_string(), quoted(&value.to_string()));
+        let flag = usage.split(' ').next().unwrap_or_default();
+        return format!("{flag} takes a whole number in its range, not {value}.").into();
+    }
     let message = error.to_string();
     let cause = message
         .split("\n\n")

@@ -27,6 +27,8 @@ pub enum Command {
     Replay,
     Start,
     Exit,
+    Decline,
+    Claim,
 }
 
 impl FromStr for Command {
@@ -68,6 +70,8 @@ impl FromStr for Command {
             ("replay", "") => Self::Replay,
             ("start", "") => Self::Start,
             ("exit", "") => Self::Exit,
+            ("decline", "") => Self::Decline,
+            ("claim", "") => Self::Claim,
             _ => {
                 let cause = format!("{} is not a command. !help lists them.", quoted(&line));
                 return Err(Refusal::invalid(cause));

@@ -63,10 +63,7 @@ impl Match {
         let target = self
             .latest_move_of_a_person()
             .ok_or("There is nothing to undo.")?;
-        let undone = &self.timeline.record.moves[target..self.timeline.at()];
-        let is_free = |step: &Move| step.events.iter().all(|e| self.position().free_to_undo(e));
-        // The end of a match shows everything.
-        let revealed = self.is_over() || !undone.iter().all(is_free);
+        let revealed = self.undo_reveals();
         self.timeline.seek(target)?;
         self.timeline
             .announce(|_| Notice::new("undo", "Took back a move."));
@@ -74,6 +71,16 @@ impl Match {
             self.make_practice("That move had revealed something");
         }
         Ok(())
+    }
+
+    /// Whether the player has learnt something from the moves that an undo would take back.
+    pub(super) fn undo_reveals(&self) -> bool {
+        let is_free = |step: &Move| step.events.iter().all(|e| self.position().free_to_undo(e));
+        // The end of a match shows everything.
+        self.latest_move_of_a_person().is_some_and(|target| {
+            let undone = &self.timeline.record.moves[target..self.timeline.at()];
+            self.is_over() || !undone.iter().all(is_free)
+        })
     }
 
     /// Plays the move that was taken back last, with the same replies.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::screen::Choice;
 use crate::{Info, Refusal, Screen, Seat, Verdict};
 
 /// All that a front end needs: the facts, and how to show them.
@@ -209,6 +210,39 @@ pub struct Scene {
     /// Where a replay stands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<ReplayPosition>,
+    /// What the player has to settle with their opponent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
+    /// Whether an undo would make this rated match practice.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub undo_costs: bool,
+    /// The name under which this match was saved or loaded last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub save_name: Option<String>,
+}
+
+/// Something between two people that is no move, such as the offer of a rematch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Decision {
+    /// How things stand.
+    pub text: String,
+    /// What the player can do. Each line is a command.
+    pub choices: Vec<Choice>,
+    /// The milliseconds until the choices work.
+    pub wait: u64,
+}
+
+impl Decision {
+    /// One that can be made at once, from each command with its label.
+    pub fn new(text: String, choices: &[(&str, &str)]) -> Self {
+        let choice = |&(line, label): &(&str, &str)| Choice::new(line).label(label);
+        Self {
+            text,
+            choices: choices.iter().map(choice).collect(),
+            wait: 0,
+        }
+    }
 }
 
 /// A player, as the header shows them.
@@ -241,6 +275,9 @@ pub struct ReplayPosition {
 }
 
 /// A command that a front end offers as a key or a button.
+///
+/// Release 1's clients can't read a scene with any that came later, so those are only ever offered
+/// as a [`Decision`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -254,6 +291,8 @@ pub enum Action {
     Again,
     Replay,
     Start,
+    Decline,
+    Claim,
 }
 
 impl Action {
@@ -270,6 +309,8 @@ impl Action {
             Self::Again => ("!again", "after the end, start the next match"),
             Self::Start => ("!start", "start the tournament that you opened"),
             Self::Replay => ("!replay", "step through the match so far"),
+            Self::Decline => ("!decline", "turn a rematch down, or withdraw your offer"),
+            Self::Claim => ("!claim", "end the match against an opponent who stays away"),
         }
     }
 }

@@ -6,13 +6,17 @@
 //!
 //! Aim for 78 columns and 14 rows. The arcade adds the header, a log of recent news and the keys.
 
+mod drawing;
 mod grid;
+mod keypad;
 mod plain;
 mod widgets;
 
 use serde::{Deserialize, Serialize};
 
+pub use drawing::Drawing;
 pub use grid::{Brush, Grid, Mark, Outline};
+pub use keypad::{Key, Keypad, Press};
 pub use widgets::{Banner, Choice, Choices, Group, List, Meter, Picture, Text, Tone, Widget};
 
 /// A position, as widgets from top to bottom.

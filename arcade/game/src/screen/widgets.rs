@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Grid;
+use super::{Drawing, Grid, Keypad};
 
 /// One part of a [`Screen`](super::Screen). Each kind converts into it, as does a string.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -145,6 +145,9 @@ pub struct Picture {
     pub lines: Vec<String>,
     /// What it means.
     pub tone: Tone,
+    /// What the page shows in place of the characters, unless it is empty.
+    #[serde(default, skip_serializing_if = "Drawing::is_empty")]
+    pub drawing: Drawing,
 }
 
 impl Picture {
@@ -156,6 +159,15 @@ impl Picture {
             description: description.into(),
             lines,
             tone,
+            drawing: Drawing::default(),
+        }
+    }
+
+    /// Gives the page a drawing to show in place of the characters.
+    pub fn drawn(self, drawing: impl Into<Drawing>) -> Self {
+        Self {
+            drawing: drawing.into(),
+            ..self
         }
     }
 }
@@ -221,6 +233,9 @@ pub struct Choices {
     pub items: Vec<Choice>,
     /// Whether none can be pressed now, because the viewer isn't awaited.
     pub frozen: bool,
+    /// What the page shows in place of the buttons.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub keypad: Option<Keypad>,
 }
 
 impl Choices {
@@ -229,6 +244,15 @@ impl Choices {
         Self {
             items: items.into_iter().collect(),
             frozen: false,
+            keypad: None,
+        }
+    }
+
+    /// Gives the page a keypad to show in place of the buttons.
+    pub fn keypad(self, keypad: Keypad) -> Self {
+        Self {
+            keypad: Some(keypad),
+            ..self
         }
     }
 
@@ -264,6 +288,9 @@ pub struct Choice {
     pub partial: bool,
     /// Whether Enter presses it, rather than acting on a grid.
     pub primary: bool,
+    /// What the page shows above the label, unless it is empty.
+    #[serde(default, skip_serializing_if = "Drawing::is_empty")]
+    pub emblem: Drawing,
 }
 
 impl Choice {
@@ -278,6 +305,15 @@ impl Choice {
             enabled: true,
             partial: false,
             primary: false,
+            emblem: Drawing::default(),
+        }
+    }
+
+    /// Gives it a drawing, which the page shows above the label.
+    pub fn emblem(self, emblem: impl Into<Drawing>) -> Self {
+        Self {
+            emblem: emblem.into(),
+            ..self
         }
     }
 

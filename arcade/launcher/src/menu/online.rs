@@ -5,7 +5,6 @@ use std::net::Ipv4Addr;
 use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_game::text::counted;
 use arcade_server::Config;
 use arcade_server::wire::{Format, Order, Wish};
 use arcade_store::Name;
@@ -15,12 +14,20 @@ use super::page::{Page, complaint_of};
 use super::setup::ask_wish;
 use super::state::Menu;
 use crate::context::FrontEnd;
-use crate::online::{Address, Remote, unfinished_matches};
+use crate::online::{Address, Lists, Remote, lists, signed_in};
 use crate::output::say;
 use crate::qr::qr_code;
-use crate::{terminal, tui};
+use crate::serve::owner_link;
+use crate::{plain, terminal, tui};
 
 const BOT_COUNTS: [usize; 6] = [0, 1, 2, 3, 7, 15];
+
+/// A player at a server. The name is another once theirs has been refused.
+struct Visit<'a> {
+    menu: &'a Menu<'a>,
+    address: Address,
+    name: Option<Name>,
+}
 
 /// Serves on the local network until the host goes back to the main menu.
 pub fn host(menu: &mut Menu) -> Result<()> {
@@ -30,24 +37,57 @@ pub fn host(menu: &mut Menu) -> Result<()> {
     let mut config = Config::default();
     config.bind.set_ip(Ipv4Addr::UNSPECIFIED.into());
     config.log = terminal::remark;
+    while let Some(network) = host_with(menu, &name, config.clone())? {
+        config.advertise = Some(network);
+    }
+    Ok(())
+}
+
+/// Gives the network to host on instead, if the host picks one.
+fn host_with(menu: &Menu, name: &Name, mut config: Config) -> Result<Option<String>> {
     let server = menu.context.start_server(config.clone()).or_else(|_| {
         config.bind.set_port(0);
         menu.context.start_server(config)
     })?;
-    let (url, address) = (server.url().to_owned(), server.local_url().parse()?);
+    let (url, others, owner) = (
+        server.url().to_owned(),
+        server.other_urls(),
+        owner_link(&server),
+    );
+    let mut visit = Visit::new(menu, server.local_url().parse()?, name);
     let _server = terminal::KeptUntilExit::new(server);
     let invitation = format!("Others on this network open {url} in a browser, or choose Join.");
     match menu.context.front_end {
         FrontEnd::FullScreen => tui::show_link("You are hosting", &invitation, &url)?,
         _ => say(&format!("{invitation}\n{}", qr_code(&url).join("\n")))?,
     }
-    offer_server(
-        menu,
-        &format!("Hosting at {url}"),
-        "Stop hosting",
-        &address,
-        &name,
-    )
+    let mut ends = vec![
+        ("Stop hosting".to_owned(), String::new()),
+        (
+            "Names".to_owned(),
+            "Hand a name back to someone who has lost its key.".to_owned(),
+        ),
+    ];
+    ends.extend(
+        others
+            .iter()
+            .map(|(network, url)| (format!("Use {network}"), format!("Host at {url} instead."))),
+    );
+    loop {
+        match visit.offer(&format!("Hosting at {url}"), &ends)? {
+            0 => return Ok(None),
+            1 => {
+                let mut page = Page::new("Names");
+                page.notes = vec![
+                    "Open this link, which is for you alone:".to_owned(),
+                    owner.clone(),
+                ];
+                page.add("Back", "");
+                menu.prompter.pick(&page)?;
+            }
+            other => return Ok(Some(others[other - 2].0.clone())),
+        }
+    }
 }
 
 pub fn join(menu: &mut Menu) -> Result<()> {
@@ -70,15 +110,13 @@ pub fn join(menu: &mut Menu) -> Result<()> {
     let Some(name) = invited.map_or_else(|| menu.player(), |name| Ok(Some(name)))? else {
         return Ok(());
     };
-    match address.room.clone() {
-        Some(id) => visit(menu, &address, &name, Wish::Room { id, watch: false }),
-        None => offer_server(
-            menu,
-            &format!("At {}", address.host),
-            "Back",
-            &address,
-            &name,
-        ),
+    let (title, watch) = (format!("At {}", address.host), address.watch);
+    let mut visit = Visit::new(menu, address, &name);
+    match visit.address.room.clone() {
+        Some(id) => visit.go(&Wish::Room { id, watch }),
+        None => visit
+            .offer(&title, &[("Back".to_owned(), String::new())])
+            .map(drop),
     }
 }
 
@@ -92,80 +130,145 @@ pub fn return_to(menu: &Menu, name: &Name, room: &str) -> Result<()> {
         );
     };
     let (id, watch) = (room.to_owned(), false);
-    visit(menu, &url.parse()?, name, Wish::Room { id, watch })
+    Visit::new(menu, url.parse()?, name).go(&Wish::Room { id, watch })
 }
 
-fn offer_server(
-    menu: &Menu,
-    title: &str,
-    exit: &str,
-    address: &Address,
-    name: &Name,
-) -> Result<()> {
-    let cabinets = menu.context.cabinets;
-    let (mut complaint, mut last_game) = (None, None);
-    loop {
-        let (unfinished, wishes) = unfinished_page(menu, address, name);
-        let mut page = Page::new(title);
-        page.notes.push("Pick a game.".to_owned());
-        if !wishes.is_empty() {
-            page.add(
-                "Continue",
-                format!(
-                    "You have {} here.",
-                    counted(wishes.len(), "unfinished match")
-                ),
-            );
+impl<'a> Visit<'a> {
+    fn new(menu: &'a Menu, address: Address, name: &Name) -> Self {
+        let name = Some(name.clone());
+        Self {
+            menu,
+            address,
+            name,
         }
-        let first_game = page.items.len();
-        for cabinet in cabinets {
-            page.add(cabinet.info().title, cabinet.info().description);
+    }
+
+    /// Offers what the server has, until one of the `ends` is picked. Going back picks the first.
+    fn offer(&mut self, title: &str, ends: &[(String, String)]) -> Result<usize> {
+        let (menu, cabinets) = (self.menu, self.menu.context.cabinets);
+        let (mut complaint, mut last_game) = (None, None);
+        loop {
+            let found = signed_in(
+                &mut self.address,
+                &mut self.name,
+                &asker(menu),
+                |address, name| lists(&menu.context.store, address, name),
+            )?;
+            let (mut page, lists) = (Page::new(title), pages(menu, &found));
+            page.notes = found.messages;
+            page.notes.push("Pick a game.".to_owned());
+            for (list, wishes) in &lists {
+                page.add(&list.title, format!("{} here", wishes.len()));
+            }
+            for cabinet in cabinets {
+                page.add(cabinet.info().title, cabinet.info().description);
+            }
+            page.items.extend_from_slice(ends);
+            page.selected = last_game.map_or(0, |game| lists.len() + game);
+            page.complaint = complaint;
+            let Some(index) = menu.prompter.pick(&page)? else {
+                return Ok(0);
+            };
+            last_game = index.checked_sub(lists.len());
+            let wish = match last_game {
+                None => {
+                    let (list, wishes) = &lists[index];
+                    menu.prompter
+                        .pick(list)?
+                        .and_then(|picked| wishes.get(picked).cloned())
+                }
+                Some(game) if game < cabinets.len() => {
+                    ask_order(menu, cabinets[game])?.map(Wish::Play)
+                }
+                Some(end) => return Ok(end - cabinets.len()),
+            };
+            complaint = complaint_of(wish.map_or(Ok(()), |wish| self.go(&wish)))?;
         }
-        page.add(exit, "");
-        page.selected = last_game.map_or(0, |game| first_game + game);
-        page.complaint = complaint;
-        let Some(index) = menu.prompter.pick(&page)? else {
-            return Ok(());
-        };
-        last_game = index.checked_sub(first_game);
-        let wish = match last_game.map(|game| cabinets.get(game)) {
-            None => menu
-                .prompter
-                .pick(&unfinished)?
-                .and_then(|picked| wishes.get(picked).cloned()),
-            Some(Some(&cabinet)) => ask_order(menu, cabinet)?.map(Wish::Play),
-            Some(None) => return Ok(()),
-        };
-        complaint = complaint_of(wish.map_or(Ok(()), |wish| visit(menu, address, name, wish)))?;
+    }
+
+    fn go(&mut self, wish: &Wish) -> Result<()> {
+        let context = self.menu.context;
+        let mut remote = signed_in(
+            &mut self.address,
+            &mut self.name,
+            &asker(self.menu),
+            |address, name| Remote::connect(&context.store, address, name, wish),
+        )?;
+        context.attend(&mut remote).map(drop)
     }
 }
 
-/// The player's unfinished matches on a server, each with the wish that leads to it.
-fn unfinished_page(menu: &Menu, address: &Address, name: &Name) -> (Page, Vec<Wish>) {
-    let (rooms, saves) = unfinished_matches(&menu.context.store, address, name).unwrap_or_default();
-    let (mut page, mut wishes) = (Page::new("Continue"), Vec::new());
-    for room in rooms {
-        page.add(
-            format!("{} vs {}", menu.title_of(&room.game), room.vs),
-            room.age,
+fn asker(menu: &Menu) -> impl Fn(&str, &str) -> Result<Option<String>> {
+    |cause, question| {
+        let mut page = Page::new("Signing in");
+        page.complaint = Some(cause.to_owned());
+        match plain::is_interactive() {
+            true => menu.prompter.ask(&page, question),
+            false => Ok(None),
+        }
+    }
+}
+
+/// The lists that have anything in them, each item with the wish that leads to it.
+fn pages(menu: &Menu, found: &Lists) -> Vec<(Page, Vec<Wish>)> {
+    let room = |id: &str| Wish::Room {
+        id: id.to_owned(),
+        watch: false,
+    };
+    let mut pages = ["Continue", "Waiting for an opponent", "Tournaments"]
+        .map(|title| (Page::new(title), Vec::new()));
+    let mut add = |list: usize, game: &str, label: String, remark: &str, wish| {
+        pages[list]
+            .0
+            .add(format!("{}{label}", menu.title_of(game)), remark);
+        pages[list].1.push(wish);
+    };
+    for own in &found.rooms {
+        add(
+            0,
+            &own.game,
+            format!(" vs {}", own.vs),
+            &own.age,
+            room(&own.id),
         );
-        wishes.push(Wish::Room {
-            id: room.id,
-            watch: false,
-        });
     }
-    for save in saves {
-        let versus = save.vs.map(|bot| format!(" vs {bot}")).unwrap_or_default();
-        let facts = [save.progress, save.age, save.name.clone()].join(", ");
-        page.add(format!("{}{versus}", menu.title_of(&save.game)), facts);
-        wishes.push(Wish::Load {
-            save: save.name,
+    for save in &found.saves {
+        let versus = save
+            .vs
+            .as_ref()
+            .map(|bot| format!(" vs {bot}"))
+            .unwrap_or_default();
+        let wish = Wish::Load {
+            save: save.name.clone(),
             replay: false,
             otherwise: None,
-        });
+        };
+        add(
+            0,
+            &save.game,
+            versus,
+            &[&*save.progress, &save.age, &save.name].join(", "),
+            wish,
+        );
     }
-    page.add("Back", "");
-    (page, wishes)
+    for (list, postings) in [(1, &found.waiting), (2, &found.tournaments)] {
+        for posting in postings {
+            add(
+                list,
+                &posting.game,
+                format!(": {}", posting.title),
+                &posting.remark,
+                room(&posting.id),
+            );
+        }
+    }
+    for (page, _) in &mut pages {
+        page.add("Back", "");
+    }
+    pages
+        .into_iter()
+        .filter(|(_, wishes)| !wishes.is_empty())
+        .collect()
 }
 
 fn ask_order(menu: &Menu, cabinet: Cabinet) -> Result<Option<Order>> {
@@ -232,14 +335,4 @@ fn ask_order(menu: &Menu, cabinet: Cabinet) -> Result<Option<Order>> {
     order.practice = wish.practice;
     order.vs = order.vs.or(wish.versus);
     Ok(Some(order))
-}
-
-fn visit(menu: &Menu, address: &Address, name: &Name, wish: Wish) -> Result<()> {
-    let mut remote = Remote::connect(
-        &menu.context.store,
-        address.clone(),
-        Some(name.clone()),
-        wish,
-    )?;
-    menu.context.attend(&mut remote).map(drop)
 }

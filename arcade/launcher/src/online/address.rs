@@ -1,31 +1,29 @@
-//! A server's URL, or one of its links.
+//! A server's URL, or one of its links, in any form that a chat gives it.
 
 use std::str::FromStr;
 
 use arcade_game::Refusal;
 use arcade_game::text::quoted;
-use arcade_store::Name;
+use arcade_server::wire::room_in;
 use tokio_tungstenite::tungstenite::http::Uri;
+
+const BRACKETS: [char; 12] = [
+    '<', '>', '(', ')', '|', '"', '`', '“', '”', '«', '»', '\u{200b}',
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Address {
     pub socket_url: String,
     pub host: String,
+    pub port: u16,
+    /// `user:password`, for a proxy that asks for them.
+    pub credentials: Option<Vec<u8>>,
     pub room: Option<String>,
+    /// Whether the link is for spectators.
+    pub watch: bool,
     /// An invitation has these two.
     pub name: Option<String>,
     pub key: Option<String>,
-}
-
-/// The secret is in the fragment, which no browser sends and so no proxy logs.
-pub fn invitation(url: &str, name: &Name, key: &str) -> String {
-    let fields = [("key", key), ("name", name.as_str())];
-    format!(
-        "{url}/#{}",
-        form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(fields)
-            .finish()
-    )
 }
 
 impl FromStr for Address {
@@ -38,67 +36,113 @@ impl FromStr for Address {
                 quoted(text)
             )
         };
-        let (url, fragment) = text.trim().split_once('#').unwrap_or((text.trim(), ""));
-        let uri: Uri = if url.contains("://") {
-            url.parse()
-        } else {
-            format!("http://{url}").parse()
-        }
-        .map_err(|_| malformed())?;
-        let (scheme, authority) = match uri.scheme_str().zip(uri.authority()) {
-            Some(("http", authority)) => ("ws", authority),
-            Some(("https", authority)) => ("wss", authority),
+        let link = link_in(text).ok_or_else(malformed)?;
+        let (url, fragment) = link.split_once('#').unwrap_or((link, ""));
+        let (scheme, rest) = url.split_once("://").unwrap_or(("http", url));
+        let (scheme, usual_port) = match &*scheme.to_ascii_lowercase() {
+            "http" | "ws" => ("ws", 80),
+            "https" | "wss" => ("wss", 443),
             _ => return Err(malformed().into()),
         };
-        let room = match uri.path().trim_end_matches('/') {
-            "" => None,
-            path => Some(
-                path.strip_prefix("/r/")
-                    .ok_or_else(malformed)?
-                    .to_ascii_lowercase(),
-            ),
+        let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let (authority, path) = rest.split_once('/').unwrap_or((rest, ""));
+        let (credentials, server) = authority.rsplit_once('@').unzip();
+        let socket_url = format!("{scheme}://{}/ws?pulse", server.unwrap_or(authority));
+        let uri: Uri = socket_url.parse().map_err(|_| malformed())?;
+        let room = room_in(path);
+        if room.is_none() && !matches!(path.trim_matches('/'), "" | "ws") {
+            return Err(malformed().into());
+        }
+        let field = |fields: &str, wanted: &str| {
+            let found = form_urlencoded::parse(fields.as_bytes()).find(|(name, _)| name == wanted);
+            found.map(|(_, value)| value.into_owned())
         };
-        let field = |wanted: &str| {
-            form_urlencoded::parse(fragment.as_bytes())
-                .find(|it| it.0 == wanted)
-                .map(|it| it.1.into_owned())
-        };
-        let (socket_url, host) = (
-            format!("{scheme}://{authority}/ws"),
-            authority.host().to_ascii_lowercase(),
-        );
         Ok(Self {
+            host: uri.host().ok_or_else(malformed)?.to_ascii_lowercase(),
+            port: uri.port_u16().unwrap_or(usual_port),
             socket_url,
-            host,
+            credentials: credentials
+                .map(|text| percent_encoding::percent_decode_str(text).collect()),
             room,
-            name: field("name"),
-            key: field("key"),
+            watch: field(query, "watch").is_some(),
+            name: field(fragment, "name"),
+            key: field(fragment, "key"),
         })
     }
 }
 
+/// The link among other words, without the brackets and the punctuation around it.
+fn link_in(text: &str) -> Option<&str> {
+    let words = text.split(|c: char| c.is_whitespace() || BRACKETS.contains(&c));
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    let with = |mark: &str| words.iter().rfind(|word| word.contains(mark));
+    let word = with("://")
+        .or(with("/r/"))
+        .or(words.first().filter(|_| words.len() == 1))?;
+    let word = word.trim_start_matches(['\'', '*', '_']);
+    let word = word.trim_end_matches(|c: char| !c.is_alphanumeric() && c != ']');
+    // Square brackets may also belong to an IPv6 address.
+    let bracketed = word
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    Some(
+        bracketed
+            .filter(|inner| inner.contains('/'))
+            .unwrap_or(word),
+    )
+}
+
 #[cfg(test)]
 mod tests {
+    use arcade_server::wire::invitation;
+
     use super::*;
 
     #[test]
-    fn links_and_invitations_read_back() {
-        let link: Address = "https://Arcade.example/r/abc234/".parse().unwrap();
+    fn a_link_is_found_however_it_was_pasted() {
+        for text in [
+            "https://arcade.example/r/abc234",
+            " HTTPS://Arcade.example:443/R/ABC234/ ",
+            "<https://arcade.example/r/abc234>",
+            "<https://arcade.example/r/abc234|arcade.example/r/abc234>",
+            "Come and play: https://arcade.example/r/abc234.",
+            "(see https://arcade.example//r/abc234), quick!",
+            "[a match](https://arcade.example/r/abc234)",
+            "[https://arcade.example/r/abc234]",
+            "“https://arcade.example/r/abc234\u{200b}”",
+            "'https://arcade.example/r/abc234?utm_source=chat#top'",
+            "**https://arcade.example/r/abc234%20**",
+        ] {
+            let link: Address = text.parse().unwrap();
+            assert_eq!(
+                (&*link.host, link.port, link.room.as_deref()),
+                ("arcade.example", 443, Some("abc234")),
+                "{text}"
+            );
+        }
+        let link: Address = "ada:p%40ss@[::1]:7878/r/abc?watch".parse().unwrap();
         assert_eq!(
-            (link.socket_url.as_str(), link.room.as_deref()),
-            ("wss://Arcade.example/ws", Some("abc234"))
+            (&*link.socket_url, link.watch),
+            ("ws://[::1]:7878/ws?pulse", true)
         );
-        let invited: Address = invitation("localhost:1", &"Zoë & Co".parse().unwrap(), "k")
-            .parse()
-            .unwrap();
+        assert_eq!(link.credentials.unwrap(), b"ada:p@ss");
+        for text in ["", "ftp://x", "http://x/y", "two words"] {
+            assert!(
+                text.parse::<Address>()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("is not a server's URL")
+            );
+        }
+    }
+
+    #[test]
+    fn an_invitation_reads_back() {
+        let link = invitation("localhost:1", "Zoë & (Co).", "k") + ".";
+        let invited: Address = link.parse().unwrap();
         assert_eq!(
             (invited.name.as_deref(), invited.key.as_deref()),
-            (Some("Zoë & Co"), Some("k"))
-        );
-        assert!(
-            ["", "ftp://x", "http://x/y"]
-                .iter()
-                .all(|text| text.parse::<Address>().is_err())
+            (Some("Zoë & (Co)."), Some("k"))
         );
     }
 }

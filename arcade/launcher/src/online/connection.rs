@@ -3,48 +3,38 @@
 use std::time::Duration;
 
 use arcade_game::engine::{Notice, Scene, Update};
-use arcade_server::wire::{PROTOCOL, Request, Response, Room, Save, Wish};
-use arcade_store::{Name, Store, secret};
+use arcade_server::wire::{PROTOCOL, Posting, Request, Response, Room, Save, Wish};
+use arcade_store::{Name, Store};
 use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
-use tokio_tungstenite::tungstenite::{Error, Message};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::http::header::AUTHORIZATION;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream};
 
 use super::address::Address;
+use super::keys::Keys;
+use super::trouble::Trouble;
 
 /// After this much silence the server is pinged, and after as much again it counts as gone.
-const QUIET: Duration = Duration::from_secs(12);
-/// How long a menu waits for a list.
-const LISTING: Duration = Duration::from_secs(3);
-
-pub enum Trouble {
-    /// Connecting again may help.
-    Network(String),
-    Refused(String),
-}
+const QUIET: Duration = Duration::from_millis(2250);
+/// For connecting, and for sending.
+const PATIENCE: Duration = Duration::from_secs(12);
 
 pub struct Connection(WebSocketStream<MaybeTlsStream<TcpStream>>);
 
-impl From<Error> for Trouble {
-    fn from(error: Error) -> Self {
-        let Error::Http(response) = error else {
-            return Self::Network(error.to_string());
-        };
-        let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
-        let cause = format!(
-            "{}. {}",
-            response.status(),
-            body.chars().take(200).collect::<String>()
-        );
-        if response.status().is_client_error() {
-            Self::Refused(cause)
-        } else {
-            Self::Network(cause)
-        }
-    }
+/// What a player can go on with or enter, on a server.
+#[derive(Default)]
+pub struct Lists {
+    pub rooms: Vec<Room>,
+    pub saves: Vec<Save>,
+    pub waiting: Vec<Posting>,
+    pub tournaments: Vec<Posting>,
+    /// What has happened while the player was away.
+    pub messages: Vec<String>,
 }
 
 impl Connection {
@@ -54,9 +44,17 @@ impl Connection {
         address: &mut Address,
         name: Option<&Name>,
     ) -> Result<(Self, usize), Trouble> {
-        let connecting =
-            tokio_tungstenite::connect_async_with_config(&address.socket_url, None, true);
-        let (socket, _) = timeout(QUIET, connecting).await.map_err(|_| silence())??;
+        let mut request = address.socket_url.as_str().into_client_request()?;
+        if let Some(credentials) = &address.credentials
+            && let Ok(value) =
+                format!("Basic {}", data_encoding::BASE64.encode(credentials)).parse()
+        {
+            request.headers_mut().insert(AUTHORIZATION, value);
+        }
+        let connecting = tokio_tungstenite::connect_async_with_config(request, None, true);
+        let (socket, _) = timeout(PATIENCE, connecting)
+            .await
+            .map_err(|_| silence())??;
         let mut connection = Self(socket);
         let Response::Greeting {
             protocol: PROTOCOL,
@@ -71,47 +69,31 @@ impl Connection {
         let Some(name) = name else {
             return Ok((connection, longest));
         };
-        // The host is part of a key's label, so that no other server can ask for it by its id.
-        let label = format!("{server}@{}", address.host);
-        let is_own = || store.is_served_by(&server) && connection.is_to_this_machine();
-        let kept = store.key_for(&label, name);
-        let shown = address.key.clone().or(kept.clone());
-        let key = shown
-            .or_else(|| is_own().then(|| store.invite(name).ok())?)
-            .unwrap_or_else(secret);
-        let keep = |key: &str| {
-            if let Err(refusal) = store.keep_key(&label, name, key) {
-                crate::terminal::remark(&format!(
-                    "{refusal} To play as {name} again, add --key {key}"
+        let keys = Keys::new(store, name, server, address);
+        let shown = keys.choose(address, connection.is_to_this_machine())?;
+        let (name, key) = (name.to_string(), Some(shown.clone()));
+        connection.send(&Request::Hello { name, key }).await?;
+        match connection.receive().await {
+            Ok(Response::Welcome { key, .. }) => {
+                keys.accepted(address.key.insert(key.unwrap_or(shown)))
+            }
+            Ok(_) => {
+                return Err(Trouble::Refused(
+                    "The server didn't answer the sign-in.".into(),
                 ));
             }
-        };
-        // A first key is kept before it is shown, in case the answer is lost.
-        let kept = kept.unwrap_or_else(|| {
-            keep(&key);
-            key.clone()
-        });
-        connection
-            .send(&Request::Hello {
-                name: name.to_string(),
-                key: Some(key.clone()),
-            })
-            .await?;
-        let Response::Welcome { key: new_key, .. } = connection.receive().await? else {
-            return Err(Trouble::Refused(
-                "The server didn't answer the sign-in.".into(),
-            ));
-        };
-        let key = address.key.insert(new_key.unwrap_or(key));
-        if *key != kept {
-            keep(key);
+            Err(Trouble::Refused(cause)) => {
+                keys.refused(&shown, address);
+                return Err(Trouble::NameRefused(cause));
+            }
+            Err(trouble) => return Err(trouble),
         }
         Ok((connection, longest))
     }
 
     pub async fn send(&mut self, request: &Request) -> Result<(), Trouble> {
         let message = Message::text(serde_json::to_string(request).unwrap_or_default());
-        Ok(timeout(QUIET, self.0.send(message))
+        Ok(timeout(PATIENCE, self.0.send(message))
             .await
             .map_err(|_| silence())??)
     }
@@ -133,8 +115,8 @@ impl Connection {
                 Ok(Some(Err(error))) => return Err(error.into()),
                 Ok(Some(Ok(Message::Text(text)))) => match decode(&text)? {
                     Some(Response::Refused { error }) => return Err(Trouble::Refused(error)),
+                    Some(Response::Pulse) | None => is_pinged = false,
                     Some(response) => return Ok(response),
-                    None => is_pinged = false,
                 },
                 Ok(Some(Ok(_))) => is_pinged = false,
             }
@@ -159,34 +141,42 @@ impl Connection {
     }
 }
 
-/// A player's unfinished matches on a server: against people, and against the computer.
-pub fn unfinished_matches(
-    store: &Store,
-    address: &Address,
-    name: &Name,
-) -> Option<(Vec<Room>, Vec<Save>)> {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_all()
-        .build()
-        .ok()?;
-    let ask = async {
-        let (mut connection, _) = Connection::open(store, &mut address.clone(), Some(name))
-            .await
-            .ok()?;
-        let (mut rooms, mut saves) = (Vec::new(), Vec::new());
-        for request in [Request::Rooms, Request::Saves] {
-            connection.send(&request).await.ok()?;
-            match connection.receive().await {
-                Ok(Response::Rooms { rooms: listed }) => rooms = listed,
-                Ok(Response::Saves { saves: listed }) => saves = listed,
-                // A server of release 1 refuses to list rooms.
-                _ => {}
+pub fn lists(store: &Store, address: &Address, name: Option<&Name>) -> Result<Lists, Trouble> {
+    runtime()?.block_on(async {
+        let (mut connection, _) = Connection::open(store, &mut address.clone(), name).await?;
+        let mut lists = Lists::default();
+        for request in [Request::Rooms, Request::Saves, Request::Lobby] {
+            connection.send(&request).await?;
+            let mut answer = connection.receive().await;
+            while let Ok(Response::Warning { text }) = answer {
+                lists.messages.push(text);
+                answer = connection.receive().await;
+            }
+            match answer {
+                Ok(Response::Rooms { rooms }) => lists.rooms = rooms,
+                Ok(Response::Saves { saves }) => lists.saves = saves,
+                Ok(Response::Lobby {
+                    waiting,
+                    tournaments,
+                    ..
+                }) => {
+                    (lists.waiting, lists.tournaments) = (waiting, tournaments);
+                }
+                // A server of release 1 has only the saves.
+                Ok(_) | Err(Trouble::Refused(_)) => {}
+                Err(trouble) => return Err(trouble),
             }
         }
-        saves.retain(|save| !save.over);
-        Some((rooms, saves))
-    };
-    runtime.block_on(async { timeout(LISTING, ask).await.ok()? })
+        lists.saves.retain(|save| !save.over);
+        Ok(lists)
+    })
+}
+
+pub fn runtime() -> Result<tokio::runtime::Runtime, Trouble> {
+    let built = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    built.map_err(|error| Trouble::Network(error.to_string()))
 }
 
 /// `None` for a kind of message that a later release has added. A frame is never passed over: it

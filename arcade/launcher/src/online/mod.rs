@@ -2,8 +2,12 @@
 
 mod address;
 mod connection;
+mod keys;
 mod remote;
+mod sign_in;
+mod trouble;
 
-pub use address::{Address, invitation};
-pub use connection::unfinished_matches;
+pub use address::Address;
+pub use connection::{Lists, lists};
 pub use remote::Remote;
+pub use sign_in::signed_in;

@@ -4,8 +4,6 @@ use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use arcade_game::Refusal;
 use arcade_game::engine::{Command, Frame, Notice};
 use arcade_server::wire::{Request, Response, Wish};
 use arcade_store::{Name, Store, secret};
@@ -13,7 +11,8 @@ use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::address::Address;
-use super::connection::{Connection, Trouble};
+use super::connection::{Connection, runtime};
+use super::trouble::Trouble;
 use crate::link::{Link, Message};
 
 const FIRST_RETRY: Duration = Duration::from_millis(100);
@@ -52,21 +51,19 @@ impl Remote {
     /// Waits for the first frame, so that a refusal comes before any front end has started.
     pub fn connect(
         store: &Store,
-        address: Address,
-        name: Option<Name>,
-        wish: Wish,
-    ) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()?;
+        address: &Address,
+        name: Option<&Name>,
+        wish: &Wish,
+    ) -> Result<Self, Trouble> {
+        let runtime = runtime()?;
         let (sender, lines) = unbounded_channel();
         let (frame, unanswered, mail) = Default::default();
         let mut client = Client {
             store: store.clone(),
-            address,
-            name,
+            address: address.clone(),
+            name: name.cloned(),
             ticket: secret(),
-            wish,
+            wish: wish.clone(),
             lines,
             frame,
             seen: 0,
@@ -75,14 +72,7 @@ impl Remote {
             unanswered,
             mail,
         };
-        let connection = runtime
-            .block_on(client.enter())
-            .map_err(|trouble| match trouble {
-                Trouble::Refused(cause) => Refusal::from(cause),
-                Trouble::Network(cause) => {
-                    format!("Can't reach {}: {cause}", client.address.host).into()
-                }
-            })?;
+        let connection = runtime.block_on(client.enter())?;
         Ok(Self {
             parked: Some((runtime, client, connection)),
             lines: Some(sender),
@@ -126,8 +116,8 @@ impl Client {
             connection = match self.converse(open, inbox).await {
                 Ok(()) => None,
                 Err(Trouble::Network(_)) => self.reconnect(inbox).await,
-                Err(Trouble::Refused(cause)) => {
-                    self.mail.push(Message::Lost(cause));
+                Err(trouble) => {
+                    self.mail.push(Message::Lost(trouble.cause()));
                     None
                 }
             };
@@ -191,16 +181,14 @@ impl Client {
             match attempt {
                 Ok(connection) => {
                     self.mail.insert(0, Message::Connected(true));
-                    // After the frame, which would clear a warning off the screen.
-                    self.mail
-                        .sort_by_key(|it| matches!(it, Message::Warning(_)));
                     self.lines = lines;
                     return Some(connection);
                 }
                 Err(Trouble::Network(_)) if started.elapsed() < GIVE_UP_AFTER => {
                     pause = SLOWEST_RETRY.min(2 * pause);
                 }
-                Err(Trouble::Network(cause) | Trouble::Refused(cause)) => {
+                Err(trouble) => {
+                    let cause = trouble.cause();
                     self.mail
                         .push(Message::Lost(format!("The connection was lost. {cause}")));
                     return None;
@@ -243,6 +231,9 @@ impl Client {
                 }
                 frame @ Response::Frame { .. } => {
                     self.take(frame);
+                    // Warnings come after the frame, which would clear them off the screen.
+                    self.mail
+                        .sort_by_key(|message| matches!(message, Message::Warning(_)));
                     return Ok(connection);
                 }
                 other => self.take(other),

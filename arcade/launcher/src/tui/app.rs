@@ -123,8 +123,10 @@ impl App {
             .scene
             .players
             .iter()
-            .filter_map(|it| self.time_left(it));
+            .filter_map(|badge| self.time_left(badge));
+        let decision = self.frame.scene.decision.as_ref();
         let second = clocks
+            .chain(decision.map(|decision| self.time_until(decision.wait)))
             .filter(|left| !left.is_zero())
             .map(|left| Duration::from_millis(u64::from(left.subsec_millis()) + 1));
         second
@@ -136,7 +138,12 @@ impl App {
     }
 
     pub fn time_left(&self, player: &Badge) -> Option<Duration> {
-        Some(Duration::from_millis(player.clock?).saturating_sub(self.received.elapsed()))
+        Some(self.time_until(player.clock?))
+    }
+
+    /// What is left of the milliseconds that the frame gave.
+    pub fn time_until(&self, milliseconds: u64) -> Duration {
+        Duration::from_millis(milliseconds).saturating_sub(self.received.elapsed())
     }
 
     pub fn note(&mut self, tone: Tone, text: String) {
@@ -151,6 +158,7 @@ impl App {
         self.pager = None;
         self.frame.scene.screen = self.screen().clone().frozen("Press Esc for the menu.");
         self.frame.scene.actions.clear();
+        self.frame.scene.decision = None;
         self.frame.scene.players.clear();
         self.frame.update.your_turn = false;
         self.note(Tone::Bad, cause);
@@ -232,6 +240,7 @@ impl App {
             }
             // The screen shows these already.
             "show" | "over" | "start" | "room" | "standings" => {}
+            "away" | "left" | "again" | "declined" if scene.decision.is_some() => {}
             "warning" => self.note(Tone::Bad, text),
             "points" | "saved" => self.note(Tone::Good, text),
             _ => self.note(Tone::Strong, text),

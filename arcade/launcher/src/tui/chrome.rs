@@ -11,7 +11,7 @@ use super::canvas::{Area, Canvas, Target, clip, wrap};
 use super::footer::offered_keys;
 use super::header::header;
 use super::{border, layout};
-use crate::link::typist;
+use crate::link::{decision_text, typist};
 
 const USUAL_WIDTH: usize = 78;
 /// The header and the row below it.
@@ -158,8 +158,15 @@ fn log(app: &App, width: usize, height: usize) -> Canvas {
     let offline = app
         .is_offline
         .then_some((Tone::Bad, "The connection is lost. Trying again."));
+    let decision = app
+        .frame
+        .scene
+        .decision
+        .as_ref()
+        .map(|decision| decision_text(decision, app.time_until(decision.wait)));
     let lasting = link
         .into_iter()
+        .chain(decision.as_deref().map(|text| (Tone::Strong, text)))
         .chain(offline)
         .flat_map(|(tone, text)| wrap(text, width).into_iter().map(move |it| (tone, it)));
     let notes: Vec<(Tone, String)> = notes.take(height.max(3)).chain(lasting).collect();

@@ -321,9 +321,11 @@ fn use_mouse(app: &mut App, mouse: MouseEvent) -> Option<Effect> {
 /// A disabled choice is sent too, so that the game says why it is refused.
 fn press(app: &mut App, index: usize) -> Option<Effect> {
     let choice = app.screen().choices().nth(index)?.clone();
-    app.editor.take();
+    let typed = app.editor.take();
     if choice.partial {
-        type_in(app, &choice.line)
+        // As on a desk calculator, what stands before an operator is entered first.
+        type_in(app, &choice.line);
+        (!typed.trim().is_empty()).then_some(Effect::Send(typed))
     } else {
         send(choice.line)
     }

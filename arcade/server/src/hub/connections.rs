@@ -96,7 +96,8 @@ impl Connections {
     ) -> Result<Claim, Refusal> {
         let (name, is_owner) = (
             name.parse()?,
-            key.as_ref().is_some_and(|key| self.is_owner_key(key)),
+            key.as_ref()
+                .is_some_and(|key| is_same_key(key, &self.owner_key)),
         );
         let connection = self.get(id)?;
         let Identity::Unknown = connection.identity else {
@@ -118,12 +119,19 @@ impl Connections {
         };
         match answer {
             Ok(Admission {
-                name, rating, key, ..
+                name,
+                rating,
+                key,
+                messages,
+                ..
             }) => {
                 connection.identity = Identity::Known(name.clone());
                 connection.rating = rating;
                 let name = name.into();
                 self.send(id, &Response::Welcome { name, rating, key });
+                for text in messages {
+                    self.send(id, &Response::Warning { text });
+                }
             }
             Err(refusal) => {
                 connection.identity = Identity::Unknown;
@@ -171,10 +179,10 @@ impl Connections {
     pub fn take_mail(&mut self) -> impl Iterator<Item = (ConnectionId, Option<String>)> {
         self.mail.drain(..)
     }
+}
 
-    /// Comparing every byte keeps the time from telling how many were right.
-    fn is_owner_key(&self, key: &str) -> bool {
-        let pairs = key.bytes().zip(self.owner_key.bytes());
-        key.len() == self.owner_key.len() && pairs.fold(0, |all, (a, b)| all | a ^ b) == 0
-    }
+/// Comparing every byte keeps the time from telling how many were right.
+pub fn is_same_key(shown: &str, right: &str) -> bool {
+    let pairs = shown.bytes().zip(right.bytes());
+    shown.len() == right.len() && pairs.fold(0, |all, (a, b)| all | a ^ b) == 0
 }

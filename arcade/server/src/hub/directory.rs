@@ -17,7 +17,10 @@ use super::options::Options;
 use super::room::{self, Alone, Room};
 use super::tournament::{self, Tournament};
 use super::writer::Receipt;
-use crate::wire::{Order, Wish};
+use crate::wire::{Order, Response, Wish};
+
+/// How many of each kind the lobby lists.
+const MOST_POSTED: usize = 20;
 
 pub struct Directory {
     cabinets: Vec<Cabinet>,
@@ -29,6 +32,8 @@ pub struct Directory {
     effects: VecDeque<(RoomId, Vec<Effect>)>,
     /// Each is passed on once the last one's effects are done, so their frames never pile up.
     receipts: VecDeque<(RoomId, Receipt)>,
+    /// It is good until the next tick, so that a crowd in the lobby costs no more than one guest.
+    lobby: Option<Response>,
     rng: Rng,
     now: Instant,
 }
@@ -48,6 +53,7 @@ impl Directory {
             tournaments,
             effects: VecDeque::new(),
             receipts: VecDeque::new(),
+            lobby: None,
             rng,
             now,
         }
@@ -90,6 +96,22 @@ impl Directory {
             .values()
             .filter(|open| open.is_open_for(opener))
             .count()
+    }
+
+    pub fn lobby(&mut self) -> &Response {
+        self.lobby.get_or_insert_with(|| {
+            let posted = |is_waiting| {
+                let rooms = self.rooms.values();
+                let postings = rooms.filter_map(|room| room.posting(is_waiting));
+                postings.take(MOST_POSTED).collect()
+            };
+            let tournaments = self.tournaments.values().filter_map(Tournament::posting);
+            Response::Lobby {
+                waiting: posted(true),
+                tournaments: tournaments.take(MOST_POSTED).collect(),
+                matches: posted(false),
+            }
+        })
     }
 
     pub fn follow_link(
@@ -244,6 +266,7 @@ impl Directory {
     }
 
     pub fn tick_rooms(&mut self) {
+        self.lobby = None;
         self.tell_rooms(|_, _| true, || room::Input::Tick);
     }
 

@@ -83,6 +83,9 @@ pub struct Member {
     pub visitor: Option<VisitorId>,
     #[serde(skip)]
     pub presence: Presence,
+    /// Whether they have lost their connection, and haven't been seen since.
+    #[serde(skip)]
+    pub has_dropped_out: bool,
 }
 
 /// How a match has ended, by seat.
@@ -101,6 +104,7 @@ impl Member {
             carried: None,
             visitor,
             presence: Presence::Here,
+            has_dropped_out: false,
         }
     }
 
@@ -109,6 +113,11 @@ impl Member {
     }
 
     pub fn set_presence(&mut self, presence: Presence) {
+        self.has_dropped_out = match presence {
+            Presence::Here => false,
+            Presence::Away(_) => true,
+            Presence::Left => self.has_dropped_out,
+        };
         self.presence = presence;
         if presence == Presence::Left {
             self.visitor = None;

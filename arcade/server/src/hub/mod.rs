@@ -31,12 +31,13 @@ use std::time::{Duration, Instant};
 use arcade_game::engine::host::Presence;
 use arcade_game::engine::{Cabinet, Command, Notice};
 use arcade_game::{Player, Refusal, Rng};
-use arcade_store::Store;
 use arcade_store::hosting::Storage;
+use arcade_store::{Name, Store};
 
 use crate::limits::Limits;
-use crate::wire::{Order, Request, Wish};
+use crate::wire::{Order, Request, Response, Wish};
 use connections::Connections;
+pub use connections::is_same_key;
 use directory::Directory;
 use effect::{Effect, Member};
 pub use ids::ConnectionId;
@@ -60,6 +61,8 @@ pub enum Input {
     /// A client has connected from an address. Links for it start with the URL.
     Connected(ConnectionId, IpAddr, String),
     Message(ConnectionId, String),
+    /// A connection has fallen silent, or has spoken again.
+    Stalled(ConnectionId, bool),
     Disconnected(ConnectionId),
     Done(Done),
     /// Time has passed. Send one every [`Hub::TICK`].
@@ -160,6 +163,13 @@ impl Hub {
                     self.connections.refuse(connection, &refusal);
                 }
             }
+            Input::Stalled(connection, is_stalled) => {
+                if let Ok(Some(visitor)) = self.connections.get(connection).map(|open| open.visitor)
+                {
+                    self.visitors.set_stalled(visitor, is_stalled, self.now);
+                    self.tell_presence(visitor);
+                }
+            }
             Input::Tick => self.tick(),
             Input::Stop => {
                 self.is_stopping = true;
@@ -241,6 +251,19 @@ impl Hub {
             Request::Saves => self.list(id, Listing::Saves)?,
             Request::Delete { save } => self.list(id, Listing::SavesWithout(save))?,
             Request::Rooms => self.list(id, Listing::Rooms)?,
+            Request::Lobby => self.connections.send(id, self.directory.lobby()),
+            Request::Abandon { ticket } => {
+                if let Some(left) = self.visitors.with_ticket(&ticket) {
+                    let visitor = self.visitors.get(left).ok_or("The place has gone.")?;
+                    visitor.check_holder(connection.name())?;
+                    self.remove_visitor(left, None);
+                }
+            }
+            Request::Alike { name, mut among } => {
+                let name: Name = name.parse()?;
+                among.retain(|other| other.parse().as_ref() == Ok(&name));
+                self.connections.send(id, &Response::Alike { names: among });
+            }
         }
         Ok(())
     }

@@ -11,6 +11,8 @@ use crate::wire::Order;
 
 const USUAL_CLOCK: u32 = 60;
 const LONGEST_CLOCK: u32 = 86_400;
+const MOST_REMARKS: usize = 6;
+const LONGEST_REMARK: usize = 30;
 
 /// An order whose flags have been checked.
 #[derive(Debug, Serialize, Deserialize)]
@@ -77,6 +79,27 @@ impl Options {
             Some(_) => Venue::Tournament,
             None => Venue::Server,
         }
+    }
+
+    /// The options in a few words, for the lobby.
+    pub fn summary(&self) -> String {
+        let flag = |flag: &String| {
+            let words = flag.trim_start_matches('-').chars().take(LONGEST_REMARK);
+            words.collect::<String>().replace(['=', '-'], " ")
+        };
+        let mut parts: Vec<String> = self
+            .order
+            .flags
+            .iter()
+            .take(MOST_REMARKS)
+            .map(flag)
+            .collect();
+        parts.extend(
+            self.clock()
+                .map(|clock| format!("{} s a move", clock.as_secs())),
+        );
+        parts.extend(self.order.practice.then(|| "practice".to_owned()));
+        parts.join(", ")
     }
 
     pub fn suit(&self, other: &Self) -> bool {

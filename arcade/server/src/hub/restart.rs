@@ -58,7 +58,7 @@ pub fn restore(
         };
         let stored = places.remove(&(at.clone(), name.clone()));
         member.visitor = Some(visitors.restore(name, stored, now));
-        member.presence = Presence::Away(now);
+        member.set_presence(Presence::Away(now));
     };
 
     for (id, text) in storage.rows(TextTable::Tournaments)? {

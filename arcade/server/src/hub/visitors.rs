@@ -56,6 +56,14 @@ impl Visitor {
         self.place != Place::default()
     }
 
+    /// Refuses anyone else who shows this place's ticket.
+    pub fn check_holder(&self, name: Option<&Name>) -> Result<(), Refusal> {
+        if self.name.is_some() && self.name.as_ref() != name {
+            return Err("That ticket is another player's.".into());
+        }
+        Ok(())
+    }
+
     fn link(&self, room: &str) -> String {
         format!("{}/r/{room}", self.url)
     }
@@ -193,9 +201,7 @@ impl Visitors {
     ) -> Result<Option<VisitorId>, Refusal> {
         let visitor = self.all.get_mut(&id).ok_or("The place has gone.")?;
         let connection = connections.get(to)?;
-        if visitor.name.is_some() && visitor.name.as_ref() != connection.name() {
-            return Err("That ticket is another player's.".into());
-        }
+        visitor.check_holder(connection.name())?;
         let before = connection
             .visitor
             .replace(id)
@@ -219,7 +225,16 @@ impl Visitors {
     pub fn go_away(&mut self, id: VisitorId, now: Instant) {
         if let Some(visitor) = self.get(id) {
             visitor.connection = None;
-            self.away.insert(id, now);
+            self.set_stalled(id, true, now);
+        }
+    }
+
+    /// A visitor whose connection has fallen silent counts as away, until it speaks again.
+    pub fn set_stalled(&mut self, id: VisitorId, is_stalled: bool, now: Instant) {
+        if is_stalled {
+            self.away.entry(id).or_insert(now);
+        } else {
+            self.away.remove(&id);
         }
     }
 

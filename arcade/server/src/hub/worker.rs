@@ -165,6 +165,7 @@ impl Worker {
             rng: Rng::keyed(opening.key),
             is_at_keyboard: false,
             clock: opening.clock,
+            claim_after: Duration::from_secs(self.limits.claim_after.into()),
             ask_everything: false,
             is_anonymous: opening.is_anonymous,
         };
@@ -278,7 +279,7 @@ impl Worker {
 
 /// A client gets the list of its saves, and never their content.
 fn described(save: SaveInfo) -> Option<Save> {
-    let (age, summary) = (save.age(), save.summary.ok()?);
+    let (age, autosave, summary) = (save.age(), save.is_autosave(), save.summary.ok()?);
     Some(Save {
         name: save.name,
         game: summary.game,
@@ -286,6 +287,8 @@ fn described(save: SaveInfo) -> Option<Save> {
         progress: summary.progress,
         age,
         over: summary.over,
+        match_id: summary.id,
+        autosave,
     })
 }
 

@@ -12,6 +12,9 @@ pub struct Config {
     pub bind: SocketAddr,
     /// The URLs at which it is reached by name or through a proxy, such as `https://arcade.example`.
     pub origins: Vec<String>,
+    /// Where it listens everywhere, the address or the interface that its links name. The default is
+    /// that of the default route.
+    pub advertise: Option<String>,
     /// What it allows.
     pub limits: Limits,
     /// Takes each line for the server's owner, such as a failed write.
@@ -24,6 +27,7 @@ impl Default for Config {
         Self {
             bind,
             origins: Vec::new(),
+            advertise: None,
             limits: Limits::default(),
             log: |_| {},
         }

@@ -77,13 +77,7 @@ pub fn checked_origin(text: &str) -> Result<String, Refusal> {
         .as_ref()
         .and_then(|uri| uri.scheme_str().zip(uri.authority()))
     {
-        Some((scheme @ ("http" | "https"), authority)) => {
-            let usual_port = if scheme == "http" { ":80" } else { ":443" };
-            Ok(format!(
-                "{scheme}://{}",
-                authority.as_str().trim_end_matches(usual_port)
-            ))
-        }
+        Some((scheme @ ("http" | "https"), authority)) => Ok(origin(scheme, authority.as_str())),
         _ => Err(format!(
             "{} is not an origin, such as https://arcade.example.",
             quoted(text)
@@ -92,13 +86,22 @@ pub fn checked_origin(text: &str) -> Result<String, Refusal> {
     }
 }
 
+/// A browser leaves the scheme's usual port out, and a proxy or a program may not.
+fn origin(scheme: &str, host: &str) -> String {
+    let usual_port = if scheme == "http" { ":80" } else { ":443" };
+    format!(
+        "{scheme}://{}",
+        host.strip_suffix(usual_port).unwrap_or(host)
+    )
+}
+
 /// The URL by which a request came. A foreign Host could be DNS rebinding, and a foreign Origin is
 /// another site's page acting in a player's browser.
 pub fn own_url(headers: &HeaderMap, local: IpAddr, origins: &[String]) -> Result<String, String> {
     let text = |name| {
         headers
             .get(name)
-            .map(|it| String::from_utf8_lossy(it.as_bytes()).to_ascii_lowercase())
+            .map(|value| String::from_utf8_lossy(value.as_bytes()).to_ascii_lowercase())
     };
     let foreign = |what: &str, value: &str| {
         format!(
@@ -110,17 +113,16 @@ pub fn own_url(headers: &HeaderMap, local: IpAddr, origins: &[String]) -> Result
     let is_own = host.parse::<Authority>().is_ok_and(|authority| {
         let address = authority.host().trim_matches(['[', ']']).parse::<IpAddr>();
         let is_local = authority.host() == "localhost"
-            || address.is_ok_and(|it| it.is_loopback() || it == local);
+            || address
+                .map(|ip| ip.to_canonical())
+                .is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified() || ip == local);
         is_local && !host.contains('@')
     });
-    let allowed = origins
-        .iter()
-        .find(|origin| origin.split_once("://").is_some_and(|it| it.1 == host));
-    let url = allowed
-        .cloned()
-        .or(is_own.then(|| format!("http://{host}")));
+    let as_asked = [origin("https", &host), origin("http", &host)];
+    let allowed = origins.iter().find(|allowed| as_asked.contains(allowed));
+    let url = allowed.cloned().or(is_own.then(|| origin("http", &host)));
     let url = url.ok_or_else(|| foreign("Host", &host))?;
-    match text(header::ORIGIN) {
+    match text(header::ORIGIN).map(|origin| checked_origin(&origin).unwrap_or(origin)) {
         Some(origin) if origins.contains(&origin) => Ok(origin),
         Some(origin) if origin != url => Err(foreign("Origin", &origin)),
         _ => Ok(url),

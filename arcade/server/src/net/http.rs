@@ -10,11 +10,12 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 
-use super::routes;
 use super::site::{Peer, Site};
+use super::{routes, socket};
 
 /// Each holds a file while it waits for its request. Any more are hung up on at once.
 const TURNED_AWAY_AT_ONCE: usize = 8;
+const FOR_A_REQUEST: Duration = Duration::from_millis(500);
 const AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(10);
 const BETWEEN_COMPLAINTS: Duration = Duration::from_secs(10);
 
@@ -71,13 +72,20 @@ async fn serve(stream: TcpStream, peer: Peer, router: Router, patience: Duration
 }
 
 async fn turn_away(stream: TcpStream, cause: String) {
-    // Closing with the request unread would reset the connection, and lose the answer.
-    if tokio::time::timeout(Duration::from_millis(500), stream.readable())
+    let mut request = vec![0; 4096];
+    tokio::time::timeout(FOR_A_REQUEST, stream.peek(&mut request))
         .await
-        .is_ok()
-    {
-        stream.try_read(&mut [0; 4096]).ok();
+        .ok();
+    let text = String::from_utf8_lossy(&request).to_ascii_lowercase();
+    if text.contains("\r\norigin:") && text.contains("\r\nupgrade: websocket") {
+        let handshake = tokio_tungstenite::accept_async(stream);
+        if let Ok(Ok(socket)) = tokio::time::timeout(FOR_A_REQUEST, handshake).await {
+            socket::turn_away(socket, cause).await;
+        }
+        return;
     }
+    // Closing with the request unread would reset the connection, and lose the answer.
+    stream.try_read(&mut request).ok();
     let head = "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-type: text/plain";
     stream
         .try_write(format!("{head}\r\ncontent-length: {}\r\n\r\n{cause}", cause.len()).as_bytes())

@@ -1,15 +1,18 @@
 //! Sockets, threads and the clock, around the [`Hub`].
 
+mod addresses;
 mod config;
 mod gate;
 mod http;
+mod names;
+mod page;
 mod routes;
 mod site;
 mod socket;
 mod switchboard;
 mod sync;
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -17,6 +20,7 @@ use std::{io, thread};
 use arcade_game::engine::Cabinet;
 use arcade_game::{Refusal, Rng};
 use arcade_store::Store;
+use arcade_store::hosting::{Storage, TextTable, Write};
 use tokio::sync::oneshot;
 
 use crate::hub::{Hub, Input, Worker};
@@ -58,12 +62,17 @@ impl Server {
             .iter()
             .map(|origin| gate::checked_origin(origin))
             .collect::<Result<_, _>>()?;
-        let url = config
-            .origins
-            .first()
-            .cloned()
-            .unwrap_or_else(|| shared_url(address));
+        let url = match config.origins.first() {
+            Some(origin) => origin.clone(),
+            None => shared_url(address, config.advertise.as_deref())?,
+        };
         store.set_server_address(&url)?;
+        let port = Write::Row(
+            TextTable::Server,
+            "port".into(),
+            Some(address.port().to_string()),
+        );
+        Storage::new(store.clone()).commit(&[port])?;
 
         let rng = Rng::keyed(rand::random());
         let hub = Hub::new(
@@ -82,6 +91,7 @@ impl Server {
             Arc::clone(&board),
             config.clone(),
             url.clone(),
+            owner_key.clone(),
         );
         let (stop, stopped) = oneshot::channel();
         let serve = move || {
@@ -115,10 +125,23 @@ impl Server {
 
     /// The URL for this machine.
     pub fn local_url(&self) -> String {
-        match self.address.ip().is_unspecified() && self.address.is_ipv4() {
-            true => format!("http://{}:{}", Ipv4Addr::LOCALHOST, self.address.port()),
-            false => format!("http://{}", self.address),
+        let ip = match self.address.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) => Ipv4Addr::LOCALHOST.into(),
+            IpAddr::V6(Ipv6Addr::UNSPECIFIED) => Ipv6Addr::LOCALHOST.into(),
+            ip => ip,
+        };
+        url_at(ip, self.address.port())
+    }
+
+    /// Its URLs on this machine's other networks, each after the name that [`Config::advertise`]
+    /// takes.
+    pub fn other_urls(&self) -> Vec<(String, String)> {
+        if !self.address.ip().is_unspecified() {
+            return Vec::new();
         }
+        let urls = addresses::interfaces().into_iter();
+        let urls = urls.map(|(name, ip)| (name, url_at(ip, self.address.port())));
+        urls.filter(|(_, url)| *url != self.url).collect()
     }
 
     /// The key that signs in as anyone, until the server stops.
@@ -156,23 +179,20 @@ fn listen(address: SocketAddr) -> io::Result<tokio::net::TcpListener> {
 }
 
 /// For a server that listens everywhere, its address on the local network.
-fn shared_url(mut address: SocketAddr) -> String {
-    if address.ip().is_unspecified() {
-        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-        let usable = interfaces.filter_map(|it| match it.ip() {
-            IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some(ip),
-            _ => None,
-        });
-        // Homes use 192.168, and container bridges mostly 172.
-        let best = usable.min_by_key(|ip| match ip.octets() {
-            [192, 168, ..] => 0,
-            [10, ..] => 1,
-            _ if ip.is_private() => 2,
-            _ => 3,
-        });
-        address.set_ip(best.unwrap_or(Ipv4Addr::LOCALHOST).into());
-    }
-    format!("http://{address}")
+fn shared_url(address: SocketAddr, advertise: Option<&str>) -> Result<String, Refusal> {
+    let ip = match (address.ip().is_unspecified(), advertise) {
+        (false, None) => address.ip(),
+        (false, Some(_)) => return Err("--advertise needs --lan.".into()),
+        (true, Some(wanted)) => addresses::chosen(wanted, &addresses::interfaces())?,
+        (true, None) => addresses::interfaces()
+            .first()
+            .map_or(Ipv4Addr::LOCALHOST.into(), |(_, ip)| *ip),
+    };
+    Ok(url_at(ip, address.port()))
+}
+
+fn url_at(ip: IpAddr, port: u16) -> String {
+    format!("http://{}", SocketAddr::new(ip, port))
 }
 
 async fn tick(board: &Arc<Switchboard>) {

@@ -3,63 +3,43 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use axum::extract::{Path, Request, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::body::Body;
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
+use hyper_util::rt::TokioIo;
 use serde_json::json;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::site::{Peer, Site};
-use super::{gate, socket};
+use super::site::{LinkBase, Peer, Site};
+use super::socket::{self, Caller, Socket};
+use super::{gate, names, page};
+use crate::wire::room_in;
 
-macro_rules! page_files {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../page/", $name)))),*] };
-}
-
-const FILES: [(&str, &str); 15] = page_files![
-    "index.html",
-    "style.css",
-    "lobby.css",
-    "play.css",
-    "board.css",
-    "devices.css",
-    "icon.svg",
-    "main.js",
-    "connection.js",
-    "dom.js",
-    "grid.js",
-    "lobby.js",
-    "play.js",
-    "screen.js",
-    "types.js"
-];
 /// The page loads nothing from elsewhere, and no text in it can run as a script.
-const POLICY: &str =
-    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-/// tungstenite's own 128 KiB would be most of a connection's memory.
-const READ_BUFFER: usize = 1024;
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; \
+    form-action 'none'; frame-ancestors 'none'";
+const LONGEST_BODY: usize = 1024;
 const LEADERS: usize = 100;
 /// The leaderboard sorts every player, so it is worked out at most once in so many times its cost.
 const LEADERBOARD_REST: u32 = 50;
 
-/// What links for a request start with.
-#[derive(Clone)]
-struct LinkBase(String);
-
 pub fn router(site: &Arc<Site>) -> Router {
-    let page = || get(|| async { file("index.html") });
-    let page_file = |Path(name): Path<String>| async move { file(&name) };
+    let page_file = |Path(name): Path<String>| async move { page::file(&name) };
     let games = |State(site): State<Arc<Site>>| async move { Json(site.games.clone()) };
     Router::new()
-        .route("/", page())
-        .route("/r/{id}", page())
         .route("/r/{id}/qr.svg", get(qr_code))
         .route("/page/{name}", get(page_file))
         .route("/api/games", get(games))
         .route("/api/ratings", get(leaderboard))
+        .route("/api/names", get(names::list).post(names::hand_back))
+        .route("/api/invitation", post(names::link))
         .route("/ws", get(upgrade))
+        .fallback(get(front_page))
+        .layer(DefaultBodyLimit::max(LONGEST_BODY))
         .layer(middleware::from_fn_with_state(Arc::clone(site), guard))
         .with_state(Arc::clone(site))
 }
@@ -96,16 +76,16 @@ async fn guard(
     response
 }
 
-fn file(name: &str) -> Response {
-    let kind = match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
-    match FILES.iter().find(|(known, _)| *known == name) {
-        Some(&(_, content)) => ([(header::CONTENT_TYPE, kind)], content).into_response(),
-        None => StatusCode::NOT_FOUND.into_response(),
+/// Links come from chats with all sorts of things on their ends.
+async fn front_page(uri: Uri) -> Response {
+    let path = uri.path();
+    let first = path.trim_start_matches('/').chars().next();
+    if path == "/" || room_in(path).is_some() {
+        page::file("index.html")
+    } else if first.is_some_and(|first| first.is_ascii_alphanumeric()) {
+        (StatusCode::NOT_FOUND, "The arcade has no such page.").into_response()
+    } else {
+        Redirect::temporary("/").into_response()
     }
 }
 
@@ -114,15 +94,9 @@ async fn qr_code(
     Extension(LinkBase(base)): Extension<LinkBase>,
 ) -> Response {
     let is_id = id.len() <= 16 && id.chars().all(|c| c.is_ascii_alphanumeric());
-    match is_id
-        .then(|| qrcode::QrCode::new(format!("{base}/r/{id}")).ok())
-        .flatten()
-    {
-        Some(code) => {
-            let image = code.render::<qrcode::render::svg::Color>().build();
-            ([(header::CONTENT_TYPE, "image/svg+xml")], image).into_response()
-        }
-        None => StatusCode::NOT_FOUND.into_response(),
+    match is_id.then(|| page::qr_code(&format!("{base}/r/{id}"))) {
+        Some(Some(image)) => ([(header::CONTENT_TYPE, "image/svg+xml")], image).into_response(),
+        _ => StatusCode::NOT_FOUND.into_response(),
     }
 }
 
@@ -156,29 +130,40 @@ async fn upgrade(
     State(site): State<Arc<Site>>,
     Extension(peer): Extension<Peer>,
     Extension(LinkBase(url)): Extension<LinkBase>,
-    headers: HeaderMap,
-    upgrade: WebSocketUpgrade,
+    request: Request,
 ) -> Response {
-    let limits = &site.config.limits;
-    let address = gate::forwarded_for(&headers)
-        .filter(|_| peer.is_proxy)
-        .unwrap_or(peer.address);
-    let pass = match peer
-        .is_proxy
-        .then(|| site.turnstile.admit(Some(address), limits.max_per_address))
-        .transpose()
-    {
-        Ok(pass) => pass,
-        Err(cause) => return (StatusCode::SERVICE_UNAVAILABLE, cause).into_response(),
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        Err(cause) => return (StatusCode::BAD_REQUEST, cause.to_string()).into_response(),
     };
-    let longest = limits.max_message.saturating_mul(1024);
-    let upgrade = upgrade
-        .read_buffer_size(READ_BUFFER)
-        .write_buffer_size(0)
-        .max_message_size(longest)
-        .max_frame_size(longest);
-    upgrade.on_upgrade(move |socket| async move {
-        socket::converse(socket, &site.board, &site.config.limits, address, url).await;
-        drop((pass, peer.passes));
-    })
+    let (mut address, mut pass) = (peer.address, Ok(None));
+    if peer.is_proxy {
+        address = gate::forwarded_for(request.headers()).unwrap_or(address);
+        pass = site
+            .turnstile
+            .admit(Some(address), site.config.limits.max_per_address)
+            .map(Some);
+    }
+    if let (Err(cause), false) = (&pass, request.headers().contains_key(header::ORIGIN)) {
+        return (StatusCode::SERVICE_UNAVAILABLE, cause.clone()).into_response();
+    }
+    let wants_pulse = request.uri().query() == Some("pulse");
+    let (caller, upgrade) = (
+        Caller {
+            address,
+            url,
+            wants_pulse,
+        },
+        hyper::upgrade::on(request),
+    );
+    tokio::spawn(async move {
+        let Ok(stream) = upgrade.await else { return };
+        let mut socket = Socket::new(TokioIo::new(stream), &site.config.limits).await;
+        match pass {
+            Ok(_pass) => socket.converse(&site.board, caller).await,
+            Err(cause) => Box::pin(socket::turn_away(socket.into_stream(), cause)).await,
+        }
+        drop(peer.passes);
+    });
+    response
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use arcade_game::engine::{Cabinet, FieldKind};
+use arcade_game::screen::Drawing;
 use arcade_store::Store;
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
@@ -22,10 +23,15 @@ pub struct Site {
     pub board: Arc<Switchboard>,
     pub config: Config,
     pub shared_url: String,
+    pub owner_key: String,
     pub turnstile: Turnstile,
     /// The latest one, and until when it serves.
     pub leaderboard: tokio::sync::Mutex<Option<(Instant, Value)>>,
 }
+
+/// What links for a request start with.
+#[derive(Clone)]
+pub struct LinkBase(pub String);
 
 /// One TCP connection.
 #[derive(Clone)]
@@ -44,6 +50,7 @@ impl Site {
         board: Arc<Switchboard>,
         mut config: Config,
         shared_url: String,
+        owner_key: String,
     ) -> Arc<Self> {
         let most = &mut config.limits.max_connections;
         let open_files = open_file_limit();
@@ -60,6 +67,7 @@ impl Site {
             board,
             config,
             shared_url,
+            owner_key,
             turnstile: Turnstile::default(),
             leaderboard: Default::default(),
         })
@@ -100,6 +108,7 @@ fn described(cabinet: &Cabinet) -> Value {
         "seats": info.seats,
         "rated": info.rated,
         "suggestions": info.suggestions,
+        "emblem": Drawing::from(info.emblem),
         "opponents": cabinet.opponents(),
         "form": form,
     })

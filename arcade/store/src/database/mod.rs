@@ -2,6 +2,7 @@
 
 mod import;
 pub mod matches;
+pub mod messages;
 pub mod results;
 pub mod tables;
 

@@ -97,7 +97,11 @@ CREATE TABLE keys (
 ) WITHOUT ROWID;
 CREATE INDEX claims ON keys (address);
 
--- A server's `id` and `address`.
+-- What a player is told at their next sign-in, such as a match that they lost while away.
+CREATE TABLE messages (number INTEGER PRIMARY KEY, player TEXT NOT NULL, text TEXT NOT NULL);
+CREATE INDEX inboxes ON messages (player);
+
+-- A server's `id`, `address` and `port`.
 CREATE TABLE server (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- What a server needs to go on after a restart, each as JSON: a tournament's options and entrants,

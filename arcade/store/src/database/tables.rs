@@ -10,7 +10,7 @@ use serde_json::Value;
 /// A table of texts by id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextTable {
-    /// A server's `id` and `address`.
+    /// A server's `id`, `address` and `port`.
     Server,
     /// By the last part of their links.
     Tournaments,

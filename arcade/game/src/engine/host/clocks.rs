@@ -80,6 +80,14 @@ impl Clocks {
         Some(Seat::BOTH.map(|seat| is_late[seat] || self.is_gone(seat, now)))
     }
 
+    /// How long until an absence has lasted for `patience`. `None` unless the seat is away.
+    pub fn until_claim(&self, absent: Seat, patience: Duration, now: Instant) -> Option<Duration> {
+        match self.presence[absent] {
+            Presence::Away(since) => Some((since + patience).saturating_duration_since(now)),
+            Presence::Here | Presence::Left => None,
+        }
+    }
+
     fn absence_left(&self, seat: Seat, now: Instant) -> Option<Duration> {
         match self.presence[seat] {
             Presence::Away(since) if self.counts_absence => {

@@ -17,7 +17,9 @@ use std::time::{Duration, Instant};
 
 pub use super::inspection::read_save;
 use super::timeline::AUDIENCES;
-use super::{Cabinet, Command, Concession, Frame, Match, News, Notice, Record, Replay, Terms};
+use super::{
+    Cabinet, Command, Concession, Decision, Frame, Match, News, Notice, Record, Replay, Terms,
+};
 use crate::{Player, Refusal, Rng, Screen, Seat, Table, Venue};
 pub use change::{Change, End, Ending, Start};
 use clocks::Clocks;
@@ -26,6 +28,8 @@ use contest::Contest;
 use stage::{Mode, Stage};
 
 const NOT_BETWEEN_PEOPLE: &str = "Between two people there are no hints, undo, replays or saves.";
+/// Why there is nothing to `!decline`.
+pub const NO_OFFER: &str = "No rematch is on offer.";
 
 /// Runs a match, and the matches that follow it in the same window.
 pub struct Host {
@@ -52,6 +56,8 @@ pub struct Setting {
     pub is_at_keyboard: bool,
     /// How long a person may be awaited.
     pub clock: Option<Duration>,
+    /// How long a person may be away before their opponent may end the match.
+    pub claim_after: Duration,
     /// Whether to ask a [`Question`](crate::Question) even if it has a default answer.
     pub ask_everything: bool,
     /// Whether the player has given no name.
@@ -66,8 +72,8 @@ pub enum Errand {
     Autosave(Box<Match>),
     /// Look the rating up, and tell it.
     Rating,
-    /// Find this player another match against a person.
-    Rematch,
+    /// Offer or accept another match against a person, or else turn one down.
+    Rematch(bool),
     /// Let the player go.
     Exit,
 }
@@ -153,6 +159,11 @@ impl Host {
                 self.change(seat, now, |game| game.concede(seat, Concession::Resigned))?;
             }
             (Command::Again, _) => return self.again(now),
+            (Command::Decline, _) if mode == Mode::Pair && self.is_over() => {
+                return Ok(Some(Errand::Rematch(false)));
+            }
+            (Command::Decline, _) => return Err(NO_OFFER.into()),
+            (Command::Claim, Some(seat)) => self.claim(seat, now)?,
             (Command::Start, _) => return Err("There is no tournament to start here.".into()),
             _ if mode != Mode::Private => return Err(NOT_BETWEEN_PEOPLE.into()),
             (Command::Undo, Some(seat)) => self.change(seat, now, Match::undo)?,
@@ -294,6 +305,7 @@ impl Host {
                 .time_left(seat, now)
                 .map(|left| left.as_millis() as u64);
         }
+        frame.scene.decision = seat.and_then(|seat| self.claim_offer(seat, now));
         frame
     }
 
@@ -483,6 +495,37 @@ impl Host {
         Ok(done)
     }
 
+    /// What a player can do about an opponent who is away. A tournament's clocks see to that.
+    fn claim_offer(&self, seat: Seat, now: Instant) -> Option<Decision> {
+        let absent = seat.other();
+        let wait = self
+            .clocks
+            .until_claim(absent, self.setting.claim_after, now)?;
+        if self.mode() != Mode::Pair || self.is_over() {
+            return None;
+        }
+        let label = match self.game()?.timeline.moves_of(absent) {
+            0 => "Call the match off",
+            _ => "Claim the win",
+        };
+        let text = format!("{} is away.", self.players()[absent.index()].name);
+        let mut decision = Decision::new(text, &[("!claim", label)]);
+        decision.wait = wait.as_micros().div_ceil(1000) as u64;
+        Some(decision)
+    }
+
+    fn claim(&mut self, seat: Seat, now: Instant) -> Result<(), Refusal> {
+        let offer = self
+            .claim_offer(seat, now)
+            .ok_or("There is nothing to claim.")?;
+        if offer.wait > 0 {
+            let seconds = offer.wait.div_ceil(1000);
+            return Err(format!("{} They have {seconds} s to come back.", offer.text).into());
+        }
+        self.forfeit(Seat::BOTH.map(|other| other != seat), now);
+        Ok(())
+    }
+
     fn again(&mut self, now: Instant) -> Result<Option<Errand>, Refusal> {
         let (id, seed, mode) = (
             fresh_id(&mut self.setting.rng),
@@ -493,7 +536,7 @@ impl Host {
         match mode {
             Mode::Tournament => Err("The tournament starts your next match by itself.".into()),
             _ if !contest.is_over() => Err("This match is still on. Finish it, or !resign.".into()),
-            Mode::Pair => Ok(Some(Errand::Rematch)),
+            Mode::Pair => Ok(Some(Errand::Rematch(true))),
             Mode::Private => {
                 let (carried, mut terms) = (contest.game.carry(), contest.game.next_terms(id));
                 if self.is_loaded {

@@ -94,6 +94,9 @@ impl Stage {
                 .scene
                 .actions
                 .retain(|&action| allows(contest, action));
+            frame.scene.save_name.clone_from(&contest.save_name);
+            frame.scene.undo_costs =
+                mode == Mode::Private && !contest.game.is_practice() && contest.game.undo_reveals();
         }
         frame
     }
@@ -102,7 +105,12 @@ impl Stage {
     fn known_actions(&self, mode: Mode) -> Vec<Action> {
         match (self, mode) {
             (Self::Playing(contest), Mode::Private) => private_actions(&contest.game),
-            (Self::Playing(_), Mode::Pair) => vec![Action::Resign, Action::Again],
+            (Self::Playing(_), Mode::Pair) => vec![
+                Action::Resign,
+                Action::Claim,
+                Action::Again,
+                Action::Decline,
+            ],
             (Self::Playing(_), Mode::Tournament) => vec![Action::Resign],
             _ => Vec::new(),
         }
@@ -125,5 +133,6 @@ fn allows(contest: &Contest, action: Action) -> bool {
         Action::Hint | Action::Resign => !contest.is_over(),
         Action::Again | Action::Replay => contest.is_over(),
         Action::Save | Action::Start => true,
+        Action::Claim | Action::Decline => false,
     }
 }

@@ -2,8 +2,9 @@
 
 use arcade_game::engine::News;
 use arcade_game::engine::host::Presence;
-use arcade_game::{Carried, Player, Seat};
+use arcade_game::{Carried, Player, Seat, Verdict};
 use arcade_store::Name;
+use arcade_store::hosting::Write;
 
 use crate::hub::effect::{Effect, Member};
 use crate::hub::ids::VisitorId;
@@ -67,6 +68,25 @@ impl Audience {
         for (member, carried) in self.members.iter_mut().zip(carried) {
             member.carried = carried;
         }
+    }
+
+    /// The messages for those who aren't here to see that they have lost.
+    pub fn missed_losses(&self, verdicts: [Verdict; 2], game: &str) -> Vec<Write> {
+        let message = |seat: Seat| {
+            let (own, other) = (
+                self.members.get(seat.index())?,
+                self.members.get(seat.other().index())?,
+            );
+            if !own.has_dropped_out || verdicts[seat] != Verdict::Lost {
+                return None;
+            }
+            let text = format!(
+                "While you were away, you lost at {game} against {}.",
+                other.player.name
+            );
+            Some(Write::Message(own.player.name.parse().ok()?, text))
+        };
+        Seat::BOTH.into_iter().filter_map(message).collect()
     }
 
     /// For a player, gives their seat and their presence until now.

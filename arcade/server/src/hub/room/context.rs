@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::audience::Audience;
 use super::purpose::Purpose;
+use super::rematch::Rematch;
 use crate::hub::effect::{Effect, Member, Message};
 use crate::hub::ids::{RoomId, VisitorId};
 
@@ -14,6 +15,7 @@ pub struct Context {
     pub id: RoomId,
     pub purpose: Purpose,
     pub audience: Audience,
+    pub rematch: Rematch,
     pub effects: Vec<Effect>,
     /// The match that the room's row names, once it has a row.
     pub stored_with: Option<Option<String>>,
@@ -39,6 +41,7 @@ impl Context {
             purpose,
             effects: audience.seated().map(Effect::Admit).collect(),
             audience,
+            rematch: Rematch::default(),
             stored_with: None,
         }
     }

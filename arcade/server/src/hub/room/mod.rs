@@ -1,10 +1,11 @@
 //! A room: one host, and the people around it.
 //!
-//! This half sees to who comes, goes and plays again. The [`runner`] drives the host.
+//! This half sees to who comes, goes and plays again. The `runner` drives the host.
 
 mod audience;
 mod context;
 mod purpose;
+mod rematch;
 mod runner;
 
 use std::mem;
@@ -12,7 +13,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::{Host, Presence};
+use arcade_game::engine::host::{Host, NO_OFFER, Presence};
 use arcade_game::engine::{Action, Cabinet, Command, Notice};
 use arcade_game::{Info, Player, Refusal, Rng, Seat};
 use arcade_store::hosting::{TextTable, Write};
@@ -24,10 +25,11 @@ use super::job::{Hosted, Payer, Source};
 use super::options::Options;
 use super::worker::guarded;
 use super::writer::Receipt;
-use crate::wire::Wish;
+use crate::wire::{Posting, Wish};
 use context::{Context, StoredRoom};
 pub use purpose::Alone;
 use purpose::{Purpose, TAKE_A_BOT};
+use rematch::Rematch;
 use runner::{Event, Phase, Runner, Step};
 
 /// How long the players of an arranged match look at its end.
@@ -36,13 +38,8 @@ const LAST_LOOK: Duration = Duration::from_secs(2);
 pub struct Room {
     context: Context,
     runner: Runner,
-    ending: Option<Ending>,
-}
-
-/// A match whose end has been stored.
-struct Ending {
-    at: Instant,
-    wants_again: [bool; 2],
+    /// When the end of its match was stored.
+    ended_at: Option<Instant>,
 }
 
 pub enum Input {
@@ -168,7 +165,7 @@ impl Room {
     }
 
     pub fn is_over(&self) -> bool {
-        self.ending.is_some()
+        self.ended_at.is_some()
     }
 
     pub fn is_awake(&self) -> bool {
@@ -183,6 +180,31 @@ impl Room {
         first.presence == Presence::Here
             && first.player != stranger.player
             && self.purpose().suits(options)
+    }
+
+    /// How the lobby lists a room in which a stranger waits, or else one in which two play.
+    pub fn posting(&self, is_waiting: bool) -> Option<Posting> {
+        let (Purpose::Pair(options), members) = (self.purpose(), &self.context.audience.members)
+        else {
+            return None;
+        };
+        let is_attended = members
+            .iter()
+            .any(|member| member.presence == Presence::Here);
+        if options.is_for_friends()
+            || self.is_over()
+            || !is_attended
+            || is_waiting != (members.len() == 1)
+        {
+            return None;
+        }
+        let names: Vec<&str> = members.iter().map(|member| &*member.player.name).collect();
+        Some(Posting {
+            id: self.context.id.clone(),
+            game: options.order.game.clone(),
+            title: names.join(" vs "),
+            remark: options.summary(),
+        })
     }
 
     /// Whether a visitor who dropped out of this room, and asks for the same again, belongs here.
@@ -216,11 +238,10 @@ impl Room {
     }
 
     fn new(context: Context, runner: Runner) -> Self {
-        let ending = None;
         Self {
             context,
             runner,
-            ending,
+            ended_at: None,
         }
     }
 
@@ -243,7 +264,10 @@ impl Room {
             Input::Wake => runner.wake(room, now),
             Input::Hosted(hosted) => event = runner.take_back(room, hosted, now),
             Input::Stored(receipt) => event = runner.stored(room, receipt),
-            Input::Tick => runner.tick(room, now),
+            Input::Tick => {
+                runner.tick(room, now);
+                self.let_offer_lapse(now);
+            }
         }
         while let Some(next) = event
             .take()
@@ -253,7 +277,7 @@ impl Room {
                 Event::EarlyLine(visitor, command, info) => {
                     self.obey_while_waiting(visitor, command, &info)
                 }
-                Event::Rematch(visitor) => self.rematch(visitor),
+                Event::Rematch(visitor, is_wanted) => self.rematch(visitor, is_wanted, now),
                 Event::Ended(score) => self.end(score, now),
                 Event::Failed(cause) => self.fail(cause),
                 Event::Taken => self.close(Host::TAKEN.into()),
@@ -266,16 +290,16 @@ impl Room {
 
     fn is_done(&self, now: Instant) -> bool {
         let is_empty = self.context.audience.is_empty();
-        match (self.purpose().arranged_by(), &self.ending) {
+        match (self.purpose().arranged_by(), self.ended_at) {
             (None, _) => is_empty,
-            (Some(_), Some(ending)) => is_empty || now >= ending.at + LAST_LOOK,
+            (Some(_), Some(ended_at)) => is_empty || now >= ended_at + LAST_LOOK,
             (Some(_), None) => false,
         }
     }
 
     fn enter(&mut self, visitor: VisitorId, name: Option<Name>) {
         let room = &mut self.context;
-        let is_open = !room.audience.is_a_pair() && room.purpose.is_for_friends();
+        let is_open = !room.audience.is_a_pair();
         let own_seat = name
             .as_ref()
             .and_then(|name| room.audience.seat_named(name));
@@ -287,8 +311,9 @@ impl Room {
             let old = room.audience.members[seat.index()].visitor.replace(visitor);
             room.effects
                 .extend(old.map(|old| Effect::Evict(old, Host::TAKEN.into())));
-            room.effects
-                .extend(is_open.then_some(Effect::Invite(visitor)));
+            if is_open && room.purpose.is_for_friends() {
+                room.effects.push(Effect::Invite(visitor));
+            }
             self.set_presence(visitor, Presence::Here);
         } else {
             room.audience.watchers.push(visitor);
@@ -312,11 +337,15 @@ impl Room {
             audience,
             purpose,
             effects,
+            rematch,
             ..
         } = &mut self.context;
         let Some((seat, before)) = audience.set_presence(visitor, presence) else {
             return;
         };
+        if presence == Presence::Left && rematch.offered_by() == Some(seat) {
+            *rematch = Rematch::Open;
+        }
         match (&*purpose, presence) {
             _ if presence == before => {}
             (Purpose::Alone { .. }, Presence::Here) => {}
@@ -338,7 +367,7 @@ impl Room {
             }
             (_, Presence::Here) => self.tell_others(seat, "back", "is back"),
             (_, Presence::Away(_)) => self.tell_others(seat, "away", "is away"),
-            (_, Presence::Left) if self.ending.is_some() => {
+            (_, Presence::Left) if self.ended_at.is_some() => {
                 self.tell_others(seat, "left", "has left")
             }
             (_, Presence::Left) => {
@@ -393,39 +422,79 @@ impl Room {
         self.runner.queue(Step::Show(visitor));
     }
 
-    fn rematch(&mut self, visitor: VisitorId) {
+    fn rematch(&mut self, visitor: VisitorId, is_wanted: bool, now: Instant) {
         let room = &mut self.context;
-        let (Some(options), Some(seat), Some(ending)) = (
-            room.purpose.options().cloned(),
-            room.audience.seat_of(visitor),
-            &mut self.ending,
-        ) else {
-            // The player has left since.
+        // The player may have left since.
+        let Some(seat) = room.audience.seat_of(visitor) else {
             return;
         };
-        ending.wants_again[seat] = true;
-        room.accept(visitor);
-        let [own, other] =
-            [seat, seat.other()].map(|seat| room.audience.members[seat.index()].clone());
-        if !options.is_for_friends() {
-            room.effects.push(Effect::Seek(own, options));
-            self.set_presence(visitor, Presence::Left);
-        } else if ending.wants_again == [true; 2] && other.presence != Presence::Left {
-            self.ending = None;
-            self.runner.queue(Step::Start);
+        let (other, offerer) = (
+            &room.audience.members[seat.other().index()],
+            room.rematch.offered_by(),
+        );
+        let is_off = room.purpose.is_for_strangers() && room.rematch.is_off_with(other);
+        let offered = Notice::new(
+            "again",
+            format!("You have offered {} a rematch.", other.player.name),
+        );
+        if !is_wanted && offerer.is_none() {
+            room.refuse(visitor, NO_OFFER);
         } else {
-            let text = format!("Waiting for {} to play again.", other.player.name);
-            room.notify(visitor, Notice::new("again", text));
-            self.runner.queue(Step::Show(visitor));
-            self.tell_others(seat, "again", "would like another match");
+            room.accept(visitor);
+        }
+        match (is_wanted, offerer) {
+            (true, Some(offerer)) if offerer != seat => {
+                room.rematch = Rematch::Open;
+                self.ended_at = None;
+                return self.runner.queue(Step::Start);
+            }
+            (true, _) if is_off => return self.seek_another(seat),
+            (true, None) => {
+                room.rematch = Rematch::Offered(seat, now);
+                room.notify(visitor, offered);
+                self.tell_others(seat, "again", "offers a rematch");
+            }
+            (false, Some(offerer)) if offerer == seat => {
+                room.rematch = Rematch::Withdrawn(seat);
+                self.tell_others(seat, "declined", "has withdrawn the offer");
+            }
+            (false, Some(_)) => {
+                room.rematch = Rematch::Declined(seat);
+                self.tell_others(seat, "declined", "has declined a rematch");
+            }
+            (true, Some(_)) | (false, None) => {}
+        }
+        self.runner.queue(Step::Show(visitor));
+    }
+
+    /// Whoever has asked a stranger for another match gets one, if not with them.
+    fn let_offer_lapse(&mut self, now: Instant) {
+        let room = &mut self.context;
+        if let Some((seat, why)) = room.rematch.lapsed(&room.audience.members, now)
+            && room.purpose.is_for_strangers()
+            && self.runner.is_idle()
+            && let Some(visitor) = room.audience.members[seat.index()].visitor
+        {
+            room.notify(visitor, Notice::new("seeking", why));
+            self.seek_another(seat);
+        }
+    }
+
+    /// What a player holds stays behind: it carries only between the same two.
+    fn seek_another(&mut self, seat: Seat) {
+        let room = &mut self.context;
+        let Member {
+            player, visitor, ..
+        } = &room.audience.members[seat.index()];
+        if let (&Some(visitor), Some(options)) = (visitor, room.purpose.options()) {
+            let seeker = Member::new(player.clone(), Some(visitor));
+            room.effects.push(Effect::Seek(seeker, Arc::clone(options)));
+            self.set_presence(visitor, Presence::Left);
         }
     }
 
     fn end(&mut self, score: Option<Score>, now: Instant) {
-        self.ending = Some(Ending {
-            at: now,
-            wants_again: [false; 2],
-        });
+        self.ended_at = Some(now);
         if let Some(score) = score {
             self.context.pass(Message::Ended(score));
         }
@@ -434,9 +503,11 @@ impl Room {
     /// Ends a match whose game has failed. One between people counts for nobody.
     fn fail(&mut self, cause: Refusal) {
         let room = &mut self.context;
-        if let (Some(options), Some(id), None) =
-            (room.purpose.options(), self.runner.match_id(), &self.ending)
-        {
+        if let (Some(options), Some(id), None) = (
+            room.purpose.options(),
+            self.runner.match_id(),
+            self.ended_at,
+        ) {
             let result = MatchResult::void(id, &options.order.game, room.audience.players());
             room.effects
                 .push(Effect::Log(format!("A match has ended early. {cause}")));

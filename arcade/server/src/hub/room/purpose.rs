@@ -62,6 +62,10 @@ impl Purpose {
         matches!(self, Self::Pair(options) if options.is_for_friends())
     }
 
+    pub fn is_for_strangers(&self) -> bool {
+        matches!(self, Self::Pair(options) if !options.is_for_friends())
+    }
+
     /// Whether it is for two people who want these options.
     pub fn suits(&self, options: &Options) -> bool {
         matches!(self, Self::Pair(own) if own.suit(options))

@@ -13,6 +13,7 @@ use arcade_game::{Info, Player, Refusal, Rng, Seat, Venue};
 use arcade_store::hosting::{self, Write};
 
 use super::context::Context;
+use super::purpose::Purpose;
 use crate::hub::effect::{Effect, Message, Score, WRITE_FAILED};
 use crate::hub::ids::{VisitorId, fresh_key};
 use crate::hub::job::{Hosted, Job, Lane, NewMatch, Opening, Payer, Source, Task};
@@ -67,7 +68,8 @@ pub enum Step {
 pub enum Event {
     /// A line while there is no host, for this game.
     EarlyLine(VisitorId, Command, Info),
-    Rematch(VisitorId),
+    /// A player wants another match, or doesn't.
+    Rematch(VisitorId, bool),
     /// The match is over. With a score, that has only just been stored.
     Ended(Option<Score>),
     /// The game has refused to start, or has panicked.
@@ -237,8 +239,8 @@ impl Runner {
             (Work::Line(visitor), Ok(Some(Errand::Rating))) => {
                 room.effects.push(Effect::TellRating(visitor))
             }
-            (Work::Line(visitor), Ok(Some(Errand::Rematch))) => {
-                return Some(Event::Rematch(visitor));
+            (Work::Line(visitor), Ok(Some(Errand::Rematch(is_wanted)))) => {
+                return Some(Event::Rematch(visitor, is_wanted));
             }
             (Work::Line(visitor), played) => {
                 if matches!(played, Ok(Some(Errand::Exit))) {
@@ -376,6 +378,12 @@ impl Runner {
         if (is_new || ends_a_pairs_match) && !host.players().iter().all(Player::is_bot) {
             writes.push(room.row(stored, ends_a_pairs_match));
         }
+        if let Some(verdicts) = score.as_ref().and_then(|score| score.verdicts) {
+            writes.extend(
+                room.audience
+                    .missed_losses(verdicts, host.cabinet().info().title),
+            );
+        }
         if writes.is_empty() {
             self.show(room, &due, now);
         } else {
@@ -403,6 +411,12 @@ impl Runner {
             let back = room.purpose.way_back(&room.id, host, seat.is_none());
             if let Wish::Room { id, .. } = &back {
                 frame.scene.link = Some(id.clone());
+            }
+            if let (Some(seat), Purpose::Pair(options), true) =
+                (seat, &room.purpose, frame.update.over)
+            {
+                let other = &room.audience.members[seat.other().index()];
+                frame.scene.decision = room.rematch.decision(seat, other, options.is_for_friends());
             }
             frame.update.practice |= room
                 .purpose

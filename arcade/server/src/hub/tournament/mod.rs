@@ -25,7 +25,7 @@ use super::ids::{RoomId, VisitorId, fresh_room_id};
 use super::options::Options;
 use super::worker::TIME_TO_RETURN;
 use super::writer::Receipt;
-use crate::wire::{Format, Wish};
+use crate::wire::{Format, Posting, Wish};
 use bracket::Bracket;
 use standings::Standings;
 pub use stored::Stored;
@@ -161,7 +161,8 @@ impl Tournament {
         }
         for (member, entrant) in members.iter_mut().zip([first, second]) {
             let entrant = &self.entrants[entrant];
-            (member.visitor, member.presence) = (entrant.visitor, entrant.presence);
+            member.visitor = entrant.visitor;
+            member.set_presence(entrant.presence);
         }
         self.rooms.insert(room.clone(), [first, second]);
         true
@@ -178,6 +179,18 @@ impl Tournament {
 
     pub fn is_open_for(&self, opener: &Name) -> bool {
         !self.is_finished() && self.opener().is_some_and(|own| own.is_called(opener))
+    }
+
+    pub fn posting(&self) -> Option<Posting> {
+        if self.is_finished() {
+            return None;
+        }
+        Some(Posting {
+            id: self.id.clone(),
+            game: self.info.id.to_owned(),
+            title: format!("{}'s tournament", self.opener()?.player.name),
+            remark: self.standings().screen(0).status,
+        })
     }
 
     /// What has to be stored with the result of the match in `room`.

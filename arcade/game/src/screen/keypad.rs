@@ -1,0 +1,76 @@
+use serde::{Deserialize, Serialize};
+
+/// Keys that put a line together, as a desk calculator's do.
+///
+/// A front end that has a keypad shows it in place of the [`Choices`](super::Choices) that carry it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Keypad {
+    /// The keys, row by row.
+    pub rows: Vec<Vec<Key>>,
+}
+
+impl Keypad {
+    /// A keypad of these rows.
+    pub fn new(rows: impl IntoIterator<Item = impl IntoIterator<Item = Key>>) -> Self {
+        Self {
+            rows: rows.into_iter().map(Vec::from_iter).collect(),
+        }
+    }
+}
+
+/// One key of a [`Keypad`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Key {
+    /// What is printed on it.
+    pub label: String,
+    /// What a screen reader calls it.
+    pub name: String,
+    /// What it does.
+    pub press: Press,
+    /// What it does that with.
+    pub text: String,
+}
+
+/// What a [`Key`] does with its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Press {
+    /// Adds it to what is typed.
+    Type,
+    /// Sends what is typed, and starts the next line with it.
+    Start,
+    /// Sends what is typed, and then it. In a line that a key has started, it goes around the rest
+    /// of that line instead: `+ 9` becomes `+ sqrt(9)`.
+    Apply,
+    /// Drops what is typed, and sends it.
+    Reset,
+    /// Sends what is typed.
+    Enter,
+    /// Takes the last character back.
+    Erase,
+}
+
+impl Key {
+    /// A key that shows its text.
+    pub fn new(press: Press, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self {
+            label: text.trim().to_owned(),
+            name: text.trim().to_owned(),
+            press,
+            text,
+        }
+    }
+
+    /// Shows a sign, and has a name for it.
+    pub fn label(self, label: impl Into<String>, name: impl Into<String>) -> Self {
+        Self {
+            label: label.into(),
+            name: name.into(),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,163 @@
+// Every screen fits, and axe-core finds no serious fault in it. With $ARCADE_SHOTS set to a folder,
+// each is also saved there as a picture, at more sizes.
+
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { test } from "node:test";
+
+import axe from "axe-core";
+
+import {
+  PHONE,
+  card,
+  linkOn,
+  openArcade,
+  press,
+  sees,
+  signIn,
+  square,
+  startGame,
+} from "./arcade.js";
+
+const arcade = await openArcade();
+const folder = process.env.ARCADE_SHOTS;
+const LOOKS = [
+  [360, 640, "light"],
+  [1280, 720, "dark"],
+  ...(folder
+    ? [
+        [390, 844, "dark"],
+        [1280, 720, "light"],
+      ]
+    : []),
+];
+
+/** What is cut off, or lies outside the window. */
+function misfits() {
+  const isOutside = (element) => {
+    const { top, left, bottom, right, width } = element.getBoundingClientRect();
+    return width > 0 && (top < 0 || left < 0 || bottom > innerHeight + 1 || right > innerWidth + 1);
+  };
+  const scrolls = (element) =>
+    element.scrollHeight > element.clientHeight + 1 ||
+    element.scrollWidth > element.clientWidth + 1;
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const found = [
+    ...all(".play :is(.sea, .picture, .prompt, button)").filter(isOutside),
+    ...all(".window, .words, .hand, .dock, .dock button, .with-boards").filter(scrolls),
+    ...all(".play pre"),
+  ];
+  return [
+    ...found.map((element) => element.outerHTML.slice(0, 90)),
+    ...(document.documentElement.scrollWidth > innerWidth ? ["the page"] : []),
+  ];
+}
+
+async function inspect(page, screen) {
+  await page.evaluate(axe.source);
+  for (const [width, height, colorScheme] of LOOKS) {
+    const name = `${screen}-${width}-${colorScheme}`;
+    await page.setViewportSize({ width, height });
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate("axe.run({resultTypes: ['violations']})");
+    if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
+    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+    faults.push(...serious.map(({ id, nodes }) => `${name}: ${id} in ${nodes[0].html}`));
+    faults.push(...(await page.evaluate(misfits)).map((misfit) => `${name}: ${misfit}`));
+  }
+  await page.setViewportSize(PHONE.viewport);
+}
+
+const faults = [];
+const visit = (address) => arcade.visit(address, { ...PHONE, reducedMotion: "reduce" });
+const look = (title, steps) =>
+  test(title, async () => {
+    await steps(await visit());
+    assert.deepEqual(faults.splice(0), []);
+  });
+
+look("battleship", async (page) => {
+  await press(card(page, "Battleship"), "Friends and options");
+  await inspect(page, "options");
+  await press(page, "Start");
+  await inspect(page, "name");
+  await signIn(page, "Ada");
+  await square(page, "b2").tap();
+  await inspect(page, "placing");
+  await press(page, "Random");
+  await press(page, "Ready");
+  await sees(page, "Enemy waters");
+  for (const name of ["c3", "e5", "g7", "d8", "h3", "f2", "b6"]) {
+    await page.keyboard.type(`${name}\n`);
+    await sees(page, `You fired at ${name}`);
+  }
+  await page.keyboard.press("Escape");
+  await square(page, "d4").tap();
+  await inspect(page, "battle");
+  await press(page, "Resign");
+  await press(page, "Resign");
+  await sees(page, "Computer won.");
+  await inspect(page, "battle-end");
+  await press(page, "Replay");
+  await sees(page, "Replay, step");
+  await inspect(page, "replay");
+});
+
+look("the games without a board", async (page) => {
+  await press(card(page, "Calculator"), "Play");
+  for (const key of ["1", "2", "add", "3"]) await press(page, key);
+  await inspect(page, "calc");
+  await press(page, "Lobby");
+  await startGame(page, "Bo", "Evil hangman", { Length: "9", Guesses: "8" });
+  for (const letter of "QZXJEA") await press(page, letter);
+  await sees(page, /: +a /);
+  await inspect(page, "hangman");
+  await press(page, "Resign");
+  await press(page, "Resign");
+  await sees(page, "You lost.");
+  await inspect(page, "hangman-end");
+  await press(page, "Lobby");
+  await startGame(page, null, "Rock-paper-scissors", {
+    Options: "rock,spock,paper,lizard,scissors",
+  });
+  for (const choice of ["Rock", "Spock", "Lizard"]) {
+    await press(page, choice);
+    await page.locator(".pending").waitFor({ state: "detached" });
+  }
+  await inspect(page, "rps");
+  await press(page, "Menu");
+  await inspect(page, "menu");
+});
+
+look("a room, and the lobby", async (page) => {
+  await startGame(page, "Cy", "rpsXtreme", { Opponent: "friend", Turns: "1" });
+  const guest = await visit(await linkOn(page));
+  await inspect(page, "invitation");
+  await signIn(guest, "Maximiliane von Hohenberg");
+  await press(page, "Rock");
+  await press(guest, "Paper");
+  await press(guest, "Offer a rematch");
+  await sees(page, "offers a rematch");
+  await inspect(page, "rematch");
+  await press(guest, "Lobby");
+  await startGame(guest, null, "Battleship", { Opponent: "human" });
+  await press(page, "Lobby");
+  await startGame(page, null, "rpsXtreme");
+  await press(page, "Rock");
+  await sees(page, "Turn 2");
+  await press(page, "Lobby");
+  await sees(page, "Waiting for an opponent");
+  await inspect(page, "lobby");
+});
+
+test("the page uses nothing that Safari 15.4 lacks, and can be put on a home screen", async () => {
+  const newer =
+    /\dcq[whib]|@container|:has\(|color-mix|oklch|@media \(width|toSorted|\(\?<[=!]|groupBy/;
+  for (const file of readdirSync("arcade/server/page").filter((name) => /\.(css|js)$/.test(name))) {
+    assert.doesNotMatch(readFileSync(`arcade/server/page/${file}`, "utf8"), newer, file);
+  }
+  const { icons, display } = await (await fetch(`${arcade.url}/page/manifest.json`)).json();
+  assert.equal(display, "standalone");
+  for (const { src, type } of icons)
+    assert.equal((await fetch(arcade.url + src)).headers.get("content-type"), type);
+});
