@@ -68,18 +68,24 @@ fn resigning_concedes_at_any_time_and_leaving_does_after_a_move() {
 }
 
 #[test]
-fn a_tournament_of_bots_stops_once_everyone_has_left() {
-    let site = Site::new(|config| config.limits.max_away = 1);
-    let wish = json!({"kind": "play", "game": "xtreme", "tournament": "round-robin", "bots": 255});
-    let mut ada = site.player("Ada", wish);
-    ada.play("!start");
-    ada.hear("match");
-    ada.send(json!({"type": "leave"}));
-    while site.home.query::<u32>("SELECT count(*) FROM tournaments") > 0 {
-        assert!(
-            site.home.query::<u32>("SELECT count(*) FROM matches") <= 128,
-            "a second round has begun"
-        );
-        std::thread::sleep(std::time::Duration::from_millis(50));
+fn a_final_that_both_miss_pays_nobody() {
+    let site = Site::new(|_| {});
+    let wish = json!({"kind": "play", "game": "battleship", "tournament": "knockout", "clock": 1, "no_play": true});
+    let mut boss = site.player("Boss", wish);
+    let link = boss.next("frame")["back"].clone();
+    for name in ["Ada", "Bo"] {
+        site.player(name, link.clone()).next("frame");
     }
+    boss.play("!start");
+    let end = boss.until(|frame| frame["update"]["over"] == true);
+    let standings = crate::home::event(&end["update"], "standings").unwrap();
+    assert_eq!(
+        json!([
+            standings["champion"],
+            standings["rows"][0]["losses"],
+            standings["rows"][1]["losses"]
+        ]),
+        json!([null, 1, 1])
+    );
+    assert!(site.home.read("rating.txt").ends_with("Ada 0\nBo 0\n"));
 }

@@ -12,7 +12,7 @@ fn read_modules(path: &Path, module: &Module, found: &mut BTreeMap<Module, Strin
         let child = [module.clone(), vec![name.clone()]].concat();
         if file.is_dir() {
             read_modules(&file, &child, found);
-        } else {
+        } else if name != "tests" {
             let text = fs::read_to_string(&file).unwrap();
             let code = text.split("#[cfg(test)]").next().unwrap().lines();
             let code: Vec<&str> = code

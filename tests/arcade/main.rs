@@ -19,4 +19,5 @@ mod site;
 mod survival;
 #[cfg(unix)]
 mod terminal;
+mod tournaments;
 mod wire;

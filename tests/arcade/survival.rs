@@ -131,7 +131,7 @@ fn a_seat_is_listed_for_its_player_and_follows_them_to_another_device() {
     ada.play("rock");
     let mut phone = site.sign_in("Ada", &ada.key);
     phone.send(json!({"type": "rooms"}));
-    let listed = json!([{"id": room["id"], "game": "xtreme", "vs": "Bo", "age": "just now"}]);
+    let listed = json!([{"id": room["id"], "game": "xtreme", "vs": "Bo", "arranged": false, "age": "just now"}]);
     assert_eq!(phone.next("rooms")["rooms"], listed);
     assert_eq!(site.home.json("saves", &[]), [Value::Null; 0]);
 

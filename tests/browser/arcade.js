@@ -136,19 +136,30 @@ export async function signIn(page, name) {
   await press(page, "Go on");
 }
 
-/** Starts a game through its form. `fields` maps a label's start to its value. */
-export async function startGame(page, name, title, fields = {}) {
-  await card(page, title).getByRole("button").last().click();
+/** `fields` maps a label's start to its value. */
+async function submit(page, verb, name, fields) {
   for (const [label, value] of Object.entries(fields)) {
     const input = page
       .locator(".field", { hasText: new RegExp(`^${label}`) })
       .locator("input, select");
-    if (await input.evaluate((element) => element.tagName === "SELECT"))
+    if (typeof value === "boolean") await input.setChecked(value);
+    else if (await input.evaluate((element) => element.tagName === "SELECT"))
       await input.selectOption(value);
     else await input.fill(value);
   }
-  await press(page, "Start");
+  await press(page, verb);
   if (name) await signIn(page, name);
+}
+
+export async function startGame(page, name, title, fields = {}) {
+  await card(page, title).getByRole("button").last().click();
+  await submit(page, "Start", name, fields);
+}
+
+export async function openTournament(page, name, title, fields) {
+  await press(page, "Open a tournament");
+  await press(page, title);
+  await submit(page, "Open it", name, fields);
 }
 
 export const square = (page, name, board = 0) =>

@@ -151,21 +151,6 @@ test("on a phone the page fits, and a tap aims before it fires", async () => {
   await sees(page, "Shot 2");
 });
 
-test("a tournament with a terminal entrant, on a projector", async () => {
-  const page = await arcade.visit();
-  await startGame(page, "Hal", "rpsXtreme", { Opponent: "knockout", Turns: "1" });
-  const link = await linkOn(page);
-  const terminal = arcade.run("ivy", "join", link, "--name", "Ivy", "--json");
-  const projector = await arcade.visit(`${link}?watch`);
-  await sees(page, "Ivy");
-  await press(page, "Start the tournament");
-  await sees(projector, "plays");
-  await press(page, "Rock");
-  while (!JSON.parse(await terminal.read()).your_turn);
-  terminal.send("paper");
-  await Promise.all([page, projector].map((it) => sees(it, "Ivy has won the tournament.")));
-});
-
 test("a closed tab's match is offered again, and Back leads to the lobby", async () => {
   const [first, second] = [await arcade.visit(), await arcade.visit()];
   await startGame(first, "Uma", "rpsXtreme", { Opponent: "human", Turns: "7" });

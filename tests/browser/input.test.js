@@ -177,7 +177,7 @@ test("a bad option is named beside its field", async () => {
     ["rpsXtreme", { Turns: "0" }, "Turns", /^Turns is 1 to 1,000/],
     ["rpsXtreme", { Turns: "many" }, "Turns", /^Turns takes a whole number/],
     ["rpsXtreme", { Opponent: "friend", Clock: "0" }, "Clock", /1 to 86,400/],
-    ["rpsXtreme", { Opponent: "knockout", Bots: "-1" }, "Bots", /^Bots takes/],
+    ["rpsXtreme", { Opponent: "human", Clock: "-1" }, "Clock", /^Clock takes/],
     ["Battleship", { Size: "3x3" }, "Size", /^Size: .*doesn't fit/],
     ["Battleship", { Size: "huge" }, "Size", /Size/],
     ["Evil hangman", { Guesses: "99" }, "Guesses", /^Guesses/],

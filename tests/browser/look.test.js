@@ -12,6 +12,7 @@ import {
   card,
   linkOn,
   openArcade,
+  openTournament,
   press,
   sees,
   signIn,
@@ -148,6 +149,42 @@ look("a room, and the lobby", async (page) => {
   await press(page, "Lobby");
   await sees(page, "Waiting for an opponent");
   await inspect(page, "lobby");
+});
+
+look("tournaments, on a projector too", async (page) => {
+  for (const [name, format] of [
+    ["Di", "round-robin"],
+    [null, "knockout"],
+  ]) {
+    await openTournament(page, name, "rpsXtreme", {
+      Format: format,
+      Bots: "32",
+      "No play": true,
+      Turns: "1",
+    });
+    const projector = await arcade.visit(`${await linkOn(page)}?watch`, {
+      viewport: { width: 1920, height: 1080 },
+    });
+    const project = async (screen) => {
+      if (folder) await projector.screenshot({ path: `${folder}/${screen}-projector.png` });
+      assert.deepEqual(
+        await projector.evaluate(() => [
+          document.documentElement.scrollWidth,
+          document.documentElement.scrollHeight,
+        ]),
+        [1920, 1080],
+      );
+    };
+    await sees(projector, "Bot 32");
+    await project("roster");
+    if (name) await inspect(page, "roster");
+    await press(page, "Start the tournament");
+    await sees(projector, ", final");
+    await sees(page, ", final");
+    await project(format);
+    await inspect(page, format);
+    await press(page, "Lobby");
+  }
 });
 
 test("the page uses nothing that Safari 15.4 lacks, and can be put on a home screen", async () => {

@@ -3,7 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { buttonOf, linkOn, openArcade, press, sees, signIn, startGame } from "./arcade.js";
+import {
+  buttonOf,
+  linkOn,
+  openArcade,
+  openTournament,
+  press,
+  sees,
+  signIn,
+  startGame,
+} from "./arcade.js";
 
 const arcade = await openArcade("--claim-after", "2");
 
@@ -57,7 +66,7 @@ test("the lobby leads to strangers and tournaments, and never to a private room"
   await startGame(friend, "Private", "rpsXtreme", { Opponent: "friend" });
   await linkOn(friend);
   await startGame(stranger, "Gus", "rpsXtreme", { Opponent: "human", Turns: "7" });
-  await startGame(organiser, "Hal", "rpsXtreme", { Opponent: "knockout" });
+  await openTournament(organiser, "Hal", "rpsXtreme", {});
   await sees(guest, "Hal's tournament");
   await sees(guest, "turns 7");
   assert.doesNotMatch(await guest.locator(".live").innerText(), /Private/);

@@ -30,6 +30,10 @@ pub struct Info {
     pub suggestions: &'static [(&'static str, &'static str)],
     /// The [`Drawing`](crate::screen::Drawing) on the game's card in the page's lobby.
     pub emblem: &'static str,
+    /// The flags that the menu and the page start from. See [`Info::preferring`].
+    pub preferred: &'static str,
+    /// Whether a tournament's standings go by the game's points first, and by wins next.
+    pub ranks_by_points: bool,
 }
 
 impl Info {
@@ -47,6 +51,8 @@ impl Info {
             instant_moves: false,
             suggestions: &[],
             emblem: "",
+            preferred: "",
+            ranks_by_points: false,
         }
     }
 
@@ -88,6 +94,20 @@ impl Info {
     /// Puts a [`Drawing`](crate::screen::Drawing) on the game's card, in place of its initial.
     pub const fn with_emblem(self, emblem: &'static str) -> Self {
         Self { emblem, ..self }
+    }
+
+    /// Has the menu and the page start from these flags, as in `"--bonus turn --nuke"`. The command
+    /// line keeps the defaults, which scripts rely on.
+    pub const fn preferring(self, preferred: &'static str) -> Self {
+        Self { preferred, ..self }
+    }
+
+    /// Ranks a tournament by the game's points and then by wins, and not by results alone.
+    pub const fn ranked_by_points(self) -> Self {
+        Self {
+            ranks_by_points: true,
+            ..self
+        }
     }
 
     /// Sets the save format's version, which starts at 1.

@@ -115,9 +115,9 @@ fn play(cabinet: &Cabinet) -> Command {
     let name = option(
         "name",
         "NAME",
-        "The player; given twice, two players at one keyboard",
+        "The player; given again, more players at one keyboard",
     );
-    cabinet
+    let command = cabinet
         .command()
         .next_help_heading("The match")
         .arg(name.action(ArgAction::Append))
@@ -129,7 +129,8 @@ fn play(cabinet: &Cabinet) -> Command {
             option("seed", "N", "The same seed and input give the same match")
                 .value_parser(value_parser!(u64)),
         )
-        .arg(switch("practice", "Pay no points"))
+        .arg(switch("practice", "Pay no points"));
+    with_tournaments(command, cabinet, [])
 }
 
 fn join(cabinet: &Cabinet) -> Command {
@@ -147,21 +148,62 @@ fn join(cabinet: &Cabinet) -> Command {
                 .value_parser(value_parser!(u64))
                 .hide(true),
         );
-    let for_two = [
+    let clock = option(
+        "clock",
+        "SECONDS",
+        "How long a seat may be awaited [default: 60; none for friends]",
+    );
+    let no_play = switch("no-play", "Open it without entering it").requires(id("tournament"));
+    with_tournaments(
+        command,
+        cabinet,
+        [clock.value_parser(value_parser!(u32)), no_play],
+    )
+}
+
+/// Adds the flags of a game for two.
+fn with_tournaments(
+    command: Command,
+    cabinet: &Cabinet,
+    more: impl IntoIterator<Item = Arg>,
+) -> Command {
+    if cabinet.info().seats < 2 {
+        return command;
+    }
+    let details = [
+        option("bots", "N", "How many of its entrants are bots").value_parser(value_parser!(usize)),
         option(
-            "clock",
-            "SECONDS",
-            "How long a seat may be awaited [default: 60; none for friends]",
+            "swiss-rounds",
+            "N",
+            "How many rounds it has [default: log2 of the entrants]",
         )
-        .value_parser(value_parser!(u32)),
-        option("tournament", "FORMAT", "Open a tournament")
-            .value_parser(value_parser!(Format))
-            .conflicts_with(id("vs")),
-        option("bots", "N", "How many of its entrants are bots")
-            .value_parser(value_parser!(usize))
-            .requires(id("tournament")),
+        .value_parser(value_parser!(usize)),
+        option("title", "TEXT", "What it is called"),
     ];
-    command.args(for_two.into_iter().filter(|_| cabinet.info().seats > 1))
+    let format = option("tournament", "FORMAT", "Open a tournament")
+        .value_parser(value_parser!(Format))
+        .conflicts_with(id("vs"));
+    let details = details.map(|detail| detail.requires(id("tournament")));
+    unless_taken(command.arg(format), details.into_iter().chain(more))
+}
+
+/// A flag that came after release 1 gives way to a game's own of that name.
+fn unless_taken(command: Command, flags: impl IntoIterator<Item = Arg>) -> Command {
+    flags.into_iter().fold(command, |command, flag| {
+        let is_taken = |own: &Arg| {
+            let mut names = own
+                .get_all_aliases()
+                .into_iter()
+                .flatten()
+                .chain(own.get_long());
+            names.any(|name| Some(name) == flag.get_long())
+        };
+        if command.get_arguments().any(is_taken) {
+            command
+        } else {
+            command.arg(flag)
+        }
+    })
 }
 
 /// What `join` takes before a game, or in place of one.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use arcade_game::Player;
 use arcade_game::engine::{Cabinet, Terms};
-use arcade_server::wire::{Order, Wish};
+use arcade_server::sitting;
+use arcade_server::wire::{Format, Order, Wish};
 use arcade_store::{Name, Ratings, Session, Settings, Store, fresh_terms};
 use clap::ArgMatches;
 
@@ -44,6 +45,12 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
         Some(("check", matches)) => check(&context, matches),
         Some(("load", matches)) => {
             context.ratings();
+            let name = matches
+                .get_one::<PathBuf>("save")
+                .and_then(|name| name.to_str());
+            if let Some(exit) = context.continue_tournament(name.unwrap_or_default())? {
+                return go_on(&context, exit, None);
+            }
             let session = context.load(&save_path(&context, matches)?)?;
             attend_here(&context, session)
         }
@@ -82,6 +89,16 @@ fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
         .map(|name| name.parse())
         .collect::<Result<_, _>>()
         .map_err(usage)?;
+    if flags.get::<Format>("tournament").is_some() {
+        let people = given.len().max(1);
+        let Some(names) = spelled_names(context, &cabinet, given, people)? else {
+            return Ok(());
+        };
+        let (player, order) = (names.first().cloned(), order(cabinet, matches));
+        let exit =
+            context.start_tournament(cabinet, order, names, terms(Vec::new(), flags).seed)?;
+        return go_on(context, exit, player);
+    }
     let versus = flags
         .get::<String>("vs")
         .or((given.len() > 1).then(|| HUMAN.to_owned()));
@@ -135,8 +152,8 @@ fn spelled_names(
         Ratings::default()
     };
     let mut names: Vec<Name> = given.iter().map(|name| ratings.spelling(name)).collect();
-    if matches!(&names[..], [first, second] if first == second) {
-        return Err(usage("The two players need different names."));
+    if (1..names.len()).any(|later| names[..later].contains(&names[later])) {
+        return Err(usage("The players need different names."));
     }
     while names.len() < people {
         if !cabinet.info().rated {
@@ -179,18 +196,24 @@ fn save_path(context: &Context, matches: &ArgMatches) -> Result<PathBuf> {
 fn print_saves(context: &Context) -> Result<()> {
     context.check_folder()?;
     let (saves, folder) = (context.store.saves(), context.store.saves_folder());
-    let table = || reports::text(reports::saves(&saves));
-    Ok(match &saves[..] {
-        _ if context.front_end == FrontEnd::Json => {
-            json_lines(saves.iter().map(reports::save_json))
-        }
-        [] => say(&format!("There are no saves in {}.", folder.display())),
-        _ => say(&format!(
-            "{}\n\nTheir files are in {}.",
-            table(),
+    let tournaments = sitting::unfinished(&context.store);
+    if context.front_end == FrontEnd::Json {
+        let rows = saves.iter().map(reports::save_json);
+        return Ok(json_lines(
+            rows.chain(tournaments.iter().map(reports::tournament_json)),
+        )?);
+    }
+    if saves.is_empty() && tournaments.is_empty() {
+        return Ok(say(&format!(
+            "There are no saves in {}.",
             folder.display()
-        )),
-    }?)
+        ))?);
+    }
+    let table = reports::text(reports::saves(&saves, &tournaments));
+    Ok(say(&format!(
+        "{table}\n\nTheir files are in {}.",
+        folder.display()
+    ))?)
 }
 
 fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
@@ -204,14 +227,12 @@ fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
         }
         (None, Some(_)) if !flags.is_on("watch") => {
             let (cabinet, matches) = game(context, matches)?;
-            (
-                Wish::Play(order(
-                    cabinet.info().id,
-                    cabinet.flags_in(matches),
-                    Flags(matches),
-                )?),
-                cabinet.info().rated,
-            )
+            if Flags(matches).get::<u64>("seed").is_some() {
+                return Err(usage(
+                    "--seed can't be used on a server: it would give hidden moves away.",
+                ));
+            }
+            (Wish::Play(order(cabinet, matches)), cabinet.info().rated)
         }
         (Some(_), Some(_)) => {
             return Err(usage(
@@ -259,21 +280,19 @@ fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
     go_on(context, exit, None)
 }
 
-fn order(game: &str, game_flags: Vec<String>, flags: Flags) -> Result<Order> {
-    if flags.get::<u64>("seed").is_some() {
-        return Err(usage(
-            "--seed can't be used on a server: it would give hidden moves away.",
-        ));
-    }
-    let mut order = Order::default();
-    order.game = game.to_owned();
-    order.flags = game_flags;
+fn order(cabinet: Cabinet, matches: &ArgMatches) -> Order {
+    let (mut order, flags) = (Order::default(), Flags(matches));
+    order.game = cabinet.info().id.to_owned();
+    order.flags = cabinet.flags_in(matches);
+    order.swiss_rounds = flags.get("swiss-rounds");
+    order.title = flags.get("title");
+    order.no_play = flags.is_on("no-play");
     order.practice = flags.is_on("practice");
     order.vs = flags.get("vs");
     order.clock = flags.get("clock");
     order.tournament = flags.get("tournament");
     order.bots = flags.get("bots").unwrap_or(0);
-    Ok(order)
+    order
 }
 
 fn terms(game_flags: Vec<String>, flags: Flags) -> Terms {

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
+use arcade_game::Player;
 use arcade_game::engine::Cabinet;
+use arcade_server::sitting::Sitting;
+use arcade_server::wire::Order;
 use arcade_server::{Config, Server};
 use arcade_store::{Name, Ratings, Session, Settings, Standing, Store};
 
@@ -49,6 +52,31 @@ impl Context<'_> {
             FrontEnd::FullScreen => tui::play(link),
             _ => plain::play(link, self.front_end == FrontEnd::Json).map(|()| Exit::Quit),
         }
+    }
+
+    pub fn start_tournament(
+        &self,
+        cabinet: Cabinet,
+        order: Order,
+        names: Vec<Name>,
+        seed: u64,
+    ) -> Result<Exit> {
+        let people = names.into_iter().map(Player::person).collect();
+        let sitting = Sitting::start(&self.store, cabinet, order, people, seed, self.is_watched())?;
+        self.attend(&mut Local::tournament(sitting))
+    }
+
+    /// `None` where no unfinished tournament has this name.
+    pub fn continue_tournament(&self, name: &str) -> Result<Option<Exit>> {
+        let sitting = Sitting::load(&self.store, self.cabinets, name, self.is_watched())?;
+        sitting
+            .map(|sitting| self.attend(&mut Local::tournament(sitting)))
+            .transpose()
+    }
+
+    /// Whether a person, and not a program, reads what is shown.
+    fn is_watched(&self) -> bool {
+        self.front_end != FrontEnd::Json && plain::is_interactive()
     }
 
     pub fn start_server(&self, config: Config) -> Result<Server> {

@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use arcade_game::engine::{Decision, Frame, Notice};
+use arcade_server::sitting::Sitting;
 use arcade_store::Session;
 use ratatui::crossterm::event::Event;
 
@@ -33,17 +34,26 @@ pub trait Link {
     fn close(&mut self) -> Vec<Notice>;
 }
 
+/// A match on this machine, or a tournament of them.
 pub struct Local {
-    session: Session,
+    play: Play,
     inbox: Option<Sender<Message>>,
+}
+
+enum Play {
+    Match(Box<Session>),
+    Tournament(Box<Sitting>),
 }
 
 impl Local {
     pub fn new(session: Session) -> Self {
-        Self {
-            session,
-            inbox: None,
-        }
+        let (play, inbox) = (Play::Match(session.into()), None);
+        Self { play, inbox }
+    }
+
+    pub fn tournament(sitting: Sitting) -> Self {
+        let (play, inbox) = (Play::Tournament(sitting.into()), None);
+        Self { play, inbox }
     }
 
     fn post(&self, frame: Frame) {
@@ -56,17 +66,26 @@ impl Local {
 impl Link for Local {
     fn open(&mut self, inbox: Sender<Message>) {
         self.inbox = Some(inbox);
-        let frame = self.session.frame();
+        let frame = match &mut self.play {
+            Play::Match(session) => session.frame(),
+            Play::Tournament(sitting) => sitting.frame(),
+        };
         self.post(frame);
     }
 
     fn send(&mut self, line: &str) {
-        let frame = self.session.send(line);
+        let frame = match &mut self.play {
+            Play::Match(session) => session.send(line),
+            Play::Tournament(sitting) => sitting.send(line),
+        };
         self.post(frame);
     }
 
     fn close(&mut self) -> Vec<Notice> {
-        self.session.close()
+        match &mut self.play {
+            Play::Match(session) => session.close(),
+            Play::Tournament(sitting) => sitting.close(),
+        }
     }
 }
 

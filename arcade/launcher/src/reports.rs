@@ -3,6 +3,7 @@
 use arcade_game::engine::Cabinet;
 use arcade_game::screen::{List, Screen, Text, Tone};
 use arcade_game::text::printable;
+use arcade_server::tournament::Stored;
 use arcade_store::{Name, SaveInfo, Standing, Tally};
 use serde_json::{Value, json};
 
@@ -44,7 +45,19 @@ pub fn save_json(save: &SaveInfo) -> Value {
     })
 }
 
-pub fn saves(saves: &[SaveInfo]) -> List {
+pub fn tournament_json(tournament: &Stored) -> Value {
+    json!({
+        "name": tournament.id,
+        "game": tournament.order.game,
+        "players": tournament.entrants.iter().map(|player| &player.name).collect::<Vec<_>>(),
+        "over": false,
+        "progress": "Tournament",
+        "error": null,
+    })
+}
+
+/// The saves, and then the unfinished tournaments.
+pub fn saves(saves: &[SaveInfo], tournaments: &[Stored]) -> List {
     let mut list = List::new(["GAME", "PLAYERS", "PROGRESS", "SAVED", "NAME"]);
     for save in saves {
         let [game, players, progress] = match &save.summary {
@@ -60,6 +73,17 @@ pub fn saves(saves: &[SaveInfo]) -> List {
         };
         let cells = [game, players, progress, save.age(), save.name.clone()];
         list.push(cells.map(|cell| printable(&cell).replace('\n', " ")));
+    }
+    for Stored {
+        id,
+        order,
+        organiser,
+        entrants,
+        ..
+    } in tournaments
+    {
+        let players = format!("{organiser} and {} more", entrants.len() - 1);
+        list.push([&*order.game, &players, "Tournament", "", id]);
     }
     list
 }

@@ -2,6 +2,7 @@
 
 import { button, h, make, render } from "./dom.js";
 import { drawing, icon } from "./icons.js";
+import { menu } from "./layers.js";
 import { byMatch, showSaves } from "./saves.js";
 import { table } from "./screen.js";
 import { askOptions } from "./setup.js";
@@ -22,8 +23,8 @@ export class Lobby {
   #standings = [];
   /** @type {{name: string, rating: number} | null} */
   #player = null;
-  /** @type {{rooms: Room[], saves: Save[], waiting: Posting[], tournaments: Posting[], matches: Posting[]}} */
-  #lists = { rooms: [], saves: [], waiting: [], tournaments: [], matches: [] };
+  /** @type {{rooms: Room[], saves: Save[], waiting: Posting[], tournaments: Posting[], matches: Posting[], own: Posting[]}} */
+  #lists = { rooms: [], saves: [], waiting: [], tournaments: [], matches: [], own: [] };
   /** @type {Set<string>} The headings of the lists that are shown whole. */
   #unfolded = new Set();
   #layout = "";
@@ -35,7 +36,8 @@ export class Lobby {
 
   /** @param {{name: string, rating: number} | null} player */
   async open(player) {
-    if (player?.name !== this.#player?.name) Object.assign(this.#lists, { rooms: [], saves: [] });
+    if (player?.name !== this.#player?.name)
+      Object.assign(this.#lists, { rooms: [], saves: [], own: [] });
     this.#player = player;
     this.#draw();
     if (this.#games.length === 0) this.#games = (await fetched("/api/games")) ?? [];
@@ -51,12 +53,23 @@ export class Lobby {
   }
 
   #draw() {
-    const { rooms, saves, waiting, tournaments, matches } = this.#lists;
+    const { rooms, saves, waiting, matches, own: entered } = this.#lists;
+    const tournaments = this.#lists.tournaments.filter(
+      ({ id }) => !entered.some((own) => own.id === id),
+    );
+    if (this.element.isConnected)
+      document.title = entered.some(({ is_due }) => is_due) ? "Your turn – Arcade" : "Arcade";
     const saved = byMatch(saves);
     /** @type {(over: boolean) => Child[]} */
     const savedRows = (over) =>
       saved.filter(([latest]) => latest.over === over).map((ofOne) => this.#saved(ofOne));
-    const own = [...rooms.map((room) => this.#room(room)), ...savedRows(false)];
+    // A tournament's match is reached through its tournament.
+    const ownRooms = rooms.filter((room) => !room.arranged);
+    const own = [
+      ...entered.map((posting) => this.#posting(posting, "Return")),
+      ...ownRooms.map((room) => this.#room(room)),
+      ...savedRows(false),
+    ];
     const others = matches.filter(({ id }) => !rooms.some((room) => room.id === id));
     const layout = JSON.stringify([
       own.length,
@@ -102,7 +115,12 @@ export class Lobby {
           "section",
           { class: "games" },
           h("h2", {}, "Games"),
-          h("div", { class: "cards" }, ...this.#games.map((game) => this.#card(game))),
+          h(
+            "div",
+            { class: "cards" },
+            ...this.#games.map((game) => this.#card(game)),
+            this.#tournamentCard(),
+          ),
         ),
         h(
           "div",
@@ -180,16 +198,42 @@ export class Lobby {
 
   /**
    * @param {Posting} posting
-   * @param {"Join" | "Open" | "Watch"} verb
+   * @param {"Join" | "Open" | "Watch" | "Return"} verb
    */
-  #posting({ id, game, title, remark }, verb) {
+  #posting({ id, game, title, remark, is_due }, verb) {
     const watch = verb === "Watch";
-    const go = () => this.desk.go({ kind: "room", id, watch }, !watch);
+    const go = () =>
+      this.desk.go(watch ? { kind: "room", id, watch } : { kind: "visit", id }, !watch);
+    const facts = is_due ? "Your match is on!" : `${this.#titleOf(game)} · ${remark}`;
     return this.#row(
       game,
       title,
-      `${this.#titleOf(game)} · ${remark}`,
-      button(verb, go, { class: "tinted" }),
+      facts,
+      button(verb, go, { class: is_due ? "primary" : "tinted" }),
+    );
+  }
+
+  #tournamentCard() {
+    const forTwo = this.#games.filter(({ seats }) => seats > 1);
+    const pickGame = () =>
+      menu(
+        "A tournament of which game?",
+        forTwo.map((game) => [game.title, () => askOptions(game, this.desk, true)]),
+      );
+    return (
+      forTwo.length > 0 &&
+      h(
+        "article",
+        { class: "card", "aria-label": "Tournament" },
+        h("span", { class: "emblem", "aria-hidden": "true", "--hue": 25 }, icon("cup")),
+        h(
+          "div",
+          { class: "facts" },
+          h("h3", {}, "Tournament"),
+          h("p", {}, "For a room full of people, by one link."),
+        ),
+        h("div", { class: "buttons" }, button("Open a tournament", pickGame, { class: "tinted" })),
+      )
     );
   }
 
@@ -206,7 +250,8 @@ export class Lobby {
 
   /** @param {Game} game */
   #card(game) {
-    const play = () => this.desk.go({ kind: "play", game: game.id, flags: [] }, game.rated);
+    const flags = game.preferred.split(" ").filter(Boolean);
+    const play = () => this.desk.go({ kind: "play", game: game.id, flags }, game.rated);
     const more = game.seats > 1 ? "Friends and options" : game.form.length > 0 && "Options";
     return h(
       "article",

@@ -2,6 +2,7 @@
 
 import { Account } from "./account.js";
 import { byId, render } from "./dom.js";
+import { Hall } from "./hall.js";
 import { Dialog, addLayer, setAddress, toast } from "./layers.js";
 import { Lobby } from "./lobby.js";
 import { Names } from "./names.js";
@@ -9,7 +10,7 @@ import { Place } from "./place.js";
 import { Play } from "./play.js";
 import { Socket } from "./socket.js";
 
-/** @import {Frame, Response, Wish} from "./types.js" */
+/** @import {Frame, Part, Response, Sheet, Wish} from "./types.js" */
 
 const LOBBY_EVERY_MS = 2000;
 const NOT_PLAYED = "Your last move was not played. Look at the position, and make it again.";
@@ -32,8 +33,11 @@ const lobby = new Lobby({
 });
 
 let isReady = false;
-/** @type {{view: Play, removeLayer: () => void} | null} */
-let match = null;
+/** @type {Play | Hall | null} What lies over the lobby. */
+let view = null;
+let removeLayer = () => {};
+/** @type {{sheet: Sheet, you: Part} | null} The latest, which the next frames may belong to. */
+let tournament = null;
 /** @type {(() => void) | null} What to do once the connection is ready. */
 let whenReady = null;
 /** @type {((error: string) => void) | undefined} Shows a refusal in the form that has led to it. */
@@ -48,6 +52,8 @@ function receive(response) {
       return void (place.entered(response.resumed, response.lines) && toast(NOT_PLAYED));
     case "frame":
       return void (place.takeFrame(response) && showFrame(response));
+    case "sheet":
+      return void (tournament = response);
     case "warning":
       return toast(response.text);
     case "refused":
@@ -63,6 +69,7 @@ async function signIn() {
   const refusal = await account.signIn(socket);
   const next = whenReady;
   [isReady, whenReady] = [true, null];
+  socket.send({ type: "sheets" });
   place.connected(account.player?.name);
   names.answered(refusal);
   next?.();
@@ -77,22 +84,30 @@ async function signIn() {
 function go(wish, needsName, onRefusal) {
   complain = onRefusal;
   if (!needsName || account.hasName) return place.enter(wish);
-  const watch = wish.kind === "room" && (() => place.enter({ ...wish, watch: true }));
-  names.ask(() => place.enter(wish), watch);
+  if (wish.kind !== "visit") return names.ask(() => place.enter(wish));
+  // Whoever gives a name here has chosen to take part.
+  const follow = (/** @type {boolean} */ watch) => () =>
+    place.enter({ kind: "room", id: wish.id, watch });
+  names.ask(follow(false), follow(true));
 }
 
 /** @param {Frame} frame */
 function showFrame(frame) {
-  if (!match) {
+  const back = frame.back?.kind === "room" && frame.back;
+  if (frame.back) setAddress(back ? `/r/${back.id}${back.watch ? "?watch" : ""}` : "/");
+  const data = frame.update.view === null && back && back.id === tournament?.sheet.id && tournament;
+  const Kind = data ? Hall : Play;
+  if (!(view instanceof Kind)) {
     Dialog.closeAll();
     complain = undefined;
-    const view = new Play(place, leave);
-    match = { view, removeLayer: addLayer(() => view.askToLeave()) };
+    if (view) view.close();
+    else removeLayer = addLayer(() => view?.askToLeave());
+    view = new Kind(place, leave);
     render(byId("view"), view.element);
+    scrollTo(0, 0);
   }
-  const back = frame.back?.kind === "room" && frame.back;
-  setAddress(back ? `/r/${back.id}${back.watch ? "?watch" : ""}` : "/");
-  match.view.show(frame);
+  if (view instanceof Play) view.show(frame);
+  else if (data) view.show(frame, data);
 }
 
 function leave() {
@@ -101,18 +116,18 @@ function leave() {
 }
 
 function showLobby() {
-  if (match) {
+  if (view) {
     Dialog.closeAll();
-    match.view.close();
-    match.removeLayer();
-    match = null;
+    view.close();
+    removeLayer();
+    view = null;
   }
   // A link stays in the address while its guest is asked for a name.
   if (!names.isAsking) setAddress("/");
   document.title = "Arcade";
   render(byId("view"), lobby.element);
   lobby.open(account.player);
-  askForLists(["lobby", "rooms", "saves"]);
+  askForLists(["lobby", "tournaments", "rooms", "saves"]);
 }
 
 /** @param {string[]} lists */
@@ -130,7 +145,8 @@ function start() {
   setAddress(id ? `/r/${id}${watch ? "?watch" : ""}` : "/");
   const held = place.held?.wish;
   if (key || (id && (held?.kind !== "room" || held.id !== id))) place.forget();
-  if (id && !place.held) whenReady = () => go({ kind: "room", id, watch }, !watch);
+  if (id && !place.held)
+    whenReady = () => go(watch ? { kind: "room", id, watch } : { kind: "visit", id }, !watch);
   if (key && name) account.want(name, key);
   else if (key) {
     account.ownerKey = key;
@@ -140,11 +156,11 @@ function start() {
   socket.open();
 }
 
-setInterval(() => void (match || document.hidden || askForLists(["lobby"])), LOBBY_EVERY_MS);
+setInterval(() => void (view || askForLists(["lobby", "tournaments"])), LOBBY_EVERY_MS);
 document.addEventListener(
   "visibilitychange",
-  () => void (match || document.hidden || askForLists(["rooms", "saves"])),
+  () => void (view || document.hidden || askForLists(["rooms", "saves"])),
 );
-addEventListener("keydown", (event) => match?.view.key(event));
+addEventListener("keydown", (event) => void (view instanceof Play && view.key(event)));
 addEventListener("hashchange", start);
 start();

@@ -164,7 +164,7 @@ async function showNames(ownerKey) {
   /** @param {Event} event */
   const oninput = (event) =>
     dialog.draw(...body(/** @type {HTMLInputElement} */ (event.target).value));
-  /** @param {string} sought */
+  /** @type {(sought: string) => import("./dom.js").View[]} */
   const body = (sought) => {
     const found = names.filter((name) => name.toLowerCase().includes(sought.trim().toLowerCase()));
     return [

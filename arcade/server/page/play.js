@@ -114,7 +114,9 @@ export class Play {
 
   askToLeave() {
     const actions = this.#frame?.scene.actions ?? [];
-    if (!actions.includes("resign") || actions.includes("save")) this.leave();
+    const toStandings = this.#frame?.scene.decision?.choices.find(({ line }) => line === "!watch");
+    if (toStandings) this.#send(toStandings.line);
+    else if (!actions.includes("resign") || actions.includes("save")) this.leave();
     else confirmFirst("Leave this match?", "Leaving gives it up.", "Leave", this.leave);
   }
 

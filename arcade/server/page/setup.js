@@ -10,75 +10,88 @@ import { Dialog, toast } from "./layers.js";
 const PEOPLE = [
   ["friend", "A friend, by link"],
   ["human", "Anyone who is waiting"],
-  ["round-robin", "A round-robin tournament"],
-  ["knockout", "A knockout tournament"],
 ];
+/** @type {[string, string][]} */
+const FORMATS = [
+  ["swiss", "Swiss: a few rounds, and equal scores meet"],
+  ["knockout", "Knockout: the loser is out"],
+  ["round-robin", "Round-robin: everyone plays everyone"],
+];
+const NUMBERS = ["bots", "clock", "swiss-rounds"];
 
 /**
- * One of the arcade's own fields. Its name can't be a game's flag.
- * @param {string} flag
- * @param {string} help
- * @param {Partial<Field>} rest
- * @returns {Field}
+ * The arcade's own fields that go with an opponent or a format. Each gives way to a game's own.
+ * @param {Game} game
+ * @param {string} versus
  */
-const own = (flag, help, rest = {}) => ({
-  flag,
-  help,
-  kind: "text",
-  values: [],
-  default: null,
-  ...rest,
-});
+function ownFields(game, versus) {
+  const [isTournament, isPerson] = [FORMATS, PEOPLE].map((kinds) =>
+    kinds.some(([name]) => name === versus),
+  );
+  /** @type {[boolean, string, string, string | null][]} With no default, it is a switch. */
+  const fields = [
+    [isTournament, "title", "What it is called", "none"],
+    [isTournament, "no-play", "You only organise it", null],
+    [isTournament, "bots", "How many of the entrants the computer plays", "0"],
+    [versus === "swiss", "swiss-rounds", "Usually enough to leave one unbeaten", "usual"],
+    [isTournament || isPerson, "clock", "Seconds for a move", versus === "friend" ? "none" : "60"],
+    [game.rated, "practice", "Play for no points", null],
+  ];
+  return fields
+    .filter(([applies, flag]) => applies && !game.form.some((own) => own.flag === flag))
+    .map(([, flag, help, usual]) => ({
+      flag,
+      help,
+      kind: usual ? "text" : "switch",
+      values: [],
+      default: usual,
+    }));
+}
 
 /**
  * @param {Game} game
  * @param {Desk} desk
  */
-export function askOptions(game, desk) {
+export function askOptions(game, desk, isTournament = false) {
   /** @type {[string, string][]} */
   const bots = game.opponents.map((bot) => [bot.name, `Computer: ${bot.name}`]);
-  let versus = game.opponents.find((bot) => bot.is_default)?.name ?? "";
+  let versus = isTournament
+    ? FORMATS[0][0]
+    : (game.opponents.find((bot) => bot.is_default)?.name ?? "");
   /** @type {{flag: string | undefined, text: string} | null} */
   let fault = null;
 
-  const isTournament = () => ["round-robin", "knockout"].includes(versus);
-  const fields = () => [
-    ...(isTournament()
-      ? [own("bots", "How many of the entrants the computer plays", { default: "0" })]
-      : []),
-    ...(PEOPLE.some(([name]) => name === versus)
-      ? [own("clock", "Seconds for a move", { default: versus === "friend" ? "none" : "60" })]
-      : []),
-    ...game.form,
-    ...(game.rated ? [own("practice", "Play for no points", { kind: "switch" })] : []),
-  ];
-
   /** @param {Record<string, string>} values */
   const start = (values) => {
-    const given = fields().filter(
-      ({ flag, default: usual }) => values[flag] && values[flag] !== usual,
-    );
+    const [own, fields] = [ownFields(game, versus), [...ownFields(game, versus), ...game.form]];
+    const isGiven = (/** @type {Field} */ { flag, default: usual }) =>
+      values[flag] && values[flag] !== usual;
     /** @param {string} error */
     const complain = (error) => {
       if (!dialog.isOpen) return toast(error);
-      fault = blame(error, fields(), given);
+      fault = blame(error, fields, fields.filter(isGiven));
       dialog.draw(body());
       const marked = dialog.element.querySelector("[aria-invalid]");
       if (marked instanceof HTMLElement) marked.focus();
     };
-    const unread = given.find(
-      ({ flag }) => ["bots", "clock"].includes(flag) && !/^\d{1,9}$/.test(values[flag]),
-    );
-    if (unread) return complain(`--${unread.flag} takes a whole number.`);
     const flags = game.form
-      .filter((field) => given.includes(field))
+      .filter(isGiven)
       .map(({ flag, kind }) => (kind === "switch" ? `--${flag}` : `--${flag}=${values[flag]}`));
     /** @type {Wish} */
-    const wish = { kind: "play", game: game.id, flags, practice: Boolean(values.practice) };
-    if (isTournament()) [wish.tournament, wish.bots] = [versus, Number(values.bots || 0)];
-    else if (versus) wish.vs = versus;
-    if (Number(values.clock) >= 0 && values.clock) wish.clock = Number(values.clock);
-    desk.go(wish, game.rated, complain);
+    const wish = {
+      kind: "play",
+      game: game.id,
+      flags,
+      [isTournament ? "tournament" : "vs"]: versus || undefined,
+    };
+    for (const { flag, kind } of own.filter(isGiven)) {
+      if (NUMBERS.includes(flag) && !/^\d{1,9}$/.test(values[flag]))
+        return complain(`--${flag} takes a whole number.`);
+      const value =
+        kind === "switch" || (NUMBERS.includes(flag) ? Number(values[flag]) : values[flag]);
+      Object.assign(wish, { [flag.replace("-", "_")]: value });
+    }
+    desk.go(wish, game.rated || isTournament, complain);
   };
 
   /** @param {Event} event */
@@ -86,43 +99,49 @@ export function askOptions(game, desk) {
     versus = /** @type {HTMLSelectElement} */ (event.target).value;
     dialog.draw(body());
   };
+  /** @returns {View} */
   const body = () => {
     const how = game.opponents.find(({ name }) => name === versus)?.description ?? "";
-    const [first, rest] = [true, false].map((isFirst) =>
-      fields().filter(({ flag }) => ["bots", "clock"].includes(flag) === isFirst),
+    const select = h(
+      "select",
+      { onchange },
+      ...options(isTournament ? FORMATS : [...bots, ...PEOPLE], versus),
+    );
+    /** @type {(isPractice: boolean) => View} */
+    const own = (isPractice) =>
+      h(
+        "div",
+        { class: "stack" },
+        ...ownFields(game, versus)
+          .filter(({ flag }) => (flag === "practice") === isPractice)
+          .map((field) => row(field, fault)),
+      );
+    const suggestions = game.suggestions.map(([label, flags]) =>
+      button(label.split(": ")[0], () => fillIn(dialog.element, game.form, flags), {
+        class: "chip",
+        title: label,
+      }),
     );
     return form(
       start,
       {},
       game.seats > 1 &&
-        labelled(
-          "Opponent",
-          capitalized(how),
-          h("select", { onchange }, ...options([...bots, ...PEOPLE], versus)),
-          null,
-        ),
-      h("div", { class: "stack" }, ...first.map((field) => row(field, fault))),
-      h(
-        "div",
-        { class: "buttons" },
-        ...game.suggestions.map(([label, flags]) =>
-          button(label.split(": ")[0], () => fillIn(dialog.element, game.form, flags), {
-            class: "chip",
-            title: label,
-          }),
-        ),
-      ),
-      ...rest.map((field) => row(field, fault)),
+        labelled(isTournament ? "Format" : "Opponent", capitalized(how), select, null),
+      own(false),
+      h("div", { class: "buttons" }, ...suggestions),
+      ...game.form.map((field) => row(field, fault)),
+      own(true),
       h(
         "div",
         { class: "foot" },
         h("p", { class: "error", role: "alert" }, !fault?.flag && fault?.text),
-        h("button", { class: "primary" }, "Start"),
+        h("button", { class: "primary" }, isTournament ? "Open it" : "Start"),
       ),
     );
   };
   /** @type {Dialog} */
-  const dialog = new Dialog(game.title, body());
+  const dialog = new Dialog(isTournament ? `${game.title} tournament` : game.title, body());
+  fillIn(dialog.element, game.form, game.preferred);
 }
 
 /** @param {string} flag */
@@ -218,6 +237,6 @@ function fillIn(within, fields, flags) {
     const input = /** @type {HTMLInputElement} */ (within.querySelector(`[name="${flag}"]`));
     const at = words.indexOf(`--${flag}`);
     if (kind === "switch") input.checked = at >= 0;
-    else input.value = at >= 0 ? words[at + 1] : (usual ?? "");
+    else input.value = at >= 0 ? words[at + 1] : kind === "choice" ? (usual ?? "") : "";
   }
 }

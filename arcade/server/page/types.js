@@ -23,12 +23,17 @@
  * @typedef {{kind: string, text: string, arcade?: boolean}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, outcome: string | null, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
- * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number}
+ * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean}
+ *   | {kind: "visit", id: string}
  *   | {kind: "room", id: string, watch: boolean}
  *   | {kind: "load", save: string, replay: boolean}} Wish
  * @typedef {{name: string, game: string, vs: string | null, progress: string, age: string, over: boolean, match: string, autosave: boolean}} Save
- * @typedef {{id: string, game: string, title: string, remark: string}} Posting
- * @typedef {{id: string, game: string, vs: string, age: string}} Room
+ * @typedef {{id: string, game: string, title: string, remark: string, is_due?: boolean}} Posting
+ * @typedef {{place: number, name: string, bot: string | null, score: number, points: number, results: string, away: boolean, out: boolean}} Row
+ * @typedef {{players: string[], winner: string | null, progress: string}} Meeting
+ * @typedef {{id: string, title: string, status: string, is_knockout: boolean, by_points: boolean, phase: string, round: number, rounds: number, rows: Row[], meetings: Meeting[][], champion: string | null}} Sheet
+ * @typedef {{name: string | null, brief: string[], commands: string[]}} Part
+ * @typedef {{id: string, game: string, vs: string, age: string, arranged: boolean}} Room
  * @typedef {Frame
  *   | {type: "greeting", protocol: number}
  *   | {type: "welcome", name: string, rating: number, key: string | null}
@@ -37,12 +42,14 @@
  *   | {type: "rooms", rooms: Room[]}
  *   | {type: "lobby", waiting: Posting[], tournaments: Posting[], matches: Posting[]}
  *   | {type: "alike", names: string[]}
+ *   | {type: "tournaments", own: Posting[]}
+ *   | {type: "sheet", sheet: Sheet, you: Part}
  *   | {type: "pulse"}
  *   | {type: "warning", text: string}
  *   | {type: "refused", error: string}} Response
  * @typedef {{flag: string, help: string, kind: string, values: [string, string][], default: string | null}} Field
  * @typedef {{name: string, description: string, is_default: boolean}} Opponent
- * @typedef {{id: string, title: string, description: string, seats: number, rated: boolean, emblem: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
+ * @typedef {{id: string, title: string, description: string, seats: number, rated: boolean, emblem: string, preferred: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
  * @typedef {{rank: number, name: string, rating: number, games: Record<string, {wins: number, ties: number, losses: number}>}} Standing
  */
 

@@ -7,6 +7,11 @@
 pub mod hub;
 mod limits;
 mod net;
+// These two are reachable for the workspace's launcher and benchmarks alone. They may change too.
+#[doc(hidden)]
+pub mod sitting;
+#[doc(hidden)]
+pub mod tournament;
 pub mod wire;
 
 pub use limits::Limits;

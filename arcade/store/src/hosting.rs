@@ -283,6 +283,34 @@ impl Storage {
         self.0.db.read(|db| table.all(db))
     }
 
+    /// One row of a table.
+    pub fn row(&self, table: TextTable, id: &str) -> Result<Option<String>, Fault> {
+        self.0.db.read(|db| table.get(db, id))
+    }
+
+    /// Takes the match with this id over, as far as it has come. `None` if it hasn't begun.
+    pub fn take_over(
+        &self,
+        cabinet: Cabinet,
+        id: &str,
+        setting: Setting,
+    ) -> Result<Option<Host>, Fault> {
+        let stored = self.0.db.write(Outlast::Kill, |db| {
+            matches::take_over(db, id, cabinet.info().id, &setting.window)?;
+            matches::read(db, id)
+        })?;
+        let resumed = |stored| {
+            resume(
+                &[cabinet],
+                stored,
+                Venue::Tournament,
+                setting,
+                Instant::now(),
+            )
+        };
+        Ok(stored.map(resumed).transpose()?)
+    }
+
     /// A tournament's results, oldest first.
     pub fn results_of(&self, tournament: &str) -> Result<Vec<MatchResult>, Fault> {
         self.0.db.read(|db| results::of_tournament(db, tournament))
@@ -290,7 +318,7 @@ impl Storage {
 
     /// Where the database can't tell, the commit of the next change will.
     fn check_holder(&self, host: &mut Host) {
-        let (Some(game), true) = (host.game(), host.is_private() && !host.is_over()) else {
+        let (Some(game), true) = (host.game(), host.is_at_one_window() && !host.is_over()) else {
             return;
         };
         let window = host.window();

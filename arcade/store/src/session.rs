@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::{Errand, Host, Setting};
-use arcade_game::engine::{Cabinet, Frame, Notice, Terms};
-use arcade_game::{Player, Refusal, Rng, Venue};
+use arcade_game::engine::host::{End, Errand, Host, Setting};
+use arcade_game::engine::{Cabinet, Frame, Match, Notice, Terms};
+use arcade_game::{Player, Refusal, Rng, Table, Venue};
 
 use crate::fault::Fault;
 use crate::hosting::{self, Storage, Write, rate};
@@ -52,6 +52,7 @@ impl Settings {
             window: secret(),
             rng: Rng::keyed(rand::random()),
             is_at_keyboard: true,
+            is_arranged: false,
             clock: None,
             claim_after: Duration::ZERO,
             ask_everything: self.ask_everything,
@@ -74,7 +75,12 @@ pub struct Session {
     /// They follow the host's news in the next frame.
     notices: Vec<Notice>,
     autosaved_as: Option<String>,
+    /// For a tournament's match.
+    part_of_result: Option<PartOfResult>,
 }
+
+/// Gives what a tournament stores with a match's end.
+type PartOfResult = Box<dyn Fn(&End) -> Option<serde_json::Value> + Send>;
 
 impl Session {
     /// Starts a match, or the question that has to be answered before it.
@@ -102,6 +108,36 @@ impl Session {
         let (host, fault) =
             storage.load(cabinets, path, settings.venue, settings.for_host(), now)?;
         Ok(Self::around(host, store, settings, warning.or(fault.map(Into::into))).enrolled())
+    }
+
+    /// Starts a match that a tournament has asked for, or goes on with the one that has this id.
+    #[doc(hidden)]
+    pub fn arranged(
+        store: &Store,
+        cabinet: Cabinet,
+        table: Table,
+        terms: Terms,
+        part: PartOfResult,
+    ) -> Result<Self, Refusal> {
+        let (settings, window) = (Settings::default(), secret());
+        let setting = || Setting {
+            window: window.clone(),
+            is_arranged: true,
+            ..settings.for_host()
+        };
+        let host = match Storage::new(store.clone()).take_over(cabinet, &terms.id, setting())? {
+            Some(host) => host,
+            None => Host::start(cabinet, table, terms, setting(), Instant::now())?,
+        };
+        let mut session = Self::around(host, store, settings, None);
+        session.part_of_result = Some(part);
+        Ok(session.enrolled())
+    }
+
+    /// The match, unless another window has taken it over.
+    #[doc(hidden)]
+    pub fn game(&self) -> Option<&Match> {
+        self.host.game()
     }
 
     /// Shows the match that is saved at `path` from its start.
@@ -169,6 +205,7 @@ impl Session {
             is_owed: false,
             notices: warning.into_iter().map(Notice::warning).collect(),
             autosaved_as: None,
+            part_of_result: None,
         };
         session.read_ratings();
         session
@@ -212,7 +249,12 @@ impl Session {
             return false;
         };
         self.autosaved_as = None;
-        self.unwritten.push(Write::Match(change, None));
+        let part = self
+            .part_of_result
+            .as_ref()
+            .zip(change.end.as_ref())
+            .and_then(|(part, end)| part(end));
+        self.unwritten.push(Write::Match(change, part));
         self.store();
         if self.settings.autosave_every_move {
             self.autosave();
@@ -244,6 +286,10 @@ impl Session {
     }
 
     fn autosave(&mut self) {
+        // A save would take the match out of its tournament.
+        if self.part_of_result.is_some() {
+            return;
+        }
         match self.storage.autosave(&mut self.host) {
             Ok(name) => self.autosaved_as = name.or(self.autosaved_as.take()),
             Err(fault) => self.warn(fault, "There is no autosave."),
@@ -276,7 +322,9 @@ impl Session {
 impl Drop for Session {
     /// Lets go of the match, so that it can be dropped in its turn. A kill does without this.
     fn drop(&mut self) {
-        self.unwritten.extend(hosting::leave(&self.host));
+        if self.part_of_result.is_none() {
+            self.unwritten.extend(hosting::leave(&self.host));
+        }
         if !self.unwritten.is_empty() {
             self.storage.commit(&self.unwritten).ok();
         }

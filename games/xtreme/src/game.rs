@@ -141,11 +141,10 @@ impl Game for Xtreme {
     .with_emblem("M28 4 10 27h12l-3 17 19-24H26z")
     .with_hints()
     .with_instant_moves()
+    .ranked_by_points()
     // Without these, the first decisive turn settles a match between good players.
-    .suggesting(&[(
-        "Full rules: bonus moves and a nuke (recommended)",
-        "--bonus turn --nuke",
-    )]);
+    .preferring("--bonus turn --nuke")
+    .suggesting(&[("Basic rules: no bonus moves, and no nuke", "")]);
 
     type Options = Options;
     type Setup = Setup;

@@ -36,6 +36,7 @@ fn orders() -> Vec<(Value, usize)> {
             ("vs", "human"),
             ("tournament", "round-robin"),
             ("tournament", "knockout"),
+            ("tournament", "swiss"),
         ] {
             let mut order = play(game);
             order[field] = json!(value);
@@ -70,10 +71,10 @@ fn simulate(order: &Value, people: usize, trouble: Trouble, seed: u64) -> World 
     world
 }
 
-/// Every order for one, and for each game for two, one way to meet, so that every way comes up.
+/// Every order for one, and each way to meet with one of the games for two.
 fn sample() -> impl Iterator<Item = (Value, usize)> {
     let alone = FOR_ONE.len() + FOR_TWO.len();
-    let is_picked = move |index: usize| index < alone || (index - alone).is_multiple_of(5);
+    let is_picked = move |index: usize| index < alone || (index - alone).is_multiple_of(4);
     let picked = orders()
         .into_iter()
         .enumerate()

@@ -29,6 +29,26 @@ pub enum Command {
     Exit,
     Decline,
     Claim,
+    Enter,
+    /// With whether the player has confirmed it.
+    Withdraw(bool),
+    /// A player's match, or else the standings.
+    Watch(Option<String>),
+    Remove(String),
+    Pause,
+    Resume,
+    Cancel,
+}
+
+impl Command {
+    /// Whether it is for a tournament, even in the middle of one of its matches.
+    pub fn is_for_tournament(&self) -> bool {
+        use Command::{Cancel, Enter, Pause, Remove, Resume, Start, Watch, Withdraw};
+        matches!(
+            self,
+            Start | Enter | Withdraw(_) | Watch(_) | Remove(_) | Pause | Resume | Cancel
+        )
+    }
 }
 
 impl FromStr for Command {
@@ -72,6 +92,14 @@ impl FromStr for Command {
             ("exit", "") => Self::Exit,
             ("decline", "") => Self::Decline,
             ("claim", "") => Self::Claim,
+            ("enter", "") => Self::Enter,
+            ("withdraw", answer) => Self::Withdraw(answer.eq_ignore_ascii_case("yes")),
+            ("watch", "") => Self::Watch(None),
+            ("watch", name) => Self::Watch(Some(name.to_owned())),
+            ("remove", name) => Self::Remove(name.to_owned()),
+            ("pause", "") => Self::Pause,
+            ("resume", "") => Self::Resume,
+            ("cancel", "") => Self::Cancel,
             _ => {
                 let cause = format!("{} is not a command. !help lists them.", quoted(&line));
                 return Err(Refusal::invalid(cause));

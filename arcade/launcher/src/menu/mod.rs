@@ -8,9 +8,11 @@ mod page;
 mod saves;
 mod setup;
 mod state;
+mod tournaments;
 
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
+use arcade_server::sitting;
 use arcade_store::hosting::{Storage, age};
 use arcade_store::{Name, SaveInfo};
 
@@ -25,6 +27,8 @@ const MOST_ROOMS: usize = 2;
 
 enum Entry {
     Continue(SaveInfo),
+    /// A tournament at this keyboard, by its name.
+    Tournament(String),
     /// A match against a person, on this folder's server.
     Return(Name, String),
     Game(Cabinet),
@@ -69,6 +73,7 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
         last_label = Some(page.items[index].0.clone());
         let done = match &entries[index] {
             Entry::Continue(save) => saves::resume(&menu, save),
+            Entry::Tournament(name) => context.continue_tournament(name).map(drop),
             Entry::Return(name, room) => online::return_to(&menu, name, room),
             Entry::Game(cabinet) => setup::offer_game(&mut menu, *cabinet),
             Entry::Load => saves::offer_saves(&mut menu),
@@ -108,6 +113,14 @@ fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
         );
     }
     if let Some(name) = &menu.player {
+        let mut tournaments = sitting::unfinished(store).into_iter();
+        if let Some(own) = tournaments.find(|own| name.matches(&own.organiser)) {
+            add(
+                Entry::Tournament(own.id),
+                "Tournament",
+                &format!("Continue the {}.", own.order.title.unwrap_or_default()),
+            );
+        }
         for found in Storage::new(store.clone())
             .rooms_of(name)
             .into_iter()

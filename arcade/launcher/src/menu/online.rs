@@ -6,21 +6,20 @@ use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
 use arcade_server::Config;
-use arcade_server::wire::{Format, Order, Wish};
+use arcade_server::wire::{Order, Wish};
 use arcade_store::Name;
 
 use super::options::Opponents;
 use super::page::{Page, complaint_of};
-use super::setup::ask_wish;
+use super::setup::{Picked, ask_wish};
 use super::state::Menu;
+use super::tournaments;
 use crate::context::FrontEnd;
 use crate::online::{Address, Lists, Remote, lists, signed_in};
 use crate::output::say;
 use crate::qr::qr_code;
 use crate::serve::owner_link;
 use crate::{plain, terminal, tui};
-
-const BOT_COUNTS: [usize; 6] = [0, 1, 2, 3, 7, 15];
 
 /// A player at a server. The name is another once theirs has been refused.
 struct Visit<'a> {
@@ -274,61 +273,26 @@ fn pages(menu: &Menu, found: &Lists) -> Vec<(Page, Vec<Wish>)> {
 fn ask_order(menu: &Menu, cabinet: Cabinet) -> Result<Option<Order>> {
     let (info, mut order) = (cabinet.info(), Order::default());
     order.game = info.id.to_owned();
-    let modes = [
-        (
-            "A friend",
-            "in a private room, by its link",
-            Some(Order::FRIEND),
-            None,
-        ),
-        (
-            "Anyone",
-            "who asks for the same options",
-            Some(Order::ANYONE),
-            None,
-        ),
-        (
-            "Round-robin tournament",
-            "everyone plays everyone",
-            None,
-            Some(Format::RoundRobin),
-        ),
-        (
-            "Knockout tournament",
-            "the loser is out",
-            None,
-            Some(Format::Knockout),
-        ),
-        ("The computer", "", None, None),
-    ];
     if info.seats > 1 {
         let mut page = Page::new(format!("{}: whom to play", info.title));
-        for (label, remark, ..) in &modes {
-            page.add(label, remark);
+        page.add("A friend", "in a private room, by its link");
+        page.add("Anyone", "who asks for the same options");
+        page.add("A tournament", "round-robin, knockout or Swiss");
+        page.add("The computer", "");
+        match menu.prompter.pick(&page)? {
+            None => return Ok(None),
+            Some(0) => order.vs = Some(Order::FRIEND.to_owned()),
+            Some(1) => order.vs = Some(Order::ANYONE.to_owned()),
+            Some(2) => return tournaments::ask_order(menu, cabinet, true),
+            Some(_) => {}
         }
-        let Some((.., vs, tournament)) = menu.prompter.pick(&page)?.map(|it| modes[it]) else {
-            return Ok(None);
-        };
-        order.vs = vs.map(str::to_owned);
-        order.tournament = tournament;
     }
-    if order.tournament.is_some() {
-        let mut page = Page::new("How many bots enter?");
-        for count in &BOT_COUNTS {
-            page.add(count.to_string(), "");
-        }
-        let Some(index) = menu.prompter.pick(&page)? else {
-            return Ok(None);
-        };
-        order.bots = BOT_COUNTS[index];
-    }
-    let is_between_people = order.vs.is_some() || order.tournament.is_some();
-    let opponents = if is_between_people {
+    let opponents = if order.vs.is_some() {
         Opponents::Settled
     } else {
         Opponents::Bots
     };
-    let Some(wish) = ask_wish(menu, cabinet, opponents)? else {
+    let Some(Picked::Match(wish)) = ask_wish(menu, cabinet, opponents)? else {
         return Ok(None);
     };
     order.flags = wish.flags;

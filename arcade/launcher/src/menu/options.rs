@@ -16,6 +16,20 @@ pub struct Wish {
     pub practice: bool,
 }
 
+impl Wish {
+    pub fn with_flags(flags: &str) -> Self {
+        let flags = flags.split_whitespace().map(str::to_owned).collect();
+        Self {
+            flags,
+            ..Self::default()
+        }
+    }
+
+    pub fn preferred(cabinet: &Cabinet) -> Self {
+        Self::with_flags(cabinet.info().preferred)
+    }
+}
+
 /// Whom the player can still choose to play.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opponents {
@@ -43,8 +57,25 @@ impl Opponents {
 }
 
 /// Lists every flag with its value, until the player starts with options that are playable.
-pub fn fill_in(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
+pub fn fill_in(
+    menu: &Menu,
+    cabinet: Cabinet,
+    opponents: Opponents,
+    flags: &[String],
+) -> Result<Option<Wish>> {
     let mut rows: Vec<Row> = cabinet.form().into_iter().map(Row::from).collect();
+    let words: Vec<&str> = flags.iter().flat_map(|flag| flag.splitn(2, '=')).collect();
+    for row in &mut rows {
+        let given = words
+            .iter()
+            .position(|word| word.strip_prefix("--") == Some(&row.flag));
+        row.value = match row.kind {
+            FieldKind::Switch => given.map(|_| String::new()),
+            _ => given
+                .and_then(|at| words.get(at + 1))
+                .map(ToString::to_string),
+        };
+    }
     let game_rows = rows.len();
     rows.extend(Row::arcade_rows(&cabinet, &opponents.of(&cabinet)));
     let (mut selected, mut complaint) = (0, None);

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use arcade_game::text::listed;
+use arcade_server::sitting;
 use arcade_store::SaveInfo;
 
 use super::page::{Page, complaint_of};
@@ -12,25 +13,32 @@ pub fn offer_saves(menu: &mut Menu) -> Result<()> {
     let (mut complaint, mut selected) = (None, 0);
     loop {
         let saves = menu.context.store.saves();
+        let tournaments = sitting::unfinished(&menu.context.store);
+        let count = saves.len() + tournaments.len();
         let mut page = Page::new("Load");
-        let table = reports::text(reports::saves(&saves));
+        let table = reports::text(reports::saves(&saves, &tournaments));
         let mut lines = table.lines();
-        page.notes
-            .push(match lines.next().filter(|_| !saves.is_empty()) {
-                Some(heading) => format!("  {heading}"),
-                None => "There are no saves yet. Ctrl-S or !save makes one in a match.".to_owned(),
-            });
+        page.notes.push(match lines.next().filter(|_| count > 0) {
+            Some(heading) => format!("  {heading}"),
+            None => "There are no saves yet. Ctrl-S or !save makes one in a match.".to_owned(),
+        });
         for line in lines {
             page.add(line, "");
         }
         page.add("Back", "");
         page.complaint = complaint;
-        page.selected = selected.min(saves.len());
+        page.selected = selected.min(count);
         let picked = menu.prompter.pick(&page)?;
-        let Some(index) = picked.filter(|&index| index < saves.len()) else {
+        let Some(index) = picked.filter(|&index| index < count) else {
             return Ok(());
         };
         selected = index;
+        if let Some(tournament) = index.checked_sub(saves.len()) {
+            return menu
+                .context
+                .continue_tournament(&tournaments[tournament].id)
+                .map(drop);
+        }
         match offer_save(menu, &saves[index]) {
             Ok(true) => return Ok(()),
             other => complaint = complaint_of(other.map(drop))?,

@@ -8,18 +8,28 @@ use arcade_store::{Session, Settings, fresh_terms};
 use super::options::{Opponents, Wish, fill_in};
 use super::page::Page;
 use super::state::Menu;
+use super::tournaments;
 use crate::cli::HUMAN;
 use crate::players::{GUEST, stand_ins};
 
-pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
-    ask_wish(menu, cabinet, Opponents::AtThisKeyboard)?
-        .map_or(Ok(()), |wish| start(menu, cabinet, &wish))
+/// What the player has picked on a game's page.
+pub enum Picked {
+    Match(Wish),
+    Tournament,
 }
 
-pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Wish>> {
+pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
+    match ask_wish(menu, cabinet, Opponents::AtThisKeyboard)? {
+        Some(Picked::Match(wish)) => start(menu, cabinet, &wish),
+        Some(Picked::Tournament) => tournaments::offer_local(menu, cabinet),
+        None => Ok(()),
+    }
+}
+
+pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Picked>> {
     let (info, others) = (cabinet.info(), opponents.of(&cabinet));
     if cabinet.form().is_empty() && others.is_empty() {
-        return Ok(Some(Wish::default()));
+        return Ok(Some(Picked::Match(Wish::default())));
     }
     let mut page = Page::new(info.title);
     page.notes.push(info.description.to_owned());
@@ -27,14 +37,11 @@ pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<O
         Some((bot, _)) => page.add("Play", format!("against the computer ({bot})")),
         None => page.add("Play", ""),
     }
-    let mut wishes = vec![Wish::default()];
+    let mut wishes = vec![Wish::preferred(&cabinet)];
     for (label, flags) in info.suggestions {
         let (label, remark) = label.split_once(": ").unwrap_or((label, ""));
         page.add(label, remark);
-        wishes.push(Wish {
-            flags: flags.split_whitespace().map(str::to_owned).collect(),
-            ..Wish::default()
-        });
+        wishes.push(Wish::with_flags(flags));
     }
     for &(name, remark) in others.iter().skip(1) {
         match name {
@@ -43,23 +50,28 @@ pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<O
         }
         wishes.push(Wish {
             versus: Some(name.to_owned()),
-            ..Wish::default()
+            ..Wish::preferred(&cabinet)
         });
     }
     page.add("Choose the options", "");
+    let has_tournaments = opponents == Opponents::AtThisKeyboard && info.seats > 1;
+    if has_tournaments {
+        page.add(
+            "Tournament",
+            "against bots, or among several at this keyboard",
+        );
+    }
     page.add("Back", "");
-    while let Some(index) = menu
-        .prompter
-        .pick(&page)?
-        .filter(|&index| index <= wishes.len())
-    {
+    while let Some(index) = menu.prompter.pick(&page)? {
         page.selected = index;
-        let wish = match wishes.get(index) {
-            Some(wish) => Some(wish.clone()),
-            None => fill_in(menu, cabinet, opponents)?,
+        let wish = match index.checked_sub(wishes.len()) {
+            None => Some(wishes[index].clone()),
+            Some(0) => fill_in(menu, cabinet, opponents, &wishes[0].flags)?,
+            Some(1) if has_tournaments => return Ok(Some(Picked::Tournament)),
+            Some(_) => break,
         };
         if wish.is_some() {
-            return Ok(wish);
+            return Ok(wish.map(Picked::Match));
         }
     }
     Ok(None)
@@ -74,7 +86,10 @@ fn start(menu: &mut Menu, cabinet: Cabinet, wish: &Wish) -> Result<()> {
     let mut players = stand_ins(&cabinet, wish.versus.as_deref())?;
     players[0] = Player::person(first.as_str());
     if let Some(second) = players.get_mut(1).filter(|second| !second.is_bot()) {
-        let name = menu.ask_name("Enter the second player's name", Some(&first))?;
+        let name = menu.ask_name(
+            "Enter the second player's name",
+            std::slice::from_ref(&first),
+        )?;
         let Some(name) = name else { return Ok(()) };
         *second = Player::person(name);
     }

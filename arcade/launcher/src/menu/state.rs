@@ -33,7 +33,7 @@ impl Menu<'_> {
     }
 
     pub fn change_player(&mut self) -> Result<Option<Name>> {
-        let name = self.ask_name("Enter your name", None)?;
+        let name = self.ask_name("Enter your name", &[])?;
         if let Some(name) = &name {
             self.player = Some(name.clone());
             if let Err(refusal) = self.context.store.remember_player(name) {
@@ -44,7 +44,7 @@ impl Menu<'_> {
     }
 
     /// An empty line goes back.
-    pub fn ask_name(&self, prompt: &str, taken: Option<&Name>) -> Result<Option<Name>> {
+    pub fn ask_name(&self, prompt: &str, taken: &[Name]) -> Result<Option<Name>> {
         let mut page = Page::new("Who is playing?");
         page.notes
             .push("Ratings and saves are kept under this name. An empty line goes back.".into());
@@ -54,7 +54,7 @@ impl Menu<'_> {
             .filter(|line| !line.trim().is_empty())
         {
             page.complaint = Some(match line.parse::<Name>() {
-                Ok(name) if Some(&name) == taken => "The two players need different names.".into(),
+                Ok(name) if taken.contains(&name) => "The players need different names.".into(),
                 Ok(name) => return Ok(Some(self.context.ratings().spelling(&name))),
                 Err(refusal) => refusal.to_string(),
             });

@@ -217,9 +217,9 @@ fn tab(app: &mut App, to_confirm: Option<&str>) -> Option<Effect> {
     ask_again(app, "Tab", "A hint makes this match practice.")
 }
 
-/// Only a match against a person on a server can be resigned and not saved.
+/// A match against a person on a server can be resigned, and not saved.
 fn would_forfeit(app: &App) -> bool {
-    app.offers(Action::Resign) && !app.offers(Action::Save)
+    app.offers(Action::Resign) && !app.offers(Action::Save) && app.frame.scene.link.is_some()
 }
 
 fn ask_again(app: &mut App, key: &'static str, warning: &str) -> Option<Effect> {

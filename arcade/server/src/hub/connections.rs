@@ -28,6 +28,7 @@ pub struct Connection {
     pub visitor: Option<VisitorId>,
     /// The visitor that takes the other's place with its first frame. Until then it can be refused.
     pub entering: Option<VisitorId>,
+    pub wants_sheets: bool,
     identity: Identity,
     lists_due: usize,
 }
@@ -73,6 +74,7 @@ impl Connections {
             rating: 0,
             visitor: None,
             entering: None,
+            wants_sheets: false,
             identity: Identity::Unknown,
             lists_due: 0,
         };

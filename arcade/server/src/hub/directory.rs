@@ -3,21 +3,22 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use arcade_game::engine::host::Presence;
 use arcade_game::engine::{Cabinet, Command};
-use arcade_game::{Refusal, Rng};
+use arcade_game::{Player, Refusal, Rng};
 use arcade_store::Name;
 use arcade_store::hosting::Write;
 
 use super::effect::{Effect, Member, Message};
+use super::hall::{self, Hall, Intent, Life};
 use super::ids::{Place, RoomId, VisitorId, fresh_key, fresh_room_id};
 use super::options::Options;
 use super::room::{self, Alone, Room};
-use super::tournament::{self, Tournament};
 use super::writer::Receipt;
-use crate::wire::{Order, Response, Wish};
+use crate::tournament::{Stored, Tournament};
+use crate::wire::{Order, Posting, Response, Wish};
 
 /// How many of each kind the lobby lists.
 const MOST_POSTED: usize = 20;
@@ -27,7 +28,7 @@ pub struct Directory {
     rooms: BTreeMap<RoomId, Box<Room>>,
     /// The rooms in which someone waits for a stranger, oldest first.
     waiting: Vec<RoomId>,
-    tournaments: BTreeMap<RoomId, Tournament>,
+    tournaments: BTreeMap<RoomId, Hall>,
     /// Each lot with the room or the tournament that it comes from.
     effects: VecDeque<(RoomId, Vec<Effect>)>,
     /// Each is passed on once the last one's effects are done, so their frames never pile up.
@@ -42,7 +43,7 @@ impl Directory {
     pub fn new(
         cabinets: Vec<Cabinet>,
         rooms: BTreeMap<RoomId, Box<Room>>,
-        tournaments: BTreeMap<RoomId, Tournament>,
+        tournaments: BTreeMap<RoomId, Hall>,
         rng: Rng,
         now: Instant,
     ) -> Self {
@@ -67,7 +68,7 @@ impl Directory {
         while self.effects.is_empty() {
             let (id, receipt) = self.receipts.pop_front()?;
             if self.is_tournament(&id) {
-                self.tell_tournament(&id, tournament::Input::Stored(receipt));
+                self.tell_tournament(&id, hall::Input::Stored(receipt));
             } else {
                 self.tell_room(&id, room::Input::Stored(receipt));
             }
@@ -105,7 +106,10 @@ impl Directory {
                 let postings = rooms.filter_map(|room| room.posting(is_waiting));
                 postings.take(MOST_POSTED).collect()
             };
-            let tournaments = self.tournaments.values().filter_map(Tournament::posting);
+            let tournaments = self
+                .tournaments
+                .values()
+                .filter_map(|hall| hall.posting(None));
             Response::Lobby {
                 waiting: posted(true),
                 tournaments: tournaments.take(MOST_POSTED).collect(),
@@ -114,25 +118,45 @@ impl Directory {
         })
     }
 
+    pub fn tournaments_with(&self, player: &Name) -> Vec<Posting> {
+        let own = self
+            .tournaments
+            .values()
+            .filter_map(|hall| hall.posting(Some(player)));
+        own.take(MOST_POSTED).collect()
+    }
+
+    /// Returns whether anything that is open has this id.
     pub fn follow_link(
         &mut self,
         id: &RoomId,
         visitor: VisitorId,
         name: Option<Name>,
-    ) -> Result<(), Refusal> {
+        intent: Intent,
+    ) -> bool {
         let purpose = self.rooms.get(id).map(|room| room.purpose());
         let id = purpose
             .and_then(|purpose| purpose.arranged_by())
             .unwrap_or(id)
             .clone();
         if self.is_tournament(&id) {
-            self.tell_tournament(&id, tournament::Input::Enter(visitor, name));
+            self.tell_tournament(&id, hall::Input::Enter(visitor, name, intent));
         } else if purpose.is_some_and(|purpose| !purpose.is_for_one()) {
+            let name = if intent == Intent::Watch { None } else { name };
             self.tell_room(&id, room::Input::Enter(visitor, name));
         } else {
-            return Err("There is no such room. A room closes when its players leave.".into());
+            return false;
         }
-        Ok(())
+        true
+    }
+
+    /// Shows a visitor a tournament that has ended.
+    pub fn recall(&mut self, tournament: Tournament, visitor: VisitorId, name: Option<Name>) {
+        let (id, rng) = (tournament.id().to_owned(), self.fresh_rng());
+        self.tournaments
+            .entry(id.clone())
+            .or_insert_with(|| Hall::new(tournament, Life::Past, rng, self.now));
+        self.follow_link(&id, visitor, name, Intent::Look);
     }
 
     pub fn open_alone(
@@ -169,26 +193,42 @@ impl Directory {
         Ok(())
     }
 
-    /// It closes once nobody has been there for as long as its `patience`.
     pub fn open_tournament(
         &mut self,
         order: Order,
         visitor: VisitorId,
-        opener: Name,
-        patience: Duration,
+        organiser: Name,
     ) -> Result<(), Refusal> {
-        let (cabinet, rng) = (self.cabinet(&order.game)?, self.fresh_rng());
-        let stored = tournament::Stored::fresh(order, cabinet, &opener, &mut self.rng)?;
-        let tournament = Tournament::new(stored, &self.cabinets, rng, patience, self.now)?;
-        let id = tournament.id().clone();
-        self.tournaments.insert(id.clone(), tournament);
-        self.follow_link(&id, visitor, Some(opener))
+        let bot = self
+            .cabinet(&order.game)?
+            .computer(None)?
+            .and_then(|player| player.bot);
+        let people = Vec::from_iter((!order.no_play).then(|| Player::person(organiser.as_str())));
+        let (id, seed) = (fresh_room_id(&mut self.rng), self.rng.seed());
+        let facts = Stored::fresh(
+            id.clone(),
+            seed,
+            order,
+            organiser.as_str(),
+            people,
+            bot.as_deref().as_slice(),
+        )?;
+        let mut hall = Hall::new(
+            Tournament::new(facts, &self.cabinets)?,
+            Life::Open,
+            self.fresh_rng(),
+            self.now,
+        );
+        self.effects
+            .push_back((id.clone(), hall.open(visitor, organiser, self.now)));
+        self.tournaments.insert(id, hall);
+        Ok(())
     }
 
     pub fn pass(&mut self, source: &RoomId, message: Message) {
         match message {
             Message::Closed => {
-                self.tell_arranger(source, tournament::Input::RoomClosed(source.clone()));
+                self.tell_arranger(source, hall::Input::RoomClosed(source.clone()));
                 self.waiting.retain(|waiting| waiting != source);
                 self.rooms.remove(source);
                 self.tournaments.remove(source);
@@ -199,7 +239,7 @@ impl Directory {
                 self.tell_rooms(had_it, || room::Input::Autosave);
             }
             Message::Ended(score) => {
-                self.tell_arranger(source, tournament::Input::Ended(source.clone(), score))
+                self.tell_arranger(source, hall::Input::Ended(source.clone(), score))
             }
             Message::Arrange(id, options, info, members) => {
                 let rng = self.fresh_rng();
@@ -213,6 +253,11 @@ impl Directory {
             }
             Message::Refresh(visitor, room) => self.tell_room(&room, room::Input::Show(visitor)),
             Message::Wake(room) => self.tell_room(&room, room::Input::Wake),
+            Message::Release(visitor, room) => {
+                self.tell_room(&room, room::Input::Presence(visitor, Presence::Left))
+            }
+            Message::Unseat(seat, room) => self.tell_room(&room, room::Input::Unseat(seat)),
+            Message::CallOff(room) => self.tell_room(&room, room::Input::CallOff),
         }
     }
 
@@ -236,17 +281,19 @@ impl Directory {
     }
 
     pub fn line(&mut self, place: &Place, visitor: VisitorId, command: Result<Command, Refusal>) {
-        if let Some(room) = &place.room {
+        let is_for_the_hall =
+            place.tournament.is_some() && command.as_ref().is_ok_and(Command::is_for_tournament);
+        if let (Some(room), false) = (&place.room, is_for_the_hall) {
             self.tell_room(room, room::Input::Line(visitor, command));
         } else if let Some(tournament) = &place.tournament {
-            self.tell_tournament(tournament, tournament::Input::Line(visitor, command));
+            self.tell_tournament(tournament, hall::Input::Line(visitor, command));
         }
     }
 
     /// Has a visitor sent the present state of their place.
     pub fn show(&mut self, place: &Place, visitor: VisitorId) {
         if let Some(tournament) = &place.tournament {
-            self.tell_tournament(tournament, tournament::Input::Show(visitor));
+            self.tell_tournament(tournament, hall::Input::Show(visitor));
         } else if let Some(room) = &place.room {
             self.tell_room(room, room::Input::Show(visitor));
         }
@@ -254,7 +301,7 @@ impl Directory {
 
     pub fn set_presence(&mut self, place: &Place, visitor: VisitorId, presence: Presence) {
         if let Some(tournament) = &place.tournament {
-            self.tell_tournament(tournament, tournament::Input::Presence(visitor, presence));
+            self.tell_tournament(tournament, hall::Input::Presence(visitor, presence));
         }
         if let Some(room) = &place.room {
             self.tell_room(room, room::Input::Presence(visitor, presence));
@@ -272,7 +319,7 @@ impl Directory {
 
     pub fn tick_tournaments(&mut self) {
         for id in self.tournaments.keys().cloned().collect::<Vec<_>>() {
-            self.tell_tournament(&id, tournament::Input::Tick);
+            self.tell_tournament(&id, hall::Input::Tick);
         }
     }
 
@@ -303,14 +350,14 @@ impl Directory {
         }
     }
 
-    fn tell_tournament(&mut self, id: &RoomId, input: tournament::Input) {
+    fn tell_tournament(&mut self, id: &RoomId, input: hall::Input) {
         if let Some(tournament) = self.tournaments.get_mut(id) {
             self.effects
                 .push_back((id.clone(), tournament.handle(input, self.now)));
         }
     }
 
-    fn tell_arranger(&mut self, room: &RoomId, input: tournament::Input) {
+    fn tell_arranger(&mut self, room: &RoomId, input: hall::Input) {
         if let Some(by) = self.arranger(room).cloned() {
             self.tell_tournament(&by, input);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arcade_game::engine::host::Presence;
 use arcade_game::engine::{Frame, Notice};
-use arcade_game::{Carried, Info, Player, Refusal, Verdict};
+use arcade_game::{Carried, Info, Player, Refusal, Seat};
 use arcade_store::Name;
 use arcade_store::hosting::Write;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::ids::{RoomId, VisitorId};
 use super::job::Job;
 use super::options::Options;
-use crate::wire::{Order, Wish};
+use crate::tournament::Score;
+use crate::wire::{Order, Part, Sheet, Wish};
 
 pub const WRITE_FAILED: &str =
     "The server can't write to its disk. It keeps trying, and play goes on.";
@@ -33,8 +34,10 @@ pub enum Effect {
     Answer(VisitorId, Reply),
     /// The visitor's next frame is their last.
     Dismiss(VisitorId),
-    /// Sends a frame, with the wish that leads back. Its link is only the last part.
-    Show(VisitorId, Box<Frame>, Wish),
+    /// Sends a frame, with the wish that leads back if that has changed. Its link is only the last part.
+    Show(VisitorId, Box<Frame>, Option<Wish>),
+    /// Sends a tournament as data, to a client that has asked for that.
+    Sheet(VisitorId, Arc<Sheet>, Part),
     /// Answers `!rating` from `rating.txt`.
     TellRating(VisitorId),
     /// Ends the visitor's stay, and says why.
@@ -64,12 +67,18 @@ pub enum Message {
     Ended(Score),
     /// From a tournament: opens a room for a match.
     Arrange(RoomId, Arc<Options>, Info, Box<[Member; 2]>),
-    /// From a tournament: gives an entrant who has come back their seat in this room.
+    /// From a tournament: gives a name its seat in this room. Anyone else watches.
     Seat(VisitorId, Option<Name>, RoomId),
     /// From a tournament: has this room show its frame to a visitor.
     Refresh(VisitorId, RoomId),
     /// From a tournament: starts this room's clocks again after a restart.
     Wake(RoomId),
+    /// From a tournament: a spectator has left this room.
+    Release(VisitorId, RoomId),
+    /// From a tournament: the player in this seat is out, and forfeits.
+    Unseat(Seat, RoomId),
+    /// From a tournament: this room's match counts for nobody.
+    CallOff(RoomId),
 }
 
 /// A player in a room or a tournament.
@@ -86,15 +95,6 @@ pub struct Member {
     /// Whether they have lost their connection, and haven't been seen since.
     #[serde(skip)]
     pub has_dropped_out: bool,
-}
-
-/// How a match has ended, by seat.
-#[derive(Clone, Debug, Default)]
-pub struct Score {
-    /// `None` where it counts for nobody.
-    pub verdicts: Option<[Verdict; 2]>,
-    pub points: [u64; 2],
-    pub carried: [Option<Carried>; 2],
 }
 
 impl Member {
@@ -121,16 +121,6 @@ impl Member {
         self.presence = presence;
         if presence == Presence::Left {
             self.visitor = None;
-        }
-    }
-}
-
-impl Score {
-    pub fn new(verdicts: &[Verdict], points: &[u64], carried: [Option<Carried>; 2]) -> Self {
-        Self {
-            verdicts: verdicts.try_into().ok(),
-            points: points.try_into().unwrap_or_default(),
-            carried,
         }
     }
 }

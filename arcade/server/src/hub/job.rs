@@ -12,6 +12,7 @@ use arcade_store::{Admission, Claim, Name, Ratings};
 
 use super::ids::{ConnectionId, RoomId, VisitorId};
 use super::options::Options;
+use crate::tournament::Tournament;
 use crate::wire::{Order, Response};
 
 /// Jobs in one lane never wait for those in another.
@@ -51,10 +52,12 @@ pub enum Payer {
 
 pub enum Task {
     /// Checks the flags of an order for more than one person.
-    Check(VisitorId, Order),
+    Check(VisitorId, Box<Order>),
     Open(RoomId, Box<Opening>),
     Play(RoomId, Box<Host>, Option<Seat>, Command),
     Autosave(RoomId, Box<Host>),
+    /// Reads a tournament that has ended, for a visitor who has its link.
+    Recall(VisitorId, RoomId),
     Rating(VisitorId, Name),
     List(ConnectionId, Name, Listing),
     Commit(Vec<Write>),
@@ -111,8 +114,9 @@ pub struct Done {
 pub enum Outcome {
     /// The task takes a search, and has to wait its turn for that.
     Postponed(Task),
-    Checked(VisitorId, Result<Options, Refusal>),
+    Checked(VisitorId, Result<Box<Options>, Refusal>),
     Hosted(RoomId, Hosted),
+    Recalled(VisitorId, Result<Box<Tournament>, Refusal>),
     Rated(VisitorId, Option<i64>),
     Listed(ConnectionId, Response),
     /// Where it has failed, the writes come back.

@@ -5,12 +5,13 @@
 //! can play whole tournaments through it, in any order of events.
 //!
 //! A *connection* comes and goes. A *visitor* is one client's place, which outlives its connections.
-//! It is in a *room*, or in a *tournament's* hall. Those two own their state, and answer each input
+//! It is in a *room*, or in a tournament's *hall*. Those two own their state, and answer each input
 //! with effects. The hub only routes.
 
 mod connections;
 mod directory;
 mod effect;
+mod hall;
 mod ids;
 mod job;
 mod mailbox;
@@ -18,7 +19,6 @@ mod options;
 mod restart;
 mod room;
 mod slow_work;
-mod tournament;
 mod visitors;
 mod worker;
 mod writer;
@@ -40,6 +40,7 @@ use connections::Connections;
 pub use connections::is_same_key;
 use directory::Directory;
 use effect::{Effect, Member};
+use hall::Intent;
 pub use ids::ConnectionId;
 use ids::{Place, RoomId, VisitorId};
 pub use job::{Done, Job, Lane, Outcome, Task};
@@ -114,8 +115,7 @@ impl Hub {
         let longest = limits.max_message.saturating_mul(1024);
         let connections = Connections::new(store.server_id()?, longest);
         let storage = Storage::new(store.clone());
-        let restored =
-            restart::restore(&storage, &cabinets, &mut rng, limits.longest_absence(), now)?;
+        let restored = restart::restore(&storage, &cabinets, &mut rng, now)?;
         let mut writer = Writer::new();
         writer.write(restored.writes, None);
         Ok(Self {
@@ -252,6 +252,13 @@ impl Hub {
             Request::Delete { save } => self.list(id, Listing::SavesWithout(save))?,
             Request::Rooms => self.list(id, Listing::Rooms)?,
             Request::Lobby => self.connections.send(id, self.directory.lobby()),
+            Request::Tournaments => {
+                let own = self
+                    .directory
+                    .tournaments_with(connection.name().ok_or("Sign in with a name first.")?);
+                self.connections.send(id, &Response::Tournaments { own });
+            }
+            Request::Sheets => connection.wants_sheets = true,
             Request::Abandon { ticket } => {
                 if let Some(left) = self.visitors.with_ticket(&ticket) {
                     let visitor = self.visitors.get(left).ok_or("The place has gone.")?;
@@ -312,11 +319,9 @@ impl Hub {
             self.limits.max_per_address,
         )?;
         let placed = match wish {
-            Wish::Room { id, watch: true } => self.directory.follow_link(&id, visitor, None),
-            Wish::Room { id, .. } => {
-                self.directory
-                    .follow_link(&id, visitor, self.visitors.name_of(visitor))
-            }
+            Wish::Room { id, watch: true } => self.follow_link(id, visitor, Intent::Watch),
+            Wish::Room { id, .. } => self.follow_link(id, visitor, Intent::Play),
+            Wish::Visit { id } => self.follow_link(id, visitor, Intent::Look),
             Wish::Play(order) => self.take_order(visitor, order),
             load @ Wish::Load { .. } => self.open_alone(visitor, load),
         };
@@ -363,6 +368,23 @@ impl Hub {
 
     // Finding each wish its place.
 
+    fn follow_link(
+        &mut self,
+        id: RoomId,
+        visitor: VisitorId,
+        intent: Intent,
+    ) -> Result<(), Refusal> {
+        if !self
+            .directory
+            .follow_link(&id, visitor, self.visitors.name_of(visitor), intent)
+        {
+            let payer = Some(Payer::Address(self.check_opening(visitor)?));
+            let (lane, task) = (Lane::Solo, Task::Recall(visitor, id));
+            self.hand_out(Job { lane, payer, task });
+        }
+        Ok(())
+    }
+
     fn take_order(&mut self, visitor: VisitorId, order: Order) -> Result<(), Refusal> {
         if !options::is_for_people(&order, self.directory.cabinet(&order.game)?)? {
             return self.open_alone(visitor, Wish::Play(order));
@@ -371,7 +393,7 @@ impl Hub {
         self.visitors
             .name_of(visitor)
             .ok_or("Sign in with a name first.")?;
-        let (lane, task) = (Lane::Starts, Task::Check(visitor, order));
+        let (lane, task) = (Lane::Starts, Task::Check(visitor, order.into()));
         self.hand_out(Job { lane, payer, task });
         Ok(())
     }
@@ -397,13 +419,14 @@ impl Hub {
             .name_of(visitor)
             .ok_or("The place has gone.")?;
         if options.order.tournament.is_some() {
-            let (most, patience) = (self.limits.max_tournaments, self.limits.longest_absence());
+            let most = self.limits.max_tournaments;
             if self.directory.tournaments_of(&name) >= most {
-                return Err(format!("A player may have {most} tournaments open.").into());
+                return Err(format!(
+                    "A player may have {most} tournaments open. Finish or cancel one."
+                )
+                .into());
             }
-            return self
-                .directory
-                .open_tournament(options.order, visitor, name, patience);
+            return self.directory.open_tournament(options.order, visitor, name);
         }
         let has_kept_seat = |&(away, place): &(VisitorId, &Place)| {
             self.directory
@@ -412,7 +435,7 @@ impl Hub {
         };
         let kept = self.visitors.away_as(&name).find(has_kept_seat);
         match kept.and_then(|(_, place)| place.room.clone()) {
-            Some(room) => self.directory.follow_link(&room, visitor, Some(name)),
+            Some(room) => self.follow_link(room, visitor, Intent::Play),
             None => self.directory.seek(
                 Member::new(Player::person(name), Some(visitor)),
                 Arc::new(options),
@@ -448,10 +471,17 @@ impl Hub {
             Effect::Answer(id, reply) => visitors.with(id, |to| to.mailbox.answer(reply)),
             Effect::Dismiss(id) => visitors.with(id, |visitor| visitor.is_leaving = true),
             Effect::Show(id, frame, back) => {
-                for gone in visitors.deliver(&mut self.connections, id, *frame, &back) {
+                for gone in visitors.deliver(&mut self.connections, id, *frame, back.as_ref()) {
                     self.remove_visitor(gone, None);
                 }
                 self.ready.push_back(id);
+            }
+            Effect::Sheet(id, sheet, you) => {
+                if let Some(to) = visitors.connection_of(id)
+                    && self.connections.get(to).is_ok_and(|open| open.wants_sheets)
+                {
+                    self.connections.send(to, &Response::Sheet { sheet, you });
+                }
             }
             Effect::TellRating(id) => match visitors.name_of(id) {
                 Some(name) => self.hand_out(Job::unpaid(Lane::Solo, Task::Rating(id, name))),
@@ -530,7 +560,7 @@ impl Hub {
             }
             Outcome::Checked(visitor, options) => {
                 if let Err(refusal) =
-                    options.and_then(|options| self.open_for_people(visitor, options))
+                    options.and_then(|options| self.open_for_people(visitor, *options))
                 {
                     self.remove_visitor(visitor, Some(refusal));
                 }
@@ -538,6 +568,11 @@ impl Hub {
             Outcome::Hosted(room, hosted) => {
                 self.directory.tell_room(&room, room::Input::Hosted(hosted))
             }
+            Outcome::Recalled(visitor, Ok(tournament)) => {
+                self.directory
+                    .recall(*tournament, visitor, self.visitors.name_of(visitor))
+            }
+            Outcome::Recalled(visitor, Err(refusal)) => self.remove_visitor(visitor, Some(refusal)),
             Outcome::Rated(visitor, rating) => self.tell_rating(visitor, rating),
             Outcome::Listed(connection, list) => self.connections.send_list(connection, &list),
             Outcome::Committed(stored) => self

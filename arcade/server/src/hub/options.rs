@@ -35,6 +35,11 @@ pub fn is_for_people(order: &Order, cabinet: Cabinet) -> Result<bool, Refusal> {
     if order.bots > 0 && order.tournament.is_none() {
         return Err("Only a tournament has entrants that bots can play.".into());
     }
+    if order.tournament.is_none()
+        && (order.swiss_rounds.is_some() || order.title.is_some() || order.no_play)
+    {
+        return Err("--swiss-rounds, --title and --no-play are for a tournament.".into());
+    }
     if is_for_people && cabinet.info().seats < 2 {
         return Err(format!("{} is a game for one.", cabinet.info().title).into());
     }

@@ -4,25 +4,26 @@
 //! however many are in play.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use arcade_game::engine::Cabinet;
 use arcade_game::engine::host::Presence;
 use arcade_game::{Refusal, Rng};
 use arcade_store::Name;
-use arcade_store::hosting::{Storage, TextTable, Write};
+use arcade_store::hosting::{Fault, Storage, TextTable, Write};
 
 use super::effect::Member;
+use super::hall::{Hall, Life};
 use super::ids::{RoomId, fresh_key};
 use super::room::Room;
-use super::tournament::{Stored, Tournament};
 use super::visitors::{StoredPlace, Visitor, Visitors};
+use crate::tournament::Tournament;
 
 #[derive(Default)]
 pub struct Restored {
     pub visitors: Visitors,
     pub rooms: BTreeMap<RoomId, Box<Room>>,
-    pub tournaments: BTreeMap<RoomId, Tournament>,
+    pub tournaments: BTreeMap<RoomId, Hall>,
     /// They remove the rows that lead nowhere.
     pub writes: Vec<Write>,
     pub log: Vec<String>,
@@ -36,7 +37,6 @@ pub fn restore(
     storage: &Storage,
     cabinets: &[Cabinet],
     rng: &mut Rng,
-    patience: Duration,
     now: Instant,
 ) -> Result<Restored, Refusal> {
     let mut restored = Restored::default();
@@ -63,21 +63,23 @@ pub fn restore(
 
     for (id, text) in storage.rows(TextTable::Tournaments)? {
         let rng = Rng::keyed(fresh_key(rng));
-        let mut tournament = match Stored::parse(&text)
-            .and_then(|stored| Tournament::new(stored, cabinets, rng, patience, now))
-        {
+        let tournament = match Tournament::read(&text, storage, cabinets) {
             Ok(tournament) => tournament,
-            Err(cause) => {
+            Err(Fault::Refused(cause)) => {
                 restored
                     .log
                     .push(format!("The tournament {id} is not resumed: {cause}"));
                 continue;
             }
+            Err(fault) => return Err(fault.into()),
         };
-        let id = tournament.id().clone();
-        for result in storage.results_of(&id)? {
-            tournament.restore_result(&result);
-        }
+        let id = tournament.id().to_owned();
+        let life = if tournament.facts().started {
+            Life::AwaitingReturn
+        } else {
+            Life::Open
+        };
+        let mut tournament = Hall::new(tournament, life, rng, now);
         for entrant in people(tournament.entrants_mut()) {
             seat(&mut restored.visitors, entrant, &id, true);
             place(&mut restored.visitors, entrant, |visitor| {

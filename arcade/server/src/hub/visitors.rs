@@ -121,6 +121,10 @@ impl Visitors {
         self.all.get(&id)?.name.clone()
     }
 
+    pub fn connection_of(&self, id: VisitorId) -> Option<ConnectionId> {
+        self.all.get(&id)?.connection
+    }
+
     pub fn with_ticket(&self, ticket: &str) -> Option<VisitorId> {
         self.tickets.get(ticket).copied()
     }
@@ -274,7 +278,7 @@ impl Visitors {
         connections: &mut Connections,
         id: VisitorId,
         mut frame: Frame,
-        back: &Wish,
+        back: Option<&Wish>,
     ) -> Vec<VisitorId> {
         let Some(visitor) = self.get(id) else {
             return Vec::new();
@@ -308,7 +312,7 @@ impl Visitors {
         }
         for (number, frame) in frames {
             let (update, scene) = (frame.update.into(), frame.scene.into());
-            let back = Some(back.clone());
+            let back = back.cloned();
             connections.send(
                 to,
                 &Response::Frame {

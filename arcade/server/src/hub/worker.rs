@@ -6,18 +6,20 @@ use std::time::{Duration, Instant};
 use arcade_game::engine::host::{Errand, Host, Setting};
 use arcade_game::engine::{Cabinet, Command, Notice};
 use arcade_game::text::quoted;
-use arcade_game::{Refusal, Rng, Seat};
+use arcade_game::{Refusal, Rng, Seat, Venue};
 use arcade_store::hosting::{self, Fault, Storage};
 use arcade_store::{Name, SaveInfo, Store};
 
 use super::job::{Done, Hosted, Job, Lane, Listing, NewMatch, Opening, Outcome, Source, Task};
 use super::options::Options;
 use crate::limits::Limits;
+use crate::tournament::Tournament;
 use crate::wire::{Response, Room, Save};
 
 /// After a restart, clocks start this much later. A client tries again every two seconds.
 pub const TIME_TO_RETURN: Duration = Duration::from_secs(5);
 
+const NO_SUCH_ROOM: &str = "There is no such room. A room closes when its players leave.";
 const DISK_FAILED: &str = "The server can't use its disk for that. Its owner has been told why.";
 
 pub struct Worker {
@@ -83,11 +85,11 @@ impl Worker {
         match task {
             Task::Check(visitor, order) => {
                 let cabinet = Cabinet::find(&self.cabinets, &order.game);
-                match guarded(|| Options::check(cabinet?, order.clone(), is_hurried)).flatten() {
+                match guarded(|| Options::check(cabinet?, *order.clone(), is_hurried)).flatten() {
                     Err(refusal) if must_wait(&refusal) => {
                         Outcome::Postponed(Task::Check(visitor, order))
                     }
-                    options => Outcome::Checked(visitor, options),
+                    options => Outcome::Checked(visitor, options.map(Box::new)),
                 }
             }
             Task::Open(room, opening) => {
@@ -119,6 +121,14 @@ impl Worker {
                 Ok(_) => Outcome::Hosted(room, Hosted::Back(host, Ok(None))),
                 Err(panic) => Outcome::Hosted(room, Hosted::Lost(panic)),
             },
+            Task::Recall(visitor, id) => {
+                let found = match Tournament::find(&id, &self.storage, &self.cabinets) {
+                    Ok(Some(tournament)) if tournament.has_ended() => Ok(Box::new(tournament)),
+                    Ok(_) => Err(NO_SUCH_ROOM.into()),
+                    Err(fault) => Err(for_client(fault, log)),
+                };
+                Outcome::Recalled(visitor, found)
+            }
             Task::Rating(visitor, name) => {
                 let ratings = logged(self.storage.ratings(), log);
                 Outcome::Rated(
@@ -164,6 +174,7 @@ impl Worker {
             window: room.to_owned(),
             rng: Rng::keyed(opening.key),
             is_at_keyboard: false,
+            is_arranged: venue == Venue::Tournament,
             clock: opening.clock,
             claim_after: Duration::from_secs(self.limits.claim_after.into()),
             ask_everything: false,
@@ -260,6 +271,7 @@ impl Worker {
                         game: found.game,
                         vs: found.opponent,
                         age: hosting::age(found.updated),
+                        arranged: found.is_arranged,
                     });
                 return Ok(Response::Rooms {
                     rooms: rooms.collect(),

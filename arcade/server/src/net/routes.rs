@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use arcade_store::hosting::Storage;
 use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
@@ -17,6 +18,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use super::site::{LinkBase, Peer, Site};
 use super::socket::{self, Caller, Socket};
 use super::{gate, names, page};
+use crate::tournament::{self, Tournament};
 use crate::wire::room_in;
 
 /// The page loads nothing from elsewhere, and no text in it can run as a script.
@@ -32,6 +34,7 @@ pub fn router(site: &Arc<Site>) -> Router {
     let games = |State(site): State<Arc<Site>>| async move { Json(site.games.clone()) };
     Router::new()
         .route("/r/{id}/qr.svg", get(qr_code))
+        .route("/r/{id}/standings.csv", get(standings))
         .route("/page/{name}", get(page_file))
         .route("/api/games", get(games))
         .route("/api/ratings", get(leaderboard))
@@ -97,6 +100,29 @@ async fn qr_code(
     match is_id.then(|| page::qr_code(&format!("{base}/r/{id}"))) {
         Some(Some(image)) => ([(header::CONTENT_TYPE, "image/svg+xml")], image).into_response(),
         _ => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+async fn standings(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Response {
+    let _turn = site.reading.lock().await;
+    let (storage, cabinets) = (Storage::new(site.store.clone()), site.cabinets.clone());
+    let read = tokio::task::spawn_blocking(move || {
+        let found = Tournament::find(&id.to_ascii_lowercase(), &storage, &cabinets).ok()?;
+        found
+            .map(|found| tournament::csv(&tournament::sheet(&found, |_| false)))
+            .transpose()
+            .ok()
+    });
+    match read.await.ok().flatten() {
+        Some(Some(table)) => {
+            ([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], table).into_response()
+        }
+        Some(None) => (StatusCode::NOT_FOUND, "There is no such tournament.").into_response(),
+        None => (
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "The tournament can't be read.",
+        )
+            .into_response(),
     }
 }
 

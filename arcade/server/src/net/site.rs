@@ -18,6 +18,7 @@ use super::switchboard::Switchboard;
 const FILES_KEPT_FREE: usize = 96;
 
 pub struct Site {
+    pub cabinets: Vec<Cabinet>,
     pub games: Value,
     pub store: Store,
     pub board: Arc<Switchboard>,
@@ -25,6 +26,8 @@ pub struct Site {
     pub shared_url: String,
     pub owner_key: String,
     pub turnstile: Turnstile,
+    /// Held while a tournament is read, so that a crowd of requests takes one thread.
+    pub reading: tokio::sync::Mutex<()>,
     /// The latest one, and until when it serves.
     pub leaderboard: tokio::sync::Mutex<Option<(Instant, Value)>>,
 }
@@ -62,6 +65,8 @@ impl Site {
             ));
         }
         Arc::new(Self {
+            cabinets: cabinets.to_vec(),
+            reading: Default::default(),
             games: cabinets.iter().map(described).collect(),
             store,
             board,
@@ -109,6 +114,7 @@ fn described(cabinet: &Cabinet) -> Value {
         "rated": info.rated,
         "suggestions": info.suggestions,
         "emblem": Drawing::from(info.emblem),
+        "preferred": info.preferred,
         "opponents": cabinet.opponents(),
         "form": form,
     })

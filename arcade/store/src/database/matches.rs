@@ -350,14 +350,17 @@ pub struct InRoom {
     pub opponent: String,
     /// When its last move was made.
     pub updated: SystemTime,
+    /// Whether a tournament has asked for it.
+    pub is_arranged: bool,
 }
 
 pub fn in_rooms(db: &Connection, player: &Name) -> Result<Vec<InRoom>> {
     db.prepare_cached(
-        "SELECT holder, game, other.name, updated FROM matches INDEXED BY unfinished
+        "SELECT holder, game, other.name, updated, value -> '$.purpose.arranged' NOTNULL
+         FROM matches INDEXED BY unfinished JOIN rooms ON rooms.id = holder
          JOIN seats own ON own.match = number AND own.player = ?
          JOIN seats other ON other.match = number AND other.seat != own.seat
-         WHERE owner IS NULL AND finished IS NULL AND setup IS NOT NULL AND holder IS NOT NULL
+         WHERE owner IS NULL AND finished IS NULL AND setup IS NOT NULL
          ORDER BY updated DESC",
     )?
     .query_map([player.key()], |row| {
@@ -366,6 +369,7 @@ pub fn in_rooms(db: &Connection, player: &Name) -> Result<Vec<InRoom>> {
             game: row.get(1)?,
             opponent: row.get(2)?,
             updated: time(row.get(3)?),
+            is_arranged: row.get(4)?,
         })
     })?
     .collect()

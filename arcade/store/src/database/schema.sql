@@ -109,3 +109,7 @@ CREATE TABLE server (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE tournaments (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE rooms (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE places (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- A tournament's options and entrants once it has ended, and those of one at a keyboard until then.
+CREATE TABLE past_tournaments (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE local_tournaments (id TEXT PRIMARY KEY, value TEXT NOT NULL);

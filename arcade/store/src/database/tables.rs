@@ -14,6 +14,10 @@ pub enum TextTable {
     Server,
     /// By the last part of their links.
     Tournaments,
+    /// The same, once they have ended.
+    PastTournaments,
+    /// Those at one keyboard, by the name that `load` takes.
+    LocalTournaments,
     /// By the last part of their links.
     Rooms,
     /// By ticket.
@@ -54,6 +58,8 @@ impl TextTable {
         match self {
             Self::Server => "server",
             Self::Tournaments => "tournaments",
+            Self::PastTournaments => "past_tournaments",
+            Self::LocalTournaments => "local_tournaments",
             Self::Rooms => "rooms",
             Self::Places => "places",
         }

@@ -69,10 +69,14 @@ impl Clocks {
     /// The seats that have run out of time, once that ends the match.
     pub fn late(&self, now: Instant) -> Option<[bool; 2]> {
         let left = Seat::BOTH.map(|seat| self.time_left(seat, now));
-        let is_late = left.map(|left| left == Some(Duration::ZERO));
-        // Someone who is away, and due to move too, has to come back to win.
+        let is_on = left != [None; 2];
+        let is_late = Seat::BOTH.map(|seat| {
+            left[seat] == Some(Duration::ZERO) || is_on && self.presence[seat] == Presence::Left
+        });
+        // Someone who is away, with time of their own running out, has to come back to win.
         let may_return = |seat: Seat| {
-            left[seat].is_some() && !is_late[seat] && self.presence[seat] != Presence::Here
+            let left = left[seat].or(self.absence_left(seat, now));
+            self.presence[seat] != Presence::Here && left.is_some_and(|left| !left.is_zero())
         };
         if is_late == [false; 2] || Seat::BOTH.into_iter().any(may_return) {
             return None;

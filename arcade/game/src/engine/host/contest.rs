@@ -130,6 +130,15 @@ impl Contest {
             _ if self.game.concede(loser, Concession::Forfeited).is_ok() => return,
             _ => Ending::CalledOff,
         };
+        self.halt(halt);
+    }
+
+    /// Ends the match in a way that the rules know nothing of, unless it is over.
+    pub fn halt(&mut self, halt: Ending) {
+        if self.is_over() {
+            return;
+        }
+        self.has_change = true;
         self.halt = Some(halt);
         self.game
             .timeline

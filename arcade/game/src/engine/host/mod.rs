@@ -20,14 +20,15 @@ use super::timeline::AUDIENCES;
 use super::{
     Cabinet, Command, Concession, Decision, Frame, Match, News, Notice, Record, Replay, Terms,
 };
-use crate::{Player, Refusal, Rng, Screen, Seat, Table, Venue};
+use crate::{Player, Refusal, Rng, Screen, Seat, Table};
 pub use change::{Change, End, Ending, Start};
 use clocks::Clocks;
 pub use clocks::Presence;
 use contest::Contest;
 use stage::{Mode, Stage};
 
-const NOT_BETWEEN_PEOPLE: &str = "Between two people there are no hints, undo, replays or saves.";
+const NOT_BETWEEN_PEOPLE: &str =
+    "Between two people, and in a tournament, there are no hints, undo, replays or saves.";
 /// Why there is nothing to `!decline`.
 pub const NO_OFFER: &str = "No rematch is on offer.";
 
@@ -54,6 +55,8 @@ pub struct Setting {
     pub rng: Rng,
     /// Whether all the people share this one window.
     pub is_at_keyboard: bool,
+    /// Whether a tournament has asked for the match, which then has its rules even at a keyboard.
+    pub is_arranged: bool,
     /// How long a person may be awaited.
     pub clock: Option<Duration>,
     /// How long a person may be away before their opponent may end the match.
@@ -164,7 +167,9 @@ impl Host {
             }
             (Command::Decline, _) => return Err(NO_OFFER.into()),
             (Command::Claim, Some(seat)) => self.claim(seat, now)?,
-            (Command::Start, _) => return Err("There is no tournament to start here.".into()),
+            (command, _) if command.is_for_tournament() => {
+                return Err("There is no tournament here.".into());
+            }
             _ if mode != Mode::Private => return Err(NOT_BETWEEN_PEOPLE.into()),
             (Command::Undo, Some(seat)) => self.change(seat, now, Match::undo)?,
             (Command::Redo, Some(seat)) => self.change(seat, now, Match::redo)?,
@@ -188,6 +193,7 @@ impl Host {
                 let replay = Replay::new(self.cabinet, self.stage.playing()?.game.record())?;
                 self.stage = Stage::Replaying(replay.into(), self.stage.take_contest());
             }
+            _ => return Err("That command means nothing here.".into()),
         }
         Ok(None)
     }
@@ -206,6 +212,15 @@ impl Host {
             self.news.append(contest.game.take_news());
         }
         self.run_clocks(None, now);
+    }
+
+    /// Ends the match so that it counts for nobody.
+    pub fn call_off(&mut self) {
+        if let Some(contest) = self.stage.contest_mut() {
+            contest.halt(Ending::CalledOff);
+            self.news.append(contest.game.take_news());
+        }
+        self.clocks.stop();
     }
 
     /// What has to be stored before anyone is told more.
@@ -235,7 +250,7 @@ impl Host {
         else {
             return;
         };
-        let is_shared = self.is_private() && self.table.is_between_people();
+        let is_shared = self.setting.is_at_keyboard && self.table.is_between_people();
         let statement = |(seat, player): (Seat, &Player)| {
             let (points, rating) = (game.points(seat), self.ratings[seat]);
             let mut notice = Notice::points(points, rating);
@@ -402,9 +417,14 @@ impl Host {
         self.mode() == Mode::Private
     }
 
+    /// Whether all its people are at one window, which another can take it from.
+    pub fn is_at_one_window(&self) -> bool {
+        self.is_private() || self.setting.is_at_keyboard
+    }
+
     fn new(cabinet: Cabinet, table: Table, setting: Setting, stage: Stage) -> Self {
         Self {
-            clocks: Clocks::new(setting.clock, table.venue == Venue::Tournament),
+            clocks: Clocks::new(setting.clock, setting.is_arranged),
             is_loaded: true,
             cabinet,
             table,
@@ -417,11 +437,12 @@ impl Host {
     }
 
     fn mode(&self) -> Mode {
-        match self.table.venue {
-            _ if self.setting.is_at_keyboard => Mode::Private,
-            Venue::Tournament => Mode::Tournament,
-            _ if self.table.is_between_people() => Mode::Pair,
-            _ => Mode::Private,
+        if self.setting.is_arranged {
+            Mode::Tournament
+        } else if self.table.is_between_people() && !self.setting.is_at_keyboard {
+            Mode::Pair
+        } else {
+            Mode::Private
         }
     }
 
@@ -570,13 +591,13 @@ impl Host {
                 return Ok(());
             }
         };
-        let is_online = !self.setting.is_at_keyboard;
-        if is_online {
+        let is_formal = !self.setting.is_at_keyboard || self.setting.is_arranged;
+        if is_formal {
             self.announce(&self.introduction());
         }
         // At a keyboard the first screen doesn't wait for the disk, unless chance alone has ended
         // the match, or it carries something on from the last.
-        if is_online || contest.is_over() || self.game().is_some() {
+        if is_formal || contest.is_over() || self.game().is_some() {
             contest.touch();
         }
         self.news.append(contest.game.take_news());

@@ -19,12 +19,13 @@ use arcade_game::{Info, Player, Refusal, Rng, Seat};
 use arcade_store::hosting::{TextTable, Write};
 use arcade_store::{MatchResult, Name};
 
-use super::effect::{Effect, Member, Message, Score};
+use super::effect::{Effect, Member, Message};
 use super::ids::{RoomId, VisitorId};
 use super::job::{Hosted, Payer, Source};
 use super::options::Options;
 use super::worker::guarded;
 use super::writer::Receipt;
+use crate::tournament::Score;
 use crate::wire::{Posting, Wish};
 use context::{Context, StoredRoom};
 pub use purpose::Alone;
@@ -57,6 +58,8 @@ pub enum Input {
     /// Writes the autosave, unless another window turns out to have the match.
     Autosave,
     Wake,
+    Unseat(Seat),
+    CallOff,
     Hosted(Hosted),
     Stored(Receipt),
     Tick,
@@ -204,6 +207,7 @@ impl Room {
             game: options.order.game.clone(),
             title: names.join(" vs "),
             remark: options.summary(),
+            is_due: false,
         })
     }
 
@@ -261,6 +265,8 @@ impl Room {
             }
             Input::Presence(visitor, presence) => self.set_presence(visitor, presence),
             Input::Autosave => runner.queue(Step::Autosave),
+            Input::Unseat(seat) => room.audience.members[seat.index()].set_presence(Presence::Left),
+            Input::CallOff => runner.queue(Step::CallOff),
             Input::Wake => runner.wake(room, now),
             Input::Hosted(hosted) => event = runner.take_back(room, hosted, now),
             Input::Stored(receipt) => event = runner.stored(room, receipt),
@@ -283,7 +289,8 @@ impl Room {
                 Event::Taken => self.close(Host::TAKEN.into()),
             }
         }
-        if self.runner.is_idle() && self.is_done(now) {
+        let is_forgotten = !self.is_awake() && self.is_over() && self.context.audience.is_empty();
+        if is_forgotten || self.runner.is_idle() && self.is_done(now) {
             self.close("The room has closed.".into());
         }
     }
@@ -370,6 +377,8 @@ impl Room {
             (_, Presence::Left) if self.ended_at.is_some() => {
                 self.tell_others(seat, "left", "has left")
             }
+            // Its clocks see to that, and wait for an opponent who is away too.
+            (Purpose::Arranged { .. }, Presence::Left) => {}
             (_, Presence::Left) => {
                 // A place that has expired gives no win to someone who is away too.
                 let (has_expired, all) = (before != Presence::Here, audience.presence());

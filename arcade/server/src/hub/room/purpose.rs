@@ -152,6 +152,6 @@ fn order_in(wish: &Wish) -> Option<&Order> {
     match wish {
         Wish::Play(order) => Some(order),
         Wish::Load { otherwise, .. } => otherwise.as_ref(),
-        Wish::Room { .. } => None,
+        Wish::Room { .. } | Wish::Visit { .. } => None,
     }
 }

@@ -8,17 +8,18 @@ use std::mem;
 use std::time::{Duration, Instant};
 
 use arcade_game::engine::host::{Errand, Host, Presence, fresh_id};
-use arcade_game::engine::{Command, Frame, Match, Notice, Terms};
+use arcade_game::engine::{Command, Decision, Frame, Match, Notice, Terms};
 use arcade_game::{Info, Player, Refusal, Rng, Seat, Venue};
 use arcade_store::hosting::{self, Write};
 
 use super::context::Context;
 use super::purpose::Purpose;
-use crate::hub::effect::{Effect, Message, Score, WRITE_FAILED};
+use crate::hub::effect::{Effect, Message, WRITE_FAILED};
 use crate::hub::ids::{VisitorId, fresh_key};
 use crate::hub::job::{Hosted, Job, Lane, NewMatch, Opening, Payer, Source, Task};
 use crate::hub::worker::TIME_TO_RETURN;
 use crate::hub::writer::Receipt;
+use crate::tournament::Score;
 use crate::wire::{Order, Wish};
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
@@ -61,6 +62,7 @@ pub enum Step {
     Rate(Seat, i64),
     /// These seats have left the match, or have run out of time.
     Forfeit([bool; 2]),
+    CallOff,
     Autosave,
 }
 
@@ -121,7 +123,9 @@ impl Runner {
             }
             match (self.queue.pop_front()?, &mut self.phase) {
                 (Step::Start, _) => self.start(room),
-                (Step::Line(visitor, _), _) if !room.audience.has(visitor) => {}
+                (Step::Line(visitor, _), _) if !room.audience.has(visitor) => {
+                    room.refuse(visitor, "You have left that match.")
+                }
                 (Step::Line(visitor, Err(refusal)), _) => {
                     room.refuse(visitor, refusal);
                     self.show(room, &[visitor], now);
@@ -142,8 +146,12 @@ impl Runner {
                     host.forfeit(out, now);
                     self.publish(room, Vec::new(), now);
                 }
+                (Step::CallOff, Phase::Ready(host)) => {
+                    host.call_off();
+                    self.publish(room, Vec::new(), now);
+                }
                 (Step::Autosave, Phase::Ready(host)) if host.is_private() => self.lend(room, None),
-                (Step::Rate(..) | Step::Forfeit(_) | Step::Autosave, _) => {}
+                (Step::Rate(..) | Step::Forfeit(_) | Step::CallOff | Step::Autosave, _) => {}
             }
         }
         None
@@ -422,6 +430,14 @@ impl Runner {
                 .purpose
                 .options()
                 .is_some_and(|options| options.order.practice);
+            // A tournament's spectator may be one of its entrants, whose way back stays theirs.
+            let is_visiting = seat.is_none() && room.purpose.arranged_by().is_some();
+            if is_visiting {
+                let back_to_the_hall = [("!watch", "Back to the standings")];
+                frame.scene.decision =
+                    Some(Decision::new("You are watching.".into(), &back_to_the_hall));
+            }
+            let back = (!is_visiting).then_some(back);
             room.effects
                 .push(Effect::Show(visitor, Box::new(frame), back));
         }

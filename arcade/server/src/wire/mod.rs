@@ -1,7 +1,13 @@
 //! The messages on the WebSocket at `/ws`, each one JSON object with a `type`.
 
+mod sheet;
+
+use std::sync::Arc;
+
 use arcade_game::engine::{Scene, Update};
 use serde::{Deserialize, Serialize};
+
+pub use sheet::{Meeting, Part, Phase, Progress, Row, Sheet};
 
 /// The version of the protocol, which the server's greeting states.
 pub const PROTOCOL: u32 = 1;
@@ -53,6 +59,10 @@ pub enum Request {
     Rooms,
     /// Asks who waits for an opponent, and what there is to enter or to watch.
     Lobby,
+    /// Asks for the unfinished tournaments that the player has entered or organises.
+    Tournaments,
+    /// Asks for a [`Response::Sheet`] before each frame that shows a tournament.
+    Sheets,
     /// Gives up a place that the player left while they had no connection.
     Abandon {
         /// The place's ticket.
@@ -81,6 +91,11 @@ pub enum Wish {
         /// Whether to watch, even where a seat is free.
         #[serde(default)]
         watch: bool,
+    },
+    /// As [`Wish::Room`], but a tournament is only looked at, until `!enter`.
+    Visit {
+        /// The link's last part.
+        id: String,
     },
     /// To one of the player's saves.
     Load {
@@ -121,6 +136,15 @@ pub struct Order {
     pub tournament: Option<Format>,
     /// How many of a tournament's entrants are bots.
     pub bots: usize,
+    /// How many rounds a Swiss tournament has. The default is log2 of the entrants, rounded up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub swiss_rounds: Option<usize>,
+    /// What a tournament is called.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Whether whoever opens a tournament stays out of it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub no_play: bool,
 }
 
 impl Order {
@@ -139,6 +163,19 @@ pub enum Format {
     RoundRobin,
     /// The loser of a match is out
     Knockout,
+    /// A few rounds, in which equal scores meet
+    Swiss,
+}
+
+impl Format {
+    /// Its name in a heading.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::RoundRobin => "Round-robin",
+            Self::Knockout => "Knockout",
+            Self::Swiss => "Swiss",
+        }
+    }
 }
 
 /// From the server.
@@ -201,6 +238,18 @@ pub enum Response {
         /// The matches between strangers.
         matches: Vec<Posting>,
     },
+    /// The answer to [`Request::Tournaments`].
+    Tournaments {
+        /// The player's own.
+        own: Vec<Posting>,
+    },
+    /// A tournament as data. The frame that follows shows the same as a screen.
+    Sheet {
+        /// What everyone sees.
+        sheet: Arc<Sheet>,
+        /// The client's own part in it.
+        you: Part,
+    },
     /// The answer to [`Request::Alike`].
     Alike {
         /// Those that are the same.
@@ -256,6 +305,9 @@ pub struct Posting {
     pub title: String,
     /// Its options, or how far it has come.
     pub remark: String,
+    /// In a player's own list, whether their match is waiting for them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_due: bool,
 }
 
 /// The id in the path of a link, however a chat has mangled that: `/r/ID/`, `/R/ID).` and so on.
@@ -281,6 +333,9 @@ pub struct Room {
     pub vs: String,
     /// How long ago its last move was made.
     pub age: String,
+    /// Whether it is part of a tournament.
+    #[serde(default)]
+    pub arranged: bool,
 }
 
 /// The link that signs in as `name`. The key is in the fragment, which no browser sends and so no

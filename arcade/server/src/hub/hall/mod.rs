@@ -1,0 +1,719 @@
+//! A tournament on a server: its people, their orders, and the rooms that it asks for.
+
+mod board;
+mod company;
+
+use std::mem;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use arcade_game::engine::host::{Host, Presence};
+use arcade_game::engine::{Action, Command, Frame, Notice};
+use arcade_game::text::quoted;
+use arcade_game::{Carried, Player, Refusal, Rng, Seat, Verdict};
+use arcade_store::Name;
+use arcade_store::hosting::{TextTable, Write};
+use serde_json::Value;
+
+use super::effect::{Effect, Member, Message, WRITE_FAILED};
+use super::ids::{RoomId, VisitorId, fresh_room_id};
+use super::options::Options;
+use super::worker::TIME_TO_RETURN;
+use super::writer::Receipt;
+use crate::tournament::{self, Score, Tournament};
+use crate::wire::{Format, Part, Phase, Posting, Sheet, Wish};
+use board::{Board, Change};
+use company::{Company, Guest};
+
+/// How long an unfinished tournament waits with nobody there.
+const PATIENCE: Duration = Duration::from_secs(7 * 86_400);
+const CONFIRM_WITHDRAWAL: &str =
+    "That gives up your remaining matches. Type !withdraw yes to go on.";
+
+pub struct Hall {
+    tournament: Tournament,
+    options: Arc<Options>,
+    company: Company,
+    board: Board,
+    life: Life,
+    last_visit: Instant,
+    rng: Rng,
+    effects: Vec<Effect>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Life {
+    Open,
+    /// Since a restart. Play waits for the first entrant, or the organiser, to come back.
+    AwaitingReturn,
+    /// It has ended, and stays only while someone looks at it.
+    Past,
+}
+
+/// Why someone follows a link.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intent {
+    Play,
+    /// To play in a room, or where they have entered before. Otherwise they look first.
+    Look,
+    Watch,
+}
+
+pub enum Input {
+    Enter(VisitorId, Option<Name>, Intent),
+    Line(VisitorId, Result<Command, Refusal>),
+    Show(VisitorId),
+    Presence(VisitorId, Presence),
+    Stored(Receipt),
+    Ended(RoomId, Score),
+    RoomClosed(RoomId),
+    Tick,
+}
+
+/// What an accepted line has done.
+enum Obeyed {
+    /// It has changed what is stored.
+    Changed,
+    Told(Notice),
+    Done,
+}
+
+impl Hall {
+    pub fn new(tournament: Tournament, life: Life, rng: Rng, now: Instant) -> Self {
+        let member = |player: &Player| {
+            let mut member = Member::new(player.clone(), None);
+            if !player.is_bot() {
+                member.set_presence(Presence::Away(now));
+            }
+            member
+        };
+        let entrants = tournament.facts().entrants.iter().map(member).collect();
+        Self {
+            options: Arc::new(Options::trusted(tournament.facts().order.clone())),
+            tournament,
+            company: Company {
+                entrants,
+                ..Company::default()
+            },
+            board: Board::new(now),
+            life,
+            last_visit: now,
+            rng,
+            effects: Vec::new(),
+        }
+    }
+
+    /// The first input of a new tournament.
+    pub fn open(&mut self, visitor: VisitorId, organiser: Name, now: Instant) -> Vec<Effect> {
+        self.board.unstored += 1;
+        self.enter(visitor, Some(organiser), Intent::Look, now);
+        self.board.unstored -= 1;
+        self.store(Some(visitor));
+        mem::take(&mut self.effects)
+    }
+
+    /// Takes back a room of before the restart. Gives its players their visitors, and returns
+    /// whether they are entrants.
+    pub fn restore_room(&mut self, room: &RoomId, members: &mut [Member], is_over: bool) -> bool {
+        let index = |member: &Member| {
+            self.tournament
+                .entrant_named(&member.player.name.parse().ok()?)
+        };
+        let &[Some(first), Some(second)] = &members.iter().map(index).collect::<Vec<_>>()[..]
+        else {
+            return false;
+        };
+        if !is_over {
+            self.tournament.catch_up_with([first, second]);
+        }
+        for (member, entrant) in members.iter_mut().zip([first, second]) {
+            let Member {
+                visitor, presence, ..
+            } = self.company.entrants[entrant];
+            member.visitor = visitor;
+            member.set_presence(if self.tournament.is_out(entrant) {
+                Presence::Left
+            } else {
+                presence
+            });
+        }
+        self.company.rooms.insert(room.clone(), [first, second]);
+        true
+    }
+
+    /// For placing those who have yet to come back after a restart.
+    pub fn entrants_mut(&mut self) -> &mut [Member] {
+        &mut self.company.entrants
+    }
+
+    pub fn is_open_for(&self, organiser: &Name) -> bool {
+        !self.tournament.has_ended() && organiser.matches(&self.tournament.facts().organiser)
+    }
+
+    /// How the lobby lists it: for anyone, or else for a player who has a part in it.
+    pub fn posting(&self, player: Option<&Name>) -> Option<Posting> {
+        let entrant = player.and_then(|name| self.tournament.entrant_named(name));
+        let entrant = entrant.filter(|&entrant| !self.tournament.is_out(entrant));
+        let has_part = player.is_none_or(|name| entrant.is_some() || self.is_open_for(name));
+        (has_part && !self.tournament.has_ended()).then(|| Posting {
+            id: self.tournament.id().to_owned(),
+            game: self.tournament.info().id.to_owned(),
+            title: self.tournament.title(),
+            remark: self.tournament.status(),
+            is_due: entrant.is_some_and(|entrant| self.company.match_of(entrant).is_some()),
+        })
+    }
+
+    /// What has to be stored with the result of the match in `room`.
+    pub fn part_of_result(
+        &self,
+        room: &str,
+        carried: Option<&[Option<Carried>; 2]>,
+    ) -> Option<Value> {
+        let entrants = *self.company.rooms.get(room)?;
+        let carried = carried
+            .cloned()
+            .unwrap_or_else(|| self.tournament.carried(entrants));
+        Tournament::part_of_result(self.tournament.id(), entrants, carried)
+    }
+
+    pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Effect> {
+        match input {
+            Input::Enter(visitor, name, intent) => self.enter(visitor, name, intent, now),
+            Input::Line(visitor, Ok(Command::Rating)) => {
+                self.effects.push(Effect::TellRating(visitor))
+            }
+            Input::Line(visitor, command) => {
+                let obeyed = command.and_then(|command| self.obey(visitor, command, now));
+                self.answer(visitor, obeyed);
+            }
+            Input::Show(visitor) => self.catch_up(visitor),
+            Input::Presence(visitor, presence) => self.set_presence(visitor, presence, now),
+            Input::Stored(receipt) => self.stored(&receipt),
+            Input::Ended(room, score) => self.record(&room, score),
+            Input::RoomClosed(room) => self.call_back(&room),
+            Input::Tick => self.tick(now),
+        }
+        mem::take(&mut self.effects)
+    }
+
+    // Coming and going.
+
+    fn enter(&mut self, visitor: VisitorId, name: Option<Name>, intent: Intent, now: Instant) {
+        let only_watches = intent == Intent::Watch;
+        let guest = Guest {
+            name: name.clone(),
+            presence: Presence::Here,
+            only_watches,
+        };
+        self.company.guests.insert(visitor, guest);
+        self.effects.push(Effect::Admit(visitor));
+        let Some(name) = name.filter(|_| !only_watches) else {
+            return self.catch_up(visitor);
+        };
+        let is_organiser = self.is_open_for(&name);
+        if is_organiser && self.tournament.phase() == Phase::Open {
+            self.effects.push(Effect::Invite(visitor));
+        }
+        if self.tournament.entrant_named(&name).is_some() || intent == Intent::Play && !is_organiser
+        {
+            match self.take_part(visitor, now) {
+                Ok(Obeyed::Changed) => return self.store(Some(visitor)),
+                Ok(_) => {}
+                Err(_) if self.tournament.has_ended() => {}
+                Err(cause) => self.notify(
+                    visitor,
+                    Notice::new("watching", format!("{cause} You are watching.")),
+                ),
+            }
+        }
+        self.set_presence(visitor, Presence::Here, now);
+        self.catch_up(visitor);
+    }
+
+    /// Makes a guest an entrant, or gives them their own place back.
+    fn take_part(&mut self, visitor: VisitorId, now: Instant) -> Result<Obeyed, Refusal> {
+        let guest = self
+            .company
+            .guests
+            .get(&visitor)
+            .ok_or("You have entered already.")?;
+        let name = guest.name.clone().ok_or("Sign in with a name first.")?;
+        let Some(entrant) = self.tournament.entrant_named(&name) else {
+            self.tournament.enter(&name)?;
+            self.company.guests.remove(&visitor);
+            self.company
+                .entrants
+                .push(Member::new(Player::person(name), Some(visitor)));
+            return Ok(Obeyed::Changed);
+        };
+        if self.company.entrants[entrant].player.is_bot() {
+            return Err("A bot in this tournament has your name.".into());
+        }
+        self.stop_watching(visitor);
+        self.company.guests.remove(&visitor);
+        let old = self.company.entrants[entrant].visitor.replace(visitor);
+        if let Some(room) = self.room_of(visitor) {
+            self.pass(Message::Seat(visitor, Some(name), room));
+        }
+        self.effects
+            .extend(old.map(|old| Effect::Evict(old, Host::TAKEN.into())));
+        self.set_presence(visitor, Presence::Here, now);
+        Ok(Obeyed::Done)
+    }
+
+    fn set_presence(&mut self, visitor: VisitorId, presence: Presence, now: Instant) {
+        let is_entrant = self.company.set_presence(visitor, presence, now);
+        if is_entrant {
+            self.board.mark(Change::Picture);
+        }
+        if self.life == Life::AwaitingReturn
+            && presence == Presence::Here
+            && (is_entrant || self.is_organiser(visitor))
+        {
+            self.life = Life::Open;
+            for entrant in &mut self.company.entrants {
+                if let Presence::Away(since) = &mut entrant.presence {
+                    *since = now + TIME_TO_RETURN;
+                }
+            }
+            self.tell_rooms(Message::Wake);
+        }
+    }
+
+    // Lines.
+
+    fn obey(
+        &mut self,
+        visitor: VisitorId,
+        command: Command,
+        now: Instant,
+    ) -> Result<Obeyed, Refusal> {
+        match command {
+            Command::Help => return Ok(Obeyed::Told(tournament::help())),
+            Command::Show => {
+                let (sheet, you) = self.view(visitor);
+                return Ok(Obeyed::Told(Notice::show(&tournament::screen(
+                    &sheet, &you,
+                ))));
+            }
+            Command::Exit => self.effects.push(Effect::Dismiss(visitor)),
+            Command::Enter => return self.take_part(visitor, now),
+            Command::Watch(name) => self.watch(visitor, name.as_deref())?,
+            Command::Withdraw(is_sure) => {
+                let entrant = self
+                    .playing_entrant(visitor)
+                    .ok_or("You are not in the tournament.")?;
+                if !is_sure {
+                    return Ok(Obeyed::Told(Notice::new("confirm", CONFIRM_WITHDRAWAL)));
+                }
+                self.take_out(entrant, false);
+                return Ok(Obeyed::Changed);
+            }
+            command if command.is_for_tournament() => return self.take_order(visitor, command),
+            _ => return Err("You are not in a match now.".into()),
+        }
+        Ok(Obeyed::Done)
+    }
+
+    fn take_order(&mut self, visitor: VisitorId, order: Command) -> Result<Obeyed, Refusal> {
+        if self.tournament.has_ended() {
+            return Err("The tournament has ended.".into());
+        }
+        if !self.is_organiser(visitor) {
+            return Err(format!(
+                "Only its organiser, {}, can do that.",
+                self.tournament.facts().organiser
+            )
+            .into());
+        }
+        match order {
+            Command::Start => {
+                self.tournament.start()?;
+                self.notify(visitor, Notice::new("start", "The tournament starts."));
+            }
+            Command::Remove(name) => {
+                let entrant = self.entrant_named(&name)?;
+                if self.company.entrants[entrant].player.is_bot() && self.tournament.facts().started
+                {
+                    return Err("A bot can be removed only before the start.".into());
+                }
+                self.take_out(entrant, true);
+            }
+            Command::Cancel => {
+                self.tournament.cancel();
+                self.tell_rooms(Message::CallOff);
+            }
+            pause => self.tournament.set_paused(pause == Command::Pause)?,
+        }
+        Ok(Obeyed::Changed)
+    }
+
+    fn take_out(&mut self, entrant: usize, is_removal: bool) {
+        let Member {
+            visitor,
+            presence,
+            player,
+            ..
+        } = self.company.entrants[entrant].clone();
+        self.tournament.take_out(entrant, is_removal);
+        if let Some((room, seat)) = self.company.match_of(entrant) {
+            self.pass(Message::Unseat(Seat::BOTH[seat], room.clone()));
+            self.effects.extend(visitor.map(Effect::Admit));
+        }
+        if !self.tournament.facts().started {
+            self.company.entrants.remove(entrant);
+            let guest = Guest {
+                name: player.name.parse().ok(),
+                presence,
+                only_watches: false,
+            };
+            self.company
+                .guests
+                .extend(visitor.map(|visitor| (visitor, guest)));
+        }
+        if let (Some(visitor), true) = (visitor, is_removal) {
+            self.notify(
+                visitor,
+                Notice::new(
+                    "removed",
+                    "The organiser has removed you from the tournament.",
+                ),
+            );
+        }
+    }
+
+    fn watch(&mut self, visitor: VisitorId, name: Option<&str>) -> Result<(), Refusal> {
+        if self.room_of(visitor).is_some() && !self.company.watching.contains_key(&visitor) {
+            return Err("You are in a match of your own.".into());
+        }
+        let room = match name {
+            Some(name) => Some(
+                self.company
+                    .match_of(self.entrant_named(name)?)
+                    .ok_or("They are not in a match now.")?
+                    .0
+                    .clone(),
+            ),
+            None => None,
+        };
+        self.stop_watching(visitor);
+        if let Some(room) = room {
+            self.company.watching.insert(visitor, room.clone());
+            self.pass(Message::Seat(visitor, None, room));
+        }
+        Ok(())
+    }
+
+    fn stop_watching(&mut self, visitor: VisitorId) {
+        if let Some(room) = self.company.watching.remove(&visitor) {
+            self.pass(Message::Release(visitor, room));
+            self.effects.push(Effect::Admit(visitor));
+        }
+    }
+
+    fn answer(&mut self, visitor: VisitorId, obeyed: Result<Obeyed, Refusal>) {
+        let reply = obeyed.as_ref().map(drop).map_err(Refusal::clone);
+        self.effects.push(Effect::Answer(visitor, reply));
+        match obeyed {
+            Ok(Obeyed::Changed) => return self.store(Some(visitor)),
+            Ok(Obeyed::Told(notice)) => self.notify(visitor, notice),
+            Ok(Obeyed::Done) | Err(_) => {}
+        }
+        self.show(visitor);
+    }
+
+    // Storing.
+
+    fn store(&mut self, by: Option<VisitorId>) {
+        let row = self.tournament.row(TextTable::Tournaments);
+        self.write(vec![row], by);
+    }
+
+    fn write(&mut self, writes: Vec<Write>, by: Option<VisitorId>) {
+        self.effects
+            .push(Effect::Store(writes, by.into_iter().collect()));
+        self.board.unstored += 1;
+        self.board.waiting.extend(by);
+        self.board.mark(Change::Standings);
+    }
+
+    fn stored(&mut self, receipt: &Receipt) {
+        self.board.unstored -= 1;
+        if matches!(receipt, Receipt::Failed) {
+            let warn = |&visitor| Effect::Notify(visitor, vec![Notice::warning(WRITE_FAILED)]);
+            self.effects.extend(self.board.waiting.iter().map(warn));
+        }
+        if self.board.unstored == 0 {
+            for visitor in mem::take(&mut self.board.waiting) {
+                self.catch_up(visitor);
+            }
+        }
+    }
+
+    // Matches.
+
+    fn record(&mut self, room: &RoomId, score: Score) {
+        let Some(&entrants) = self.company.rooms.get(room) else {
+            return;
+        };
+        for (entrant, verdict) in entrants
+            .into_iter()
+            .zip(score.verdicts.into_iter().flatten())
+        {
+            if verdict == Verdict::Lost && self.company.entrants[entrant].presence != Presence::Here
+            {
+                self.company.absentees.insert(entrant);
+            }
+        }
+        self.tournament.record(entrants, score);
+        self.board.mark(Change::Standings);
+    }
+
+    /// Brings a room's people back to the hall.
+    fn call_back(&mut self, room: &RoomId) {
+        let visitors = self
+            .company
+            .audience()
+            .into_iter()
+            .map(|(visitor, _)| visitor);
+        let inside: Vec<VisitorId> = visitors
+            .filter(|&visitor| self.room_of(visitor).as_ref() == Some(room))
+            .collect();
+        self.company.rooms.remove(room);
+        self.board.mark(Change::Picture);
+        for visitor in inside {
+            self.company.watching.remove(&visitor);
+            self.effects.push(Effect::Admit(visitor));
+            self.show(visitor);
+        }
+    }
+
+    fn tick(&mut self, now: Instant) {
+        let audience = self.company.audience();
+        let is_watched = audience
+            .iter()
+            .any(|&(_, presence)| presence == Presence::Here);
+        let is_quiet = self.company.rooms.is_empty();
+        if is_watched {
+            self.last_visit = now;
+        }
+        let removal = || {
+            Write::Row(
+                TextTable::Tournaments,
+                self.tournament.id().to_owned(),
+                None,
+            )
+        };
+        match self.life {
+            _ if self.board.unstored > 0 => return,
+            Life::Past if audience.is_empty() => return self.pass(Message::Closed),
+            Life::Past => {}
+            _ if self.tournament.has_ended() && is_quiet => {
+                self.life = Life::Past;
+                return self.write(
+                    vec![self.tournament.row(TextTable::PastTournaments), removal()],
+                    None,
+                );
+            }
+            // After a restart its rooms may not have heard.
+            _ if self.tournament.phase() == Phase::Cancelled => self.tell_rooms(Message::CallOff),
+            _ if now > self.last_visit + PATIENCE => self.tournament.cancel(),
+            Life::Open if is_watched => self.arrange_due_matches(now),
+            Life::Open | Life::AwaitingReturn => {}
+        }
+        if is_watched && self.board.unstored == 0 {
+            self.update_board(&audience, now);
+        }
+    }
+
+    fn arrange_due_matches(&mut self, now: Instant) {
+        if self.company.rooms.is_empty() && self.tournament.advance() {
+            if self.options.order.tournament == Some(Format::Swiss) {
+                return self.store(None);
+            }
+            self.board.mark(if self.tournament.has_ended() {
+                Change::Standings
+            } else {
+                Change::Picture
+            });
+        }
+        let busy: Vec<usize> = self.company.rooms.values().flatten().copied().collect();
+        for entrants in self.tournament.due() {
+            if entrants.iter().any(|entrant| busy.contains(entrant)) {
+                continue;
+            }
+            let mut members = entrants.map(|entrant| self.company.player(entrant, now));
+            for ((member, entrant), carried) in members
+                .iter_mut()
+                .zip(entrants)
+                .zip(self.tournament.carried(entrants))
+            {
+                member.carried = carried;
+                if self.tournament.is_out(entrant) {
+                    member.set_presence(Presence::Left);
+                }
+                if let Some(visitor) = member.visitor {
+                    self.stop_watching(visitor);
+                }
+            }
+            let room = fresh_room_id(&mut self.rng);
+            self.company.rooms.insert(room.clone(), entrants);
+            self.pass(Message::Arrange(
+                room,
+                Arc::clone(&self.options),
+                self.tournament.info(),
+                members.into(),
+            ));
+        }
+    }
+
+    // What the hall shows.
+
+    fn update_board(&mut self, audience: &[(VisitorId, Presence)], now: Instant) {
+        let Some(change) = self
+            .board
+            .take_change(self.company.entrants.len() * audience.len(), now)
+        else {
+            return;
+        };
+        let notice = (change == Change::Standings).then(|| tournament::notice(&self.sheet()));
+        for &(visitor, _) in audience
+            .iter()
+            .filter(|(_, presence)| *presence == Presence::Here)
+        {
+            self.effects.extend(
+                notice
+                    .clone()
+                    .map(|notice| Effect::Standings(visitor, notice)),
+            );
+            if notice.is_some() || self.room_of(visitor).is_none() {
+                self.show(visitor);
+            }
+        }
+    }
+
+    /// Shows the standings to a visitor who has just come, or come back.
+    fn catch_up(&mut self, visitor: VisitorId) {
+        if self.board.unstored == 0 {
+            let notice = tournament::notice(&self.sheet());
+            self.effects.push(Effect::Standings(visitor, notice));
+        }
+        self.show(visitor);
+    }
+
+    fn show(&mut self, visitor: VisitorId) {
+        if let Some(room) = self.room_of(visitor) {
+            return self.pass(Message::Refresh(visitor, room));
+        }
+        if self.board.unstored > 0 {
+            if !self.board.waiting.contains(&visitor) {
+                self.board.waiting.push(visitor);
+            }
+            return;
+        }
+        let (sheet, you) = self.view(visitor);
+        let mut frame = Frame::lobby(&self.tournament.info(), tournament::screen(&sheet, &you));
+        frame.update.practice = self.options.order.practice;
+        frame.update.over = self.tournament.has_ended();
+        frame.scene.link = (sheet.phase == Phase::Open).then(|| sheet.id.clone());
+        if sheet.phase == Phase::Open && self.is_organiser(visitor) {
+            frame.scene.actions.push(Action::Start);
+        }
+        frame.scene.bare = false;
+        let back = Wish::room(&sheet.id, you.name.is_none() && !self.is_organiser(visitor));
+        self.effects.push(Effect::Sheet(visitor, sheet, you));
+        self.effects
+            .push(Effect::Show(visitor, Box::new(frame), Some(back)));
+    }
+
+    fn view(&mut self, visitor: VisitorId) -> (Arc<Sheet>, Part) {
+        let (sheet, entrant) = (self.sheet(), self.company.entrant_of(visitor));
+        let (phase, is_organiser) = (sheet.phase, self.is_organiser(visitor));
+        let newcomer = self
+            .company
+            .guests
+            .get(&visitor)
+            .and_then(|guest| guest.name.as_ref());
+        let may_enter = newcomer.is_some_and(|name| {
+            self.tournament.entrant_named(name).is_none()
+                && self.tournament.check_entry(name).is_ok()
+        });
+        let commands = [
+            ("!start", is_organiser && phase == Phase::Open),
+            ("!pause", is_organiser && phase == Phase::Playing),
+            ("!resume", is_organiser && phase == Phase::Paused),
+            ("!remove", is_organiser),
+            ("!cancel", is_organiser),
+            ("!enter", may_enter),
+            ("!watch", !self.company.rooms.is_empty()),
+            ("!withdraw", self.playing_entrant(visitor).is_some()),
+        ];
+        let offered = commands.into_iter().filter(|&(_, is_offered)| is_offered);
+        let you = Part {
+            name: entrant.map(|entrant| self.company.entrants[entrant].player.name.clone()),
+            brief: tournament::brief(&self.tournament, &sheet, entrant),
+            commands: offered.map(|(line, _)| line.to_owned()).collect(),
+        };
+        (sheet, you)
+    }
+
+    fn sheet(&mut self) -> Arc<Sheet> {
+        let is_away = |entrant: usize| {
+            !self.tournament.has_ended()
+                && self.company.entrants[entrant].presence != Presence::Here
+        };
+        Arc::clone(
+            self.board
+                .sheet
+                .get_or_insert_with(|| tournament::sheet(&self.tournament, is_away).into()),
+        )
+    }
+
+    // Who is who.
+
+    /// Where a visitor plays or watches.
+    fn room_of(&self, visitor: VisitorId) -> Option<RoomId> {
+        let own = || {
+            let entrant = self
+                .company
+                .entrant_of(visitor)
+                .filter(|&entrant| !self.tournament.is_out(entrant))?;
+            Some(self.company.match_of(entrant)?.0)
+        };
+        self.company.watching.get(&visitor).or_else(own).cloned()
+    }
+
+    fn playing_entrant(&self, visitor: VisitorId) -> Option<usize> {
+        let entrant = self.company.entrant_of(visitor)?;
+        (!self.tournament.is_out(entrant) && !self.tournament.has_ended()).then_some(entrant)
+    }
+
+    fn entrant_named(&self, name: &str) -> Result<usize, Refusal> {
+        let entrant = name
+            .parse()
+            .ok()
+            .and_then(|name| self.tournament.entrant_named(&name));
+        let entrant = entrant.filter(|&entrant| !self.tournament.is_out(entrant));
+        entrant.ok_or_else(|| format!("No entrant is called {}.", quoted(name)).into())
+    }
+
+    fn is_organiser(&self, visitor: VisitorId) -> bool {
+        self.company
+            .acting_name(visitor)
+            .is_some_and(|name| self.is_open_for(&name))
+    }
+
+    fn notify(&mut self, visitor: VisitorId, notice: Notice) {
+        self.effects.push(Effect::Notify(visitor, vec![notice]));
+    }
+
+    fn pass(&mut self, message: Message) {
+        self.effects.push(Effect::Pass(message));
+    }
+
+    fn tell_rooms(&mut self, message: fn(RoomId) -> Message) {
+        let rooms = self.company.rooms.keys().cloned();
+        self.effects.extend(rooms.map(message).map(Effect::Pass));
+    }
+}
