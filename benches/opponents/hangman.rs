@@ -115,3 +115,59 @@ fn large_list(count: usize) -> String {
     }
     list.into_iter().collect()
 }
+
+/// The player guesses one of the five commonest letters, and thinks of the words once five fit.
+pub fn levels() {
+    const MATCHES: u64 = 400;
+    println!("matches won of {MATCHES}, at lengths 3 to 12");
+    for level in ["easy", "fair", "evil"] {
+        let shares = (3..=12).map(|length| {
+            let all = Dictionary::english().of_length(length).expect("words");
+            let common = by_frequency(&all, "");
+            let wins = |&seed: &u64| {
+                let mut game =
+                    start::<Hangman>(None, &format!("--level {level} --length {length}"), seed);
+                let (mut words, mut tried, mut rng) = (all.clone(), String::new(), Rng::new(!seed));
+                while !game.is_over() {
+                    let mut letters = if words.count() <= 5 {
+                        by_frequency(&words, &tried)
+                    } else {
+                        common.clone()
+                    };
+                    letters.retain(|&letter| !tried.contains(letter));
+                    letters.truncate(if words.count() <= 5 { 3 } else { 5 });
+                    let letter = *rng.pick(&letters).expect("a letter");
+                    tried.push(letter);
+                    let news = Stopwatch::default().play(&mut game, &letter.to_string());
+                    let pattern = news
+                        .iter()
+                        .find_map(|notice| notice.details.get("pattern")?.as_str())
+                        .expect("an answer");
+                    let places: Vec<usize> = pattern
+                        .match_indices(letter)
+                        .map(|(place, _)| place)
+                        .collect();
+                    words = words
+                        .with_letter_at(letter, &places)
+                        .expect("an honest answer");
+                }
+                game.points(arcade_game::Seat::First) > 0
+            };
+            format!(
+                "{:4}%",
+                100 * (0..MATCHES).filter(wins).count() as u64 / MATCHES
+            )
+        });
+        println!("  {level}{}", shares.collect::<String>());
+    }
+}
+
+fn by_frequency(words: &Words, tried: &str) -> Vec<char> {
+    let mut order = Vec::new();
+    while let Some((letter, _)) =
+        words.commonest_letter(|letter| tried.contains(letter) || order.contains(&letter))
+    {
+        order.push(letter);
+    }
+    order
+}

@@ -14,10 +14,11 @@ fn main() {
         .skip(1)
         .filter(|arg| !arg.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("rps", throws::rps),
         ("xtreme", throws::xtreme),
         ("hangman", hangman::run),
+        ("levels", hangman::levels),
         ("battleship", battleship::run),
         ("fit", battleship::fit),
     ];

@@ -70,7 +70,7 @@ pub fn xtreme() {
     println!("wins less losses for each match against random throws");
     for (flags, matches) in [
         ("", 2000),
-        ("--bonus turn --nuke", 300),
+        ("--bonus turn --nuke", 2000),
         ("--turns 1000 --nuke", 3),
     ] {
         for bot in ["random", "perfect"] {

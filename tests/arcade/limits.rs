@@ -196,7 +196,7 @@ fn a_start_that_needs_no_search_never_waits_for_one_that_does() {
             for output in hub.handle(input, now) {
                 match output {
                     Output::Work(job) if job.lane == Lane::Searches => searches += 1,
-                    Output::Work(job) => inputs.push(Input::Done(worker.run(job, now))),
+                    Output::Work(job) => inputs.push(Input::Done(worker.run(job, now).into())),
                     Output::Send(_, text) => has_frame |= text.starts_with(r#"{"type":"frame""#),
                     _ => {}
                 }

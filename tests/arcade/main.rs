@@ -8,6 +8,8 @@ mod guards;
 mod home;
 mod layers;
 mod limits;
+#[cfg(unix)]
+mod manners;
 mod new_game;
 mod online;
 mod payments;

@@ -28,14 +28,23 @@ pub struct Window {
 
 impl Window {
     pub fn open(home: &Home, args: &str) -> Self {
+        Self::with(home, BINARY, args, &[("NO_COLOR", "1")])
+    }
+
+    pub fn with(home: &Home, program: &str, args: &str, variables: &[(&str, &str)]) -> Self {
         let pair = portable_pty::native_pty_system()
             .openpty(PtySize::default())
             .unwrap();
-        let mut command = CommandBuilder::new(BINARY);
+        let mut command = CommandBuilder::new(program);
         command.args(args.split_whitespace());
         command.env("ARCADE_HOME", home.path(""));
         command.env("TERM", "xterm-256color");
-        command.env("NO_COLOR", "1");
+        for unset in ["NO_COLOR", "COLORTERM"] {
+            command.env_remove(unset);
+        }
+        for (name, value) in variables {
+            command.env(name, value);
+        }
         let (mut reader, (sender, output)) =
             (pair.master.try_clone_reader().unwrap(), mpsc::channel());
         thread::spawn(move || {
@@ -57,7 +66,11 @@ impl Window {
         }
     }
 
-    fn text(&self) -> String {
+    pub fn screen(&self) -> &vt100::Screen {
+        self.parser.screen()
+    }
+
+    pub fn text(&self) -> String {
         self.parser
             .screen()
             .rows(0, 200)
@@ -65,7 +78,7 @@ impl Window {
             .collect()
     }
 
-    fn wait(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+    pub fn wait(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
         let deadline = Instant::now() + PATIENCE / 3;
         while !holds(self) {
             match self
@@ -160,12 +173,13 @@ fn from_the_menu_through_a_match_a_save_and_a_load() {
         .press("!save mine\r", "Saved as mine")
         .press(ESC, "> Continue");
     window
-        .press(&UP.repeat(6), "> Load")
+        .press(&UP.repeat(7), "> Load")
         .press("\r", "PROGRESS")
         .press(DOWN, "mine")
         .press("\r", "Replay");
     window
         .press("\r", "You fired at b2")
+        .press("\x15", "Press Ctrl-U again")
         .press("\x15", "now practice")
         .press("\x12", "You fired at b2");
     window
@@ -221,7 +235,7 @@ fn the_other_games_screens() {
             "hangman --length 6 --cheat greedy --guesses 3",
             "eaiou",
         ),
-        ("calc", "calc", "2^10\r/3\rR"),
+        ("calc", "calc", "2^10\r/3\r@"),
         ("cover", "rps --options classic --name Jane", "1"),
     ] {
         let mut window = Window::open(
@@ -240,7 +254,7 @@ fn the_ratings_mark_the_players_own_row() {
     let mut window = Window::open(&home, "");
     window
         .expect("Quit")
-        .press(&UP.repeat(3), "> Ratings")
+        .press(&UP.repeat(4), "> Ratings")
         .press("\r", "Jane (you)")
         .snapshot("ratings");
 }
@@ -287,7 +301,7 @@ fn capitals_type_an_expression_in_the_calculator() {
     window
         .expect("Esc menu")
         .press("Sqrt(16)\rANS*2\r", "ans*2 = 8")
-        .press("q", "square = 64");
+        .press("\"", "square(8) = 64");
 }
 
 #[test]

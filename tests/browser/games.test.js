@@ -112,11 +112,9 @@ test("the other games, by keyboard alone", async () => {
   await open("Evil hangman");
   await sees(page, "Who is playing?");
   await page.keyboard.type("Eve\n");
-  await sees(page, "How many letters");
-  await page.keyboard.type("4\n");
   await sees(page, "Guess a letter");
-  for (const letter of "qzxjvkwfyg") await page.keyboard.type(`${letter}\n`);
-  await sees(page, "The word was");
+  await page.keyboard.type("q\n");
+  await sees(page, /(No|Yes): +q/);
   await press(page, "Lobby");
 
   await open("Rock-paper-scissors");

@@ -34,6 +34,8 @@ pub struct Info {
     pub preferred: &'static str,
     /// Whether a tournament's standings go by the game's points first, and by wins next.
     pub ranks_by_points: bool,
+    /// Whether a line arrives in the letter case in which it was typed.
+    pub keeps_case: bool,
 }
 
 impl Info {
@@ -53,6 +55,7 @@ impl Info {
             emblem: "",
             preferred: "",
             ranks_by_points: false,
+            keeps_case: false,
         }
     }
 
@@ -106,6 +109,14 @@ impl Info {
     pub const fn ranked_by_points(self) -> Self {
         Self {
             ranks_by_points: true,
+            ..self
+        }
+    }
+
+    /// Leaves letter case to the game, for an alphabet with rules of its own.
+    pub const fn keeping_case(self) -> Self {
+        Self {
+            keeps_case: true,
             ..self
         }
     }

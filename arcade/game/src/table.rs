@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Refusal, Seat};
+use crate::{Refusal, Rng, Seat};
 
 /// What [`Game::prepare`](crate::Game::prepare) may know of the world: who sits where, what they
 /// bring from their last match, and the files that they name.
@@ -18,6 +18,7 @@ pub struct Table {
     pub(crate) carried: [Option<Carried>; 2],
     read: Option<ReadText>,
     pub(crate) is_hurried: bool,
+    pub(crate) seed: u64,
 }
 
 type ReadText = fn(&Path) -> Result<String, Refusal>;
@@ -31,6 +32,7 @@ impl Table {
             carried: [None, None],
             read: None,
             is_hurried: false,
+            seed: 0,
         }
     }
 
@@ -58,6 +60,13 @@ impl Table {
     /// server asks again without the hurry, where the search holds nobody up.
     pub fn is_hurried(&self) -> bool {
         self.is_hurried
+    }
+
+    /// Chance for an option such as "any". It follows from the match's seed, and is the same for
+    /// each call.
+    pub fn rng(&self) -> Rng {
+        // No stream of a match has the purpose 0.
+        Rng::keyed([self.seed, 0, 1, 0])
     }
 
     /// The name of the bot in `seat`, as `--vs` takes it. `None` for a person.

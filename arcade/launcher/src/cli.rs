@@ -11,7 +11,8 @@ use clap::{Arg, ArgAction, Args, Command, value_parser};
 
 pub const HUMAN: &str = "human";
 
-pub fn command(cabinets: &[Cabinet]) -> Command {
+/// Only the commands that `may_be_meant` get their games, since building those takes a while.
+pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> Command {
     let save = || {
         let help = "A save's name, or a file's path";
         Arg::new("save")
@@ -30,9 +31,13 @@ pub fn command(cabinets: &[Cabinet]) -> Command {
         .required(true)
         .value_parser(value_parser!(clap_complete::Shell));
     let with_games = |name: &'static str, about: &'static str, game: fn(&Cabinet) -> Command| {
-        let command = Command::new(name)
-            .about(about)
-            .subcommands(cabinets.iter().map(game));
+        let command = Command::new(name).about(about).subcommands(
+            cabinets
+                .iter()
+                .filter(|_| may_be_meant(name))
+                .map(game)
+                .map(|game| unless_taken(game, [screen_reader()])),
+        );
         let command = command
             .subcommand_value_name("GAME")
             .subcommand_help_heading("Games");
@@ -46,21 +51,25 @@ pub fn command(cabinets: &[Cabinet]) -> Command {
         .about("A terminal arcade. Without a command, it opens the menu.")
         .args_override_self(true)
         .args(everywhere().map(|arg| arg.global(true).help_heading("Everywhere")))
+        .arg(screen_reader())
         .subcommand(with_games("play", "Start a match", play))
         .subcommand(
             Command::new("load")
                 .about("Continue a saved match")
+                .arg(screen_reader())
                 .arg(save()),
         )
         .subcommand(
             Command::new("replay")
                 .about("Show a saved match, move by move")
+                .arg(screen_reader())
                 .arg(save()),
         )
         .subcommand(
             with_games("join", "Play on a server", join)
                 .subcommand_required(false)
-                .args(visit()),
+                .args(visit())
+                .arg(screen_reader()),
         )
         .subcommand(serve())
         .subcommand(
@@ -86,6 +95,11 @@ pub fn command(cabinets: &[Cabinet]) -> Command {
                 .about("Print a shell's completions")
                 .arg(shell),
         )
+}
+
+/// It is not global, since it has to give way to a game's own flag.
+fn screen_reader() -> Arg {
+    switch("screen-reader", "Print plain sentences, with no drawings")
 }
 
 fn everywhere() -> [Arg; 3] {
@@ -299,7 +313,12 @@ impl Flags<'_> {
         self.all(flag).pop()
     }
 
+    /// Whether it is on here, or in a command within this one.
     pub fn is_on(self, flag: &str) -> bool {
         self.get(flag) == Some(true)
+            || self
+                .0
+                .subcommand()
+                .is_some_and(|(_, inner)| Flags(inner).is_on(flag))
     }
 }

@@ -21,17 +21,15 @@ use crate::{menu, new_game, plain, reports, serve};
 
 pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     let flags = Flags(matches);
-    let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    let front_end = if flags.is_on("json") {
-        FrontEnd::Json
-    } else if flags.is_on("plain") || is_dumb || !plain::is_interactive() {
-        FrontEnd::Plain
-    } else {
-        FrontEnd::FullScreen
-    };
     let store = flags
         .get::<PathBuf>("data-dir")
         .map_or_else(Store::locate, |folder| Ok(Store::new(folder)))?;
+    let is_spoken =
+        flags.is_on("screen-reader") || plain::is_interactive() && store.has_screen_reader();
+    let front_end = match flags.is_on("json") {
+        true => FrontEnd::Json,
+        false => FrontEnd::for_text(is_spoken, flags.is_on("plain")),
+    };
     let context = Context {
         cabinets,
         store,
@@ -306,6 +304,11 @@ fn print_completions(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     let shell: clap_complete::Shell = *matches.get_one("shell").context("Name a shell.")?;
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut cli::command(cabinets), "arcade", &mut script);
+    clap_complete::generate(
+        shell,
+        &mut cli::command(cabinets, |_| true),
+        "arcade",
+        &mut script,
+    );
     Ok(output::write(&script)?)
 }

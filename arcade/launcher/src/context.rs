@@ -12,6 +12,7 @@ use arcade_store::{Name, Ratings, Session, Settings, Standing, Store};
 
 use crate::link::{Link, Local};
 use crate::output::{aside, say, show, usage};
+use crate::plain::Form;
 use crate::tui::Exit;
 use crate::{plain, reports, terminal, tui};
 
@@ -19,7 +20,30 @@ use crate::{plain, reports, terminal, tui};
 pub enum FrontEnd {
     FullScreen,
     Plain,
+    /// Plain, for a screen reader.
+    Spoken,
     Json,
+}
+
+impl FrontEnd {
+    pub fn for_text(is_spoken: bool, is_plain: bool) -> Self {
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        if is_spoken {
+            Self::Spoken
+        } else if is_plain || is_dumb || !plain::is_interactive() {
+            Self::Plain
+        } else {
+            Self::FullScreen
+        }
+    }
+
+    fn form(self) -> Form {
+        match self {
+            Self::Json => Form::Json,
+            Self::Spoken => Form::Spoken,
+            Self::FullScreen | Self::Plain => Form::Drawn,
+        }
+    }
 }
 
 pub struct Context<'a> {
@@ -42,7 +66,7 @@ impl Context<'_> {
         let session = Session::replay(&self.store, Settings::default(), self.cabinets, path)?;
         match self.front_end {
             FrontEnd::FullScreen => tui::play(&mut Local::new(session)),
-            _ => plain::replay(session, self.front_end == FrontEnd::Json).map(|()| Exit::Quit),
+            _ => plain::replay(session, self.front_end.form()).map(|()| Exit::Quit),
         }
     }
 
@@ -50,7 +74,7 @@ impl Context<'_> {
     pub fn attend(&self, link: &mut dyn Link) -> Result<Exit> {
         match self.front_end {
             FrontEnd::FullScreen => tui::play(link),
-            _ => plain::play(link, self.front_end == FrontEnd::Json).map(|()| Exit::Quit),
+            _ => plain::play(link, self.front_end.form()).map(|()| Exit::Quit),
         }
     }
 

@@ -19,6 +19,7 @@ mod players;
 mod qr;
 mod reports;
 mod serve;
+mod spoken;
 mod terminal;
 mod tui;
 
@@ -48,7 +49,9 @@ impl Arcade {
 
     /// Does what the process's arguments say.
     pub fn run(self) -> ExitCode {
-        let command = cli::command(&self.cabinets);
+        let command = cli::command(&self.cabinets, |name| {
+            cfg!(debug_assertions) || std::env::args_os().any(|word| word == name)
+        });
         // A release build lets a game's flag clash with the arcade's in silence.
         #[cfg(debug_assertions)]
         command.clone().debug_assert();

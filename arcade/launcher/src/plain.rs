@@ -5,18 +5,27 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::Result;
-use arcade_game::Refusal;
 use arcade_game::engine::{Action, Frame, MAX_LINE_BYTES, Notice};
+use arcade_game::{Refusal, Screen};
 use arcade_store::Session;
 use serde_json::Value;
 
 use crate::link::{Link, Message, Reader, decision_text, typist};
 use crate::output::{self, aside, say, show};
+use crate::spoken;
 
 /// What the arcade says unasked. A bare transcript has no place for these.
 const REMARKS: [&str; 4] = ["over", "points", "autosaved", "practice"];
 
 const COVER_LINES: usize = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Drawn,
+    /// For a screen reader.
+    Spoken,
+    Json,
+}
 
 /// Reads a line of standard input. One that is too long is cut just past the limit, and one that
 /// isn't UTF-8 gets U+FFFD: the engine refuses both.
@@ -49,8 +58,8 @@ pub fn is_interactive() -> bool {
 }
 
 /// Plays until `!exit` or the end of input.
-pub fn play(link: &mut dyn Link, json: bool) -> Result<()> {
-    let mut printer = Printer::new(json);
+pub fn play(link: &mut dyn Link, form: Form) -> Result<()> {
+    let mut printer = Printer::new(form);
     let played = converse(link, &mut printer);
     for notice in link
         .close()
@@ -80,6 +89,11 @@ fn converse(link: &mut dyn Link, printer: &mut Printer) -> Result<()> {
                     lines.request();
                 }
             }
+            Message::Line(Some(ref line)) if let Some(wanted) = printer.reading(line) => {
+                lines.received();
+                say(&spoken::read(&printer.screen, wanted).join("\n"))?;
+                lines.request();
+            }
             Message::Line(Some(line)) => {
                 lines.received();
                 awaits_reply = true;
@@ -97,8 +111,9 @@ fn converse(link: &mut dyn Link, printer: &mut Printer) -> Result<()> {
 }
 
 /// Prints a replay from its start to its end, unless a program steers it with lines.
-pub fn replay(mut session: Session, json: bool) -> Result<()> {
-    let mut printer = Printer::new(json);
+pub fn replay(mut session: Session, form: Form) -> Result<()> {
+    let json = form == Form::Json;
+    let mut printer = Printer::new(form);
     let mut frame = session.frame();
     printer.print(&frame)?;
     if json && !io::stdin().is_terminal() && steer(&mut session, &mut printer)? {
@@ -134,23 +149,26 @@ fn steer(session: &mut Session, printer: &mut Printer) -> Result<bool> {
 }
 
 struct Printer {
-    json: bool,
+    form: Form,
+    /// The latest, for a screen reader.
+    screen: Screen,
     interactive: bool,
     /// The view whose drawings were printed last.
     shown: Option<Value>,
 }
 
 impl Printer {
-    fn new(json: bool) -> Self {
+    fn new(form: Form) -> Self {
         Self {
-            json,
+            form,
+            screen: Screen::default(),
             interactive: is_interactive(),
             shown: None,
         }
     }
 
     fn print(&mut self, frame: &Frame) -> io::Result<()> {
-        if self.json {
+        if self.form == Form::Json {
             let mut line = serde_json::to_vec(&frame.update)?;
             line.push(b'\n');
             return output::write(&line);
@@ -172,6 +190,7 @@ impl Printer {
         {
             match *arcade && (kind == "warning" || is_bare && REMARKS.contains(&kind.as_str())) {
                 true => aside(text),
+                false if self.form == Form::Spoken && *arcade && kind == "show" => {}
                 false => lines.push(text),
             }
         }
@@ -182,6 +201,9 @@ impl Printer {
             }
             error => lines.extend(error.as_deref()),
         }
+        if self.form == Form::Spoken {
+            return self.speak(frame, lines);
+        }
         let drawings = self.drawings(frame);
         lines.extend(Some(drawings.as_str()).filter(|drawings| !drawings.is_empty()));
         if lines.is_empty() {
@@ -189,6 +211,33 @@ impl Printer {
         } else {
             say(&lines.join("\n"))
         }
+    }
+
+    /// The news, and then the whole screen at first, or else what has changed on it.
+    fn speak(&mut self, frame: &Frame, news: Vec<&str>) -> io::Result<()> {
+        let (screen, news) = (&frame.scene.screen, news.join("\n"));
+        let is_new = self
+            .shown
+            .replace(frame.update.view.clone())
+            .is_none_or(|shown| shown.is_null());
+        let mut more = match is_new && *screen != self.screen || frame.notice("show").is_some() {
+            true => spoken::whole(screen),
+            false if frame.notice("hint").is_some() => Vec::new(),
+            false => spoken::changes(&self.screen, screen, &news),
+        };
+        // A hint's shading is no change to the position.
+        if frame.notice("hint").is_none() {
+            self.screen = screen.clone();
+        }
+        more.splice(..0, news.lines().map(str::to_owned));
+        more.iter()
+            .try_for_each(|line| say(&spoken::sentence(line)))
+    }
+
+    /// What a line of `!read` asks for.
+    fn reading<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let (command, wanted) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        (self.form == Form::Spoken && command.eq_ignore_ascii_case("!read")).then_some(wanted)
     }
 
     /// The whole screen at first, and its grids and pictures whenever they have changed.
@@ -206,7 +255,7 @@ impl Printer {
     }
 
     fn prompt(&self, frame: &Frame) -> io::Result<()> {
-        if self.json || !self.interactive {
+        if self.form == Form::Json || !self.interactive {
             return Ok(());
         }
         let scene = &frame.scene;

@@ -251,7 +251,9 @@ export class Lobby {
   /** @param {Game} game */
   #card(game) {
     const flags = game.preferred.split(" ").filter(Boolean);
-    const play = () => this.desk.go({ kind: "play", game: game.id, flags }, game.rated);
+    // A calculator has no result to start afresh for, so it is as it was left.
+    const left = !game.rated && this.#lists.saves.find((save) => save.game === game.id && save.autosave && game.form.length === 0);
+    const play = () => this.desk.go(left ? { kind: "load", save: left.name, replay: false } : { kind: "play", game: game.id, flags }, game.rated);
     const more = game.seats > 1 ? "Friends and options" : game.form.length > 0 && "Options";
     return h(
       "article",

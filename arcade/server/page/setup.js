@@ -179,21 +179,21 @@ function blame(error, fields, changed) {
  * @param {Field} field
  * @param {{flag: string | undefined, text: string} | null} fault
  */
-function row({ flag, help, kind, values, default: usual }, fault) {
+function row({ flag, help, kind, values, default: usual, usual: inWords }, fault) {
   const error = fault?.flag === flag ? fault.text : null;
   const shared = { name: flag, "aria-invalid": error && "true" };
   /** @type {[string, string][]} */
   const named = values.map(([value, meaning]) => [value, meaning ? `${value}: ${meaning}` : value]);
   const input =
     kind === "choice"
-      ? h("select", shared, ...options(usual ? named : [["", "usual"], ...named], usual))
+      ? h("select", shared, ...options(usual ? named : [["", inWords ?? "none"], ...named], usual))
       : h(
           "input",
           kind === "switch"
             ? { ...shared, type: "checkbox" }
             : {
                 ...shared,
-                placeholder: usual ?? "usual",
+                placeholder: usual ?? inWords ?? "none",
                 autocapitalize: "off",
                 autocomplete: "off",
               },

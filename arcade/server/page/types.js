@@ -47,7 +47,7 @@
  *   | {type: "pulse"}
  *   | {type: "warning", text: string}
  *   | {type: "refused", error: string}} Response
- * @typedef {{flag: string, help: string, kind: string, values: [string, string][], default: string | null}} Field
+ * @typedef {{flag: string, help: string, kind: string, values: [string, string][], default: string | null, usual?: string | null}} Field
  * @typedef {{name: string, description: string, is_default: boolean}} Opponent
  * @typedef {{id: string, title: string, description: string, seats: number, rated: boolean, emblem: string, preferred: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
  * @typedef {{rank: number, name: string, rating: number, games: Record<string, {wins: number, ties: number, losses: number}>}} Standing

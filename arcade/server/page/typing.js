@@ -8,6 +8,9 @@ export class Typing {
   /** Whether the player has asked for the box, in a game that doesn't need it. */
   isOpen = false;
   #last = "";
+  /** @type {string[]} The lines that were sent, newest first. */
+  #history = [];
+  #recalled = -1;
   input = /** @type {HTMLInputElement} */ (
     make(
       h("input", {
@@ -36,7 +39,14 @@ export class Typing {
   constructor(send, redraw) {
     this.send = send;
     this.redraw = redraw;
-    this.input.onkeydown = (event) => void (event.key === "Escape" && this.#close());
+    this.input.onkeydown = (event) => {
+      if (event.key === "Escape") this.#close();
+      const step = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+      if (!step) return;
+      event.preventDefault();
+      this.#recalled = Math.max(-1, Math.min(this.#recalled + step, this.#history.length - 1));
+      this.input.value = this.#history[this.#recalled] ?? "";
+    };
     this.input.onblur = () =>
       void (this.isOpen && !this.input.value && setTimeout(() => this.#close()));
   }
@@ -108,7 +118,9 @@ export class Typing {
   #enter() {
     this.#last = this.input.value.trim();
     this.input.value = "";
-    if (this.#last) this.send(this.#last);
+    if (!this.#last) return;
+    [this.#history, this.#recalled] = [[this.#last, ...this.#history.slice(0, 99)], -1];
+    this.send(this.#last);
   }
 
   #close() {

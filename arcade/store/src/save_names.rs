@@ -4,6 +4,8 @@ use arcade_game::engine::Match;
 use arcade_game::text::{fold, quoted};
 use arcade_game::{Player, Refusal};
 
+use unicode_normalization::char::is_combining_mark;
+
 use crate::name::Name;
 
 pub const AUTOSAVE_START: &str = "auto-";
@@ -53,7 +55,9 @@ pub fn without_extension(name: &str) -> &str {
 
 /// Accepts the names that are a plain file's on every platform.
 pub fn checked_name(name: &str) -> Result<&str, Refusal> {
-    let is_allowed = |c: char| c.is_alphanumeric() || " -_.'()".contains(c);
+    let is_allowed = |c: char| {
+        c.is_alphanumeric() || is_combining_mark(c) || " -_.'()\u{200c}\u{200d}".contains(c)
+    };
     let stem = name
         .split('.')
         .next()

@@ -23,6 +23,7 @@ use crate::results::{MatchResult, Standing};
 use crate::saves::{SaveInfo, Saves};
 
 const PLAYER: &str = "player.txt";
+const SCREEN_READER: &str = "screen-reader.txt";
 const SERVER_LOCK: &str = ".server.lock";
 /// A server of release 1 holds this one.
 const OLD_SERVER_LOCK: &str = "server/lock";
@@ -92,6 +93,21 @@ impl Store {
     pub fn remember_player(&self, name: &Name) -> Result<(), Refusal> {
         let _lock = self.folder.lock()?;
         Ok(self.folder.write(PLAYER, format!("{name}\n"))?)
+    }
+
+    /// Whether the form for screen readers has been chosen.
+    pub fn has_screen_reader(&self) -> bool {
+        self.folder
+            .read(SCREEN_READER)
+            .is_ok_and(|text| text.trim() == "on")
+    }
+
+    /// Remembers whether the form for screen readers is wanted.
+    pub fn set_screen_reader(&self, is_on: bool) -> Result<(), Refusal> {
+        let _lock = self.folder.lock()?;
+        Ok(self
+            .folder
+            .write(SCREEN_READER, if is_on { "on\n" } else { "off\n" })?)
     }
 
     /// Reads `rating.txt`.

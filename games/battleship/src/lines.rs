@@ -1,6 +1,6 @@
 //! Reading what a player types.
 
-use arcade_game::text::{listed, quoted};
+use arcade_game::text::{fold, listed, quoted};
 use arcade_game::{Refusal, Rng, Seat, Square};
 
 use crate::game::Event;
@@ -15,13 +15,20 @@ pub fn placing(
 ) -> Result<Event, Refusal> {
     let words: Vec<&str> = line.split_whitespace().collect();
     match words[..] {
+        ["place", name, ends] if let Some((at, end)) = ends.split_once('-') => {
+            place(board, seat, name, at, Some(end))
+        }
         ["place", name, at] => place(board, seat, name, at, None),
-        ["place", name, at, way] => place(board, seat, name, at, Some(way)),
+        ["place", name, at, way] | ["place", name, at, "to" | "-", way] => {
+            place(board, seat, name, at, Some(way))
+        }
         ["remove", name] => {
+            // A square comes before the start of a name, which would have to hold a digit too.
             let covering = || board.ship_at(name.parse().ok()?);
+            let ship = board.rules().ship_named(name).or_else(covering);
             Ok(Event::Remove(
                 seat,
-                ship_named(board, name).or_else(|it| covering().ok_or(it))?,
+                ship.map_or_else(|| ship_named(board, name), Ok)?,
             ))
         }
         ["random"] => Ok(Event::Place(seat, random(board, proven, rng)?)),
@@ -63,27 +70,52 @@ fn place(
 ) -> Result<Event, Refusal> {
     let ship = ship_named(board, name)?;
     let shape = board.rules().fleet[ship].shape;
+    let mut at: Square = at.parse()?;
     let (width, height) = match way {
         Some("h") => (shape.long(), shape.short()),
         Some("v") => (shape.short(), shape.long()),
         None if shape.short() == shape.long() => (shape.long(), shape.long()),
+        Some(end) if let Ok(end) = end.parse::<Square>() => {
+            let (width, height) = (at.x.abs_diff(end.x) + 1, at.y.abs_diff(end.y) + 1);
+            if !shape.turns().any(|turn| turn == (width, height)) {
+                let name = &board.rules().fleet[ship].name;
+                return Err(format!(
+                    "The {name} is {shape}, and {at} to {end} is {width} by {height}."
+                )
+                .into());
+            }
+            at = Square::new(at.x.min(end.x), at.y.min(end.y));
+            (width, height)
+        }
         _ => {
             return Err(Refusal::invalid(
-                "end with h to lay the ship across, or v for upright.",
+                "end with h to lay the ship across, v for upright, or its other end.",
             ));
         }
     };
     Ok(Event::Place(
         seat,
-        vec![(ship, Berth::new(at.parse()?, width, height))],
+        vec![(ship, Berth::new(at, width, height))],
     ))
 }
 
+/// By its name, or by a start of it that no other has.
 fn ship_named(board: &Board, name: &str) -> Result<usize, Refusal> {
-    board.rules().ship_named(name).ok_or_else(|| {
-        let names = listed(board.rules().fleet.iter().map(|ship| &ship.name), "and");
-        format!("No ship is called {}. The fleet is {names}.", quoted(name)).into()
-    })
+    let (fleet, start) = (&board.rules().fleet, fold(name));
+    let alike: Vec<usize> = (0..fleet.len())
+        .filter(|&ship| fold(&fleet[ship].name).starts_with(&start))
+        .collect();
+    match (board.rules().ship_named(name), &alike[..]) {
+        (Some(ship), _) | (None, &[ship]) => Ok(ship),
+        (None, []) => {
+            let names = listed(fleet.iter().map(|ship| &ship.name), "and");
+            Err(format!("No ship is called {}. The fleet is {names}.", quoted(name)).into())
+        }
+        (None, _) => {
+            let names = listed(alike.iter().map(|&ship| &fleet[ship].name), "or");
+            Err(format!("{} could be {names}.", quoted(name)).into())
+        }
+    }
 }
 
 /// Berths for the ships that have none, or for all of them if all have.

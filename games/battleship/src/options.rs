@@ -12,13 +12,13 @@ pub struct Options {
     /// A well-known set of rules, which the other options override
     #[arg(long, value_enum, value_name = "NAME", default_value_t = Preset::Standard)]
     preset: Preset,
-    /// The board as columns x rows, each 1 to 256
+    /// The board as columns x rows, each 1 to 256 [default: 10x10]
     #[arg(long, value_name = "10x10")]
     size: Option<Size>,
-    /// The ships, as in 5,4,3,3,2 or Barge:2x7,Patrol:1:4
+    /// The ships, as in 5,4,3,3,2 or Barge:2x7,Patrol:1:4 [default: the preset's]
     #[arg(long, value_name = "LIST")]
     fleet: Option<String>,
-    /// Where ships may touch
+    /// Where ships may touch [default: any, or the preset's]
     #[arg(long, value_enum)]
     touch: Option<Touch>,
     /// A hit fires again

@@ -303,3 +303,36 @@ fn a_hint_always_shades_some_square_as_likeliest() {
     }
     assert!(game.is_over());
 }
+
+#[test]
+fn a_ship_is_taken_by_the_start_of_its_name_and_by_its_ends() {
+    let table = arcade_game::Table::new(
+        vec![
+            arcade_game::Player::person("Ada"),
+            arcade_game::Player::computer("easy"),
+        ],
+        arcade_game::Venue::Local,
+    );
+    let terms = arcade_game::engine::Terms::new("id".into(), 1, Vec::new());
+    let mut game = arcade_game::engine::Cabinet::of::<Battleship>()
+        .start(&table, terms)
+        .unwrap();
+    for (line, answer) in [
+        ("place carrier a1 a5", "Carrier placed at a1, upright."),
+        ("place CA e2 to a2", "Carrier placed at a2, across."),
+        ("place b j10-j7", "Battleship placed at j7, upright."),
+        ("place p c9 c9", "Patrol placed at c9."),
+        ("remove bat", "Battleship lifted off the board."),
+        ("remove c9", "Patrol lifted off the board."),
+        ("place c a8 h", "\"c\" could be Carrier or Cruiser."),
+        (
+            "place sub a8 b9",
+            "The Submarine is 3, and a8 to b9 is 2 by 2.",
+        ),
+    ] {
+        let told = game
+            .play(Seat::First, line)
+            .map(|()| game.take_news().take(Some(Seat::First)).pop().unwrap().text);
+        assert_eq!(told.unwrap_or_else(|refusal| refusal.to_string()), answer);
+    }
+}

@@ -2,6 +2,7 @@ use arcade_game::screen::{Banner, Choice, Choices, Key, Keypad, Press, Screen, T
 use arcade_game::{Game, Info, NoOptions, Refusal, Rng, Seat, Status, Table, Viewer};
 use serde::{Deserialize, Serialize};
 
+use crate::parser::in_full;
 use crate::{Decimal, Number, evaluate};
 
 /// The operations that take a second number, as `(line, label)`.
@@ -12,15 +13,15 @@ const BINARY: [(&str, &str); 5] = [
     ("/", "divide"),
     ("^", "power"),
 ];
-/// No word of an expression starts with one of these keys, in either case.
+/// No expression starts with one of these keys. A letter would fire in a typed word.
 const UNARY: [(&str, char); 5] = [
-    ("negate", 'M'),
-    ("sqrt", 'R'),
-    ("square", 'Q'),
-    ("abs", 'B'),
-    ("clear", 'Z'),
+    ("negate", '~'),
+    ("sqrt", '@'),
+    ("square", '"'),
+    ("abs", '|'),
+    ("clear", '#'),
 ];
-const LONGEST_ECHO: usize = 40;
+const LONGEST_ECHO: usize = 60;
 
 /// The calculator, for the arcade.
 #[derive(Clone, Debug)]
@@ -65,7 +66,7 @@ impl Game for Calc {
     fn decide(&self, _: Seat, line: &str, _: &mut Rng) -> Result<Vec<Calculation>, Refusal> {
         let result = evaluate(line, &self.value)?;
         Ok(vec![Calculation {
-            line: shortened(line, LONGEST_ECHO),
+            line: shortened(&in_full(line, &self.value), LONGEST_ECHO),
             result,
         }])
     }
@@ -102,14 +103,14 @@ impl Game for Calc {
                 .partial()
         });
         let unary = UNARY.map(|(line, key)| Choice::new(line).key(key));
-        Screen::new("Type a number or an expression, or pick an operation.")
+        Screen::new("Type a number, a sum or an operation.")
             .status(format!("Value {}", shortened(&value.to_string(), 24)))
             .with(Banner::new(Tone::Strong.on(value.to_string())))
             .with(Choices::new(binary.into_iter().chain(unary)).keypad(keypad()))
     }
 
     fn rules(&self) -> String {
-        "Type an expression, such as (1+2)^3 or sqrt(2)/2, and it becomes the current value. `ans` \
+        "Type an expression, such as (1+2)^3, 2pi, 17 mod 5 or 200+10%, and it becomes the current value. `ans` \
          stands for that value.\nA line that starts with + - * / or ^ goes on from the current \
          value, so a negative number is typed as = -3. negate, sqrt, square and abs alone on a \
          line apply to the value, and clear sets it to 0.\nArithmetic is exact wherever the result \
@@ -150,7 +151,7 @@ fn keypad() -> Keypad {
             .chain([operator("- ", "−", "subtract")])
             .collect(),
         digits("123").chain([operator("+ ", "+", "add")]).collect(),
-        digits("0.")
+        digits("0.%")
             .chain([Key::new(Press::Enter, "").label("=", "equals")])
             .collect(),
     ])

@@ -14,7 +14,9 @@
 mod decimal;
 mod game;
 mod number;
+mod numerals;
 mod parser;
+mod pasted;
 mod power;
 mod tokens;
 

@@ -97,6 +97,33 @@ impl Number {
         })
     }
 
+    /// The remainder has the divisor's sign.
+    pub(crate) fn modulo(&self, divisor: &Self) -> Result<Self, Refusal> {
+        let quotient = self.over(divisor)?;
+        if quotient.error.is_some_and(|error| error > -10) {
+            return Err("Too few digits of that remainder are known.".into());
+        }
+        let whole = |times: IBig| Self::new(times.into(), None);
+        // A quotient that is whole, as far as is known, mustn't be rounded down from just below.
+        let nearest = whole(quotient.value.round())?;
+        let times = match quotient.plus(&nearest.negated())?.value.is_zero() {
+            true => nearest,
+            false => whole(quotient.value.floor())?,
+        };
+        self.plus(&times.times(divisor)?.negated())
+    }
+
+    pub(crate) fn hundredth(&self) -> Result<Self, Refusal> {
+        self.times(&Self::new(scale(-2), None)?)
+    }
+
+    pub(crate) fn pi() -> Result<Self, Refusal> {
+        const DIGITS: &str = "31415926535897932384626433832795028841971693993751\
+            058209749445923078164062862089986280348253421170679";
+        let digits = DIGITS.parse::<UBig>().unwrap_or_default();
+        Self::new(RBig::from(digits) * scale(-PRECISION), Some(-PRECISION))
+    }
+
     pub(crate) fn negated(&self) -> Self {
         Self {
             value: -&self.value,

@@ -3,13 +3,14 @@
 use arcade_game::Refusal;
 use arcade_game::text::quoted;
 
-use crate::Number;
 use crate::tokens::{self, Function, Kind, Token};
+use crate::{Number, numerals, pasted};
 
 const DEEPEST: usize = 200;
 /// Bounds a line's arithmetic to a fraction of a second. One small addition costs 1.
 const MOST_WORK: usize = 100_000;
 const POWER_WORK: usize = 200;
+const LONGEST_IN_A_SUM: usize = 24;
 
 /// Works out one line, in which `ans` stands for the current value.
 ///
@@ -19,8 +20,12 @@ pub fn evaluate(line: &str, ans: &Number) -> Result<Number, Refusal> {
     if line.trim().eq_ignore_ascii_case("clear") {
         return Ok(Number::ZERO);
     }
+    let line = pasted::plain(line)?;
+    let (tokens, _) = completed(&line)?;
+    let numerals = tokens.iter().filter(|token| token.kind == Kind::Number);
     let mut parser = Parser {
-        tokens: completed(line)?,
+        marks: numerals::marks_that_fit(numerals.map(|token| token.text)),
+        tokens,
         next: 0,
         ans,
         depth: 0,
@@ -36,44 +41,70 @@ pub fn evaluate(line: &str, ans: &Number) -> Result<Number, Refusal> {
     }
 }
 
-/// The line's tokens, with the `ans` that it leaves out.
-pub(crate) fn completed(line: &str) -> Result<Vec<Token<'_>>, Refusal> {
-    use Kind::{Minus, Over, Plus, Power, Times};
+/// The sum that a line stands for, with the current value where the line leaves that out.
+pub(crate) fn in_full(line: &str, ans: &Number) -> String {
+    let sum = line.trim_matches(['=', ' ']);
+    let value = ans.decimal();
+    let value = match value.value {
+        digits if digits.len() > LONGEST_IN_A_SUM => "ans".to_owned(),
+        digits if value.exact => digits,
+        digits => digits + "…",
+    };
+    let plain = pasted::plain(line).unwrap_or_default();
+    match completed(&plain).map(|(_, implied)| implied) {
+        Ok(Implied::Argument) => format!("{sum}({value})"),
+        Ok(Implied::Start) => {
+            let (sign, rest) = sum.split_at(sum.ceil_char_boundary(1));
+            let gap = if rest.starts_with(' ')
+                || rest.starts_with(char::is_alphabetic)
+                || rest.starts_with('*')
+            {
+                ""
+            } else {
+                " "
+            };
+            let value = if value.starts_with('-') {
+                format!("({value})")
+            } else {
+                value
+            };
+            format!("{value} {sign}{gap}{rest}")
+        }
+        Ok(Implied::Nothing) | Err(_) => sum.to_owned(),
+    }
+}
+
+/// Where a line leaves `ans` out.
+enum Implied {
+    Nothing,
+    Start,
+    Argument,
+}
+
+fn completed(line: &str) -> Result<(Vec<Token<'_>>, Implied), Refusal> {
+    use Kind::{Minus, Mod, Over, Percent, Plus, Power, Times};
     let stated = line.trim_start().strip_prefix('=');
     let expression = stated.unwrap_or(line).trim_end();
     let mut tokens = tokens::tokens(expression.strip_suffix('=').unwrap_or(expression))?;
-    let ans = Token {
-        kind: Kind::Ans,
-        text: "ans",
+    let first = tokens
+        .first()
+        .ok_or_else(|| Refusal::invalid("type a number, an expression or an operation."))?;
+    let (implied, place) = match first.kind {
+        Kind::Function(_) if tokens.len() == 1 => (Implied::Argument, 1),
+        Plus | Minus | Times | Over | Mod | Percent | Power if stated.is_none() => {
+            (Implied::Start, 0)
+        }
+        _ => return Ok((tokens, Implied::Nothing)),
     };
-    match tokens[..] {
-        [] => {
-            return Err(Refusal::invalid(
-                "type a number, an expression or an operation.",
-            ));
-        }
-        [
-            Token {
-                kind: Kind::Function(_),
-                ..
-            },
-        ] => tokens.push(ans),
-        [
-            Token {
-                kind: Plus | Minus | Times | Over | Power,
-                ..
-            },
-            ..,
-        ] if stated.is_none() => {
-            tokens.insert(0, ans);
-        }
-        _ => {}
-    }
-    Ok(tokens)
+    let (kind, text) = (Kind::Ans, "ans");
+    tokens.insert(place, Token { kind, text });
+    Ok((tokens, implied))
 }
 
 struct Parser<'a> {
     tokens: Vec<Token<'a>>,
+    /// Those that can be the line's decimal mark.
+    marks: Vec<char>,
     next: usize,
     ans: &'a Number,
     depth: usize,
@@ -83,10 +114,16 @@ struct Parser<'a> {
 type Value = Result<Number, Refusal>;
 
 impl<'a> Parser<'a> {
+    /// A term that is a percentage alone is that share of what stands before it, as on a desk
+    /// calculator: `200+10%` is 220.
     fn sum(&mut self) -> Value {
-        let mut sum = self.product()?;
+        let (mut sum, mut is_all_shares) = self.product()?;
         while let Some(operator) = self.take_one_of(&[Kind::Plus, Kind::Minus]) {
-            let term = self.product()?;
+            let (mut term, is_share) = self.product()?;
+            is_all_shares &= is_share;
+            if is_share && !is_all_shares {
+                term = term.times(&sum)?;
+            }
             self.charge(1, &sum)?;
             sum = sum.plus(&if operator == Kind::Plus {
                 term
@@ -97,17 +134,56 @@ impl<'a> Parser<'a> {
         Ok(sum)
     }
 
-    fn product(&mut self) -> Value {
-        let mut product = self.signed()?;
-        while let Some(operator) = self.take_one_of(&[Kind::Times, Kind::Over]) {
+    /// Also gives whether it is a percentage alone.
+    fn product(&mut self) -> Result<(Number, bool), Refusal> {
+        let (mut product, mut last) = (self.signed()?, None);
+        loop {
+            let ends_in_percent = self
+                .tokens
+                .get(self.next - 1)
+                .is_some_and(|token| token.kind == Kind::Percent);
+            let operator = match (
+                self.take_one_of(&[Kind::Times, Kind::Over, Kind::Mod]),
+                self.tokens.get(self.next),
+            ) {
+                (Some(operator), _) => operator,
+                (
+                    None,
+                    Some(Token {
+                        kind: Kind::Number | Kind::Open,
+                        ..
+                    }),
+                ) if ends_in_percent => {
+                    return Err("% is a percentage here. Write mod for a remainder.".into());
+                }
+                (None, Some(next))
+                    if self.implies_times(next) && matches!(last, Some(Kind::Over | Kind::Mod)) =>
+                {
+                    return Err("A product without a sign is ambiguous after a division. Add brackets, or write *.".into());
+                }
+                (None, Some(next)) if self.implies_times(next) => Kind::Times,
+                (None, _) => return Ok((product, ends_in_percent && last.is_none())),
+            };
             let factor = self.signed()?;
             self.charge(1, &product)?;
-            product = match operator {
+            product = match last.insert(operator) {
                 Kind::Times => product.times(&factor)?,
-                _ => product.over(&factor)?,
+                Kind::Over => product.over(&factor)?,
+                _ => product.modulo(&factor)?,
             };
         }
-        Ok(product)
+    }
+
+    /// As in `2(3+4)`, `2pi` and `(1+2)3`.
+    fn implies_times(&self, next: &Token) -> bool {
+        let follows_bracket = self
+            .tokens
+            .get(self.next - 1)
+            .is_some_and(|token| token.kind == Kind::Close);
+        matches!(
+            next.kind,
+            Kind::Open | Kind::Pi | Kind::Ans | Kind::Function(_)
+        ) || next.kind == Kind::Number && follows_bracket
     }
 
     /// A sign binds less tightly than a power: `-2^2` is -4.
@@ -117,6 +193,9 @@ impl<'a> Parser<'a> {
             is_negative ^= sign == Kind::Minus;
         }
         let mut value = self.operand()?;
+        if self.take_one_of(&[Kind::Percent]).is_some() {
+            value = value.hundredth()?;
+        }
         if self.take_one_of(&[Kind::Power]).is_some() {
             value = value.power(&self.nested(Self::signed)?)?;
             self.charge(POWER_WORK, &value)?;
@@ -129,7 +208,8 @@ impl<'a> Parser<'a> {
             .take()
             .ok_or("The line ends where a number should follow.")?;
         let value = match token.kind {
-            Kind::Number => tokens::number(token.text)?,
+            Kind::Number => numerals::value(token.text, &self.marks)?,
+            Kind::Pi => Number::pi()?,
             Kind::Ans => self.ans.clone(),
             Kind::Open => self.bracketed()?,
             Kind::Function(function) => {

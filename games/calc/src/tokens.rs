@@ -2,11 +2,8 @@
 
 use arcade_game::Refusal;
 use arcade_game::text::quoted;
-use dashu::integer::UBig;
-use dashu::rational::RBig;
 
-use crate::Number;
-use crate::number::{MOST_DIGITS, out_of_range, scale};
+use crate::numerals;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -15,7 +12,10 @@ pub(crate) enum Kind {
     Minus,
     Times,
     Over,
+    Mod,
+    Percent,
     Power,
+    Pi,
     Open,
     Close,
     Ans,
@@ -41,7 +41,13 @@ pub(crate) fn tokens(line: &str) -> Result<Vec<Token<'_>>, Refusal> {
     let mut rest = line.trim_start();
     while let Some(first) = rest.chars().next() {
         let (kind, length) = match first {
-            '0'..='9' | '.' => (Kind::Number, numeral_length(rest)),
+            '0' if rest[1..].starts_with(['x', 'X']) => {
+                return Err("0x could start a hexadecimal number. Write 0 * to multiply.".into());
+            }
+            '0'..='9' | '.' | ',' => (Kind::Number, numerals::length(rest)),
+            // No name starts with these, so they need no space after them.
+            'x' | 'X' => (Kind::Times, 1),
+            'π' => (Kind::Pi, first.len_utf8()),
             '*' if rest.starts_with("**") => (Kind::Power, 2),
             letter if letter.is_alphabetic() => {
                 let length = rest
@@ -63,18 +69,14 @@ pub(crate) fn tokens(line: &str) -> Result<Vec<Token<'_>>, Refusal> {
 fn symbol(symbol: char) -> Result<Kind, Refusal> {
     Ok(match symbol {
         '+' => Kind::Plus,
-        '-' | '−' | '–' => Kind::Minus,
-        '*' | '×' | '·' => Kind::Times,
-        '/' | '÷' => Kind::Over,
+        '-' => Kind::Minus,
+        '*' => Kind::Times,
+        '/' => Kind::Over,
+        '%' => Kind::Percent,
         '^' => Kind::Power,
         '(' => Kind::Open,
         ')' => Kind::Close,
         '√' => Kind::Function(Function::Sqrt),
-        ',' => {
-            return Err(
-                "A comma is ambiguous. Write 1.5 for a decimal, and 1_000 to group digits.".into(),
-            );
-        }
         other => return Err(unknown(&other.to_string())),
     })
 }
@@ -83,6 +85,9 @@ fn word(word: &str) -> Result<Kind, Refusal> {
     Ok(match word.to_lowercase().as_str() {
         "ans" => Kind::Ans,
         "power" => Kind::Power,
+        "pi" => Kind::Pi,
+        "mod" => Kind::Mod,
+        "of" => Kind::Times,
         "negate" => Kind::Function(Function::Negate),
         "sqrt" => Kind::Function(Function::Sqrt),
         "square" => Kind::Function(Function::Square),
@@ -96,42 +101,4 @@ fn unknown(text: &str) -> Refusal {
         "{} is not a number or an operation.",
         quoted(text)
     ))
-}
-
-fn numeral_length(text: &str) -> usize {
-    let after_digits =
-        text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '_');
-    let exponent = after_digits.strip_prefix(['e', 'E']);
-    let exponent = exponent.map(|rest| rest.strip_prefix(['+', '-', '−']).unwrap_or(rest));
-    let rest = match exponent.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
-        Some(digits) => digits.trim_start_matches(|c: char| c.is_ascii_digit()),
-        None => after_digits,
-    };
-    text.len() - rest.len()
-}
-
-/// The value of a [`Kind::Number`] token.
-pub(crate) fn number(text: &str) -> Result<Number, Refusal> {
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let mantissa = mantissa.replace('_', "");
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((&mantissa, ""));
-    let digits = format!("{whole}{fraction}");
-    if digits.trim_matches('0').len() > MOST_DIGITS as usize {
-        return Err("That number is too long: the limit is 10,000 digits.".into());
-    }
-    let malformed = |_| Refusal::invalid(format_args!("{} is not a number.", quoted(text)));
-    let value = digits.parse::<UBig>().map_err(malformed)?;
-    if value.is_zero() {
-        return Ok(Number::ZERO);
-    }
-    let exponent = exponent.replace('−', "-");
-    let power = exponent
-        .parse::<i32>()
-        .map_err(|_| out_of_range(!exponent.starts_with('-')))?;
-    let power = i64::from(power) - fraction.len() as i64;
-    let size = power + digits.trim_start_matches('0').len() as i64;
-    if size.abs() > MOST_DIGITS + 1 {
-        return Err(out_of_range(size > 0));
-    }
-    Number::new(RBig::from(value) * scale(power), None)
 }

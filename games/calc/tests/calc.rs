@@ -53,6 +53,59 @@ fn results_are_right_and_marked_where_they_are_rounded() {
 }
 
 #[test]
+fn sums_are_read_as_people_write_them() {
+    for (lines, expected) in [
+        ("4(5)", "20"),
+        ("(1+1)(3+4)2", "28"),
+        ("2pi", "≈ 6.283185307179586"),
+        ("3π mod π", "≈ 0"),
+        ("80x40; X 2", "6400"),
+        ("17 mod 5", "2"),
+        ("=-17 mod 5; mod 2", "1"),
+        ("50%", "0.5"),
+        ("200+10%; -25%", "165"),
+        ("10% + 20%", "0.3"),
+        ("200 + 10% of 50", "205"),
+        ("1,5", "1.5"),
+        ("0,125 + 1234,500", "1234.625"),
+        ("1,234,567.5", "1234567.5"),
+        ("1.234.567,5", "1234567.5"),
+        ("12,34,567", "1234567"),
+        ("1\u{202f}234,5 + 1 000 + 1’000", "3234.5"),
+        ("1.000", "1"),
+        ("1.000 + 2,5", "1002.5"),
+        ("1,000 + 2.5", "1002.5"),
+        ("€3,50 ⋅ 2 =", "7"),
+        ("2³ + 10⁻² — 12 : 4", "5.01"),
+        ("1½ + ¼", "1.75"),
+        ("（１２＋３）× [٢]", "30"),
+    ] {
+        assert_eq!(shown(lines), expected, "{lines}");
+    }
+}
+
+#[test]
+fn the_echo_is_the_sum_that_was_worked() {
+    use arcade_game::engine::{Cabinet, Terms};
+    use arcade_game::{Player, Seat, Table, Venue};
+    let table = Table::new(vec![Player::person("Ada")], Venue::Local);
+    let mut game = Cabinet::of::<Calc>()
+        .start(&table, Terms::new("id".into(), 1, Vec::new()))
+        .unwrap();
+    for (line, echo) in [
+        ("5", "5 = 5"),
+        ("-1/2", "5 - 1/2 = 4.5"),
+        ("=-3", "-3 = -3"),
+        ("^ 2", "(-3) ^ 2 = 9"),
+        ("sqrt", "sqrt(9) = 3"),
+        ("mod 2", "3 mod 2 = 1"),
+    ] {
+        game.play(Seat::First, line).unwrap();
+        assert_eq!(game.take_news().take(None)[0].text, echo);
+    }
+}
+
+#[test]
 fn refusals_name_their_cause() {
     let nested = |depth: usize| "(".repeat(depth) + "1" + &")".repeat(depth);
     assert_eq!(shown(&nested(200)), "1");
@@ -65,7 +118,16 @@ fn refusals_name_their_cause() {
         ("1e10000", "large"),
         ("0.5^1e9", "small"),
         ("1e999999999999", "large"),
-        ("1,5", "comma"),
+        ("1,000", "decimal comma"),
+        ("1,5 + 2.5 + 1.000", "ambiguous"),
+        ("6/2(1+2)", "ambiguous"),
+        ("17 % 5", "mod"),
+        ("1,23,4", "not a number"),
+        ("0x10", "hexadecimal"),
+        ("$5 + €3", "currencies"),
+        ("1 1/2", "operator"),
+        ("1.5½", "operator"),
+        ("5 mod 0", "zero"),
         ("(1+2", "bracket"),
         ("1+2)", "bracket"),
         ("2 3", "operator"),
@@ -124,7 +186,7 @@ proptest! {
     }
 
     #[test]
-    fn whatever_is_shown_exactly_reads_back(line in "([0-9.]{1,3}|[-+*/^()e_ ]|sqrt|ans){1,12}") {
+    fn whatever_is_shown_exactly_reads_back(line in "([0-9.]{1,3}|[-+*/^()e_ ,%x²½]|sqrt|ans|mod|pi){1,12}") {
         if let Some(value) = evaluate(&line, &Number::ZERO)
             .ok()
             .filter(|it| it.decimal().exact)

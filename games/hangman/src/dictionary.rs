@@ -1,12 +1,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use arcade_game::Refusal;
 use arcade_game::text::{counted, listed};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use arcade_game::{Refusal, Rng};
 
-use crate::Words;
+use crate::letters::spelled;
+use crate::{Words, lists};
 
 /// Made by `words/make.sh`, from SCOWL. `words/SCOWL-NOTICES` has the licence.
 const ENGLISH: &str = include_str!("../words/english.txt");
@@ -28,23 +27,26 @@ impl Dictionary {
         }
     }
 
-    /// Reads words with spaces, commas, semicolons or line ends between them, in any letter case.
-    pub fn parse(text: &str) -> Self {
+    /// Reads a list in any letter case: plain words, a table with counts, JSON or Hunspell's `.dic`.
+    /// One that could be read in two ways is refused.
+    pub fn read(text: &str) -> Result<Self, Refusal> {
         let (mut lines, mut skipped) = (String::new(), 0);
-        let entries = text.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
-        for entry in entries
-            .map(|entry| entry.trim_matches('"'))
-            .filter(|it| !it.is_empty())
-        {
-            match spelled(entry) {
-                Some(word) => lines.extend([&word, "\n"]),
-                None => skipped += 1,
-            }
-        }
-        Self {
-            lines: lines.into(),
-            skipped,
-        }
+        let has_dotless_i = text.contains(['ı', 'İ']);
+        lists::each_entry(text, |entry| match spelled(entry, has_dotless_i) {
+            Some(word) => lines.extend([&word, "\n"]),
+            None => skipped += 1,
+        })?;
+        let lines = lines.into();
+        Ok(Self { lines, skipped })
+    }
+
+    /// As [`read`](Self::read), but an ambiguous list gives every word that is in it.
+    pub fn parse(text: &str) -> Self {
+        let one_a_line = || Self::read(&text.replace([' ', '\t', ',', ';'], "\n"));
+        let (lines, skipped) = Default::default();
+        Self::read(text)
+            .or_else(|_| one_a_line())
+            .unwrap_or(Self { lines, skipped })
     }
 
     /// How many entries held something other than letters.
@@ -75,6 +77,15 @@ impl Dictionary {
         })
     }
 
+    /// That of a word which is drawn from the list, so the common lengths come up most.
+    pub(crate) fn any_length(&self, rng: &mut Rng) -> usize {
+        let drawn = self
+            .lines
+            .lines()
+            .nth(rng.below(self.lines.lines().count()));
+        drawn.map_or(0, |word| word.chars().count())
+    }
+
     /// The lengths, in words.
     pub(crate) fn span(&self) -> String {
         let lengths = self.lengths();
@@ -85,24 +96,4 @@ impl Dictionary {
             _ => listed(lengths, "or"),
         }
     }
-}
-
-/// `text` as the game spells it, or `None` if it holds anything but letters.
-pub(crate) fn spelled(text: &str) -> Option<Cow<'_, str>> {
-    if text.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return (!text.is_empty()).then_some(text.into());
-    }
-    // Turkish İ would turn into two characters, and Greek has a second sigma for a word's end.
-    let text = text.replace("i\u{307}", "i");
-    let lower = text
-        .nfc()
-        .map(|c| if c == 'İ' { 'i' } else { c })
-        .flat_map(char::to_lowercase);
-    let word: String = lower
-        .map(|c| if c == 'ς' { 'σ' } else { c })
-        .nfc()
-        .collect();
-    word.chars()
-        .all(|c| c.is_alphabetic() || is_combining_mark(c))
-        .then_some(word.into())
 }

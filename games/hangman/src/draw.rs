@@ -4,6 +4,7 @@ use arcade_game::screen::{Banner, Choice, Choices, Group, List, Meter, Picture, 
 use arcade_game::text::counted;
 
 use crate::game::{News, Step, View};
+use crate::letters::written;
 use crate::options::Rules;
 
 const GALLOWS: [&str; 8] = [
@@ -65,8 +66,10 @@ const MOST_BUTTONS: usize = 100;
 pub fn screen(view: &View) -> Screen {
     let is_found = !view.pattern.contains('_');
     let word = match &view.word {
-        Some(word) if view.revealed => if is_found { Tone::Good } else { Tone::Bad }.on(word),
-        _ => Tone::Strong.on(&view.pattern),
+        Some(word) if view.revealed => {
+            if is_found { Tone::Good } else { Tone::Bad }.on(written(word))
+        }
+        _ => Tone::Strong.on(written(&view.pattern)),
     };
     let mut beside = Group::column().with(Banner::new(word));
     if view.trail.is_empty() {
@@ -106,7 +109,8 @@ pub fn sentence(news: &News, step: Option<&Step>, rules: Rules) -> String {
             "The dictionary has {} of this length. Entries skipped for other characters: {skipped}.",
             counted(*words, "word")
         ),
-        News::Reveal { word } => format!("The word was {word}."),
+        News::Reveal { word } => format!("The word was {}.", written(word)),
+        News::Levels => "For better odds, pick a level: easy, fair or evil (--level).".to_owned(),
         News::Guess {
             pattern, misses, ..
         } => {
@@ -114,7 +118,7 @@ pub fn sentence(news: &News, step: Option<&Step>, rules: Rules) -> String {
                 return String::new();
             };
             let verdict = if step.hit { "Yes:" } else { "No: " };
-            let pattern = spaced(pattern);
+            let pattern = spaced(&written(pattern));
             let count = match rules.show_count {
                 true => format!(", {} left", counted(step.left, "word")),
                 false => String::new(),
@@ -169,7 +173,7 @@ fn notes(view: &View) -> String {
 fn button(letter: char, view: &View) -> Choice {
     let tone = match view.has_tried(letter) {
         false => Tone::Plain,
-        true if view.pattern.contains(letter) => Tone::Good,
+        true if view.found.contains(letter) => Tone::Good,
         true => Tone::Bad,
     };
     Choice::new(letter)

@@ -1,4 +1,5 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use arcade_game::text::{counted, quoted};
 use arcade_game::{
@@ -6,16 +7,18 @@ use arcade_game::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::dictionary::spelled;
+use crate::letters::{spelled, unaccented};
 use crate::options::{Options, Rules, Setup};
 use crate::words::places;
-use crate::{Cheat, Words, draw};
+use crate::{Cheat, Dictionary, Words, draw};
 
 /// Hangman, for the arcade.
 #[derive(Clone, Debug)]
 pub struct Hangman {
     rules: Rules,
+    /// With loose accents they have none, and `accented` has the spellings that differ.
     words: Words,
+    accented: Arc<BTreeMap<String, String>>,
     /// The word that the host would reveal now. It is chosen anew when an answer rules it out.
     in_mind: Option<String>,
     /// Whether the host is bound to that word.
@@ -57,6 +60,7 @@ pub enum News {
     Reveal {
         word: String,
     },
+    Levels,
 }
 
 /// A guess, and what it did to the words.
@@ -85,11 +89,14 @@ pub struct View {
     pub revealed: bool,
     /// How the host dodged. It is empty until the match is over.
     pub trail: Vec<Step>,
+    /// The letters that were found, as they were guessed.
+    #[serde(skip)]
+    pub found: String,
 }
 
 impl View {
     pub fn has_tried(&self, letter: char) -> bool {
-        self.pattern.contains(letter) || self.wrong.contains(&letter.to_string())
+        self.found.contains(letter) || self.wrong.contains(&letter.to_string())
     }
 }
 
@@ -102,7 +109,13 @@ impl Game for Hangman {
     .solo()
     .with_emblem("M6 43h22M13 43V5h19v7M13 13l8-8M28 16a4 4 0 1 0 8 0 4 4 0 1 0-8 0zM32 20v10M27 27l5-4 5 4M28 37l4-7 4 7")
     .with_hints()
-    .suggesting(&[("Against an honest host", "--cheat none")]);
+    .keeping_case()
+    .preferring("--level fair --length any")
+    .suggesting(&[
+        ("Easy: more misses", "--level easy --length any"),
+        ("Evil: fewer misses, and twice the points", "--level evil --length any"),
+        ("Against an honest host", "--cheat none --length any"),
+    ]);
 
     type Options = Options;
     type Setup = Setup;
@@ -115,11 +128,18 @@ impl Game for Hangman {
     }
 
     fn new(setup: &Setup) -> Result<Self, Refusal> {
-        let words = Words::new(setup.words.split(' '))?;
+        let mut words = Words::new(setup.words.split(' '))?;
+        let mut accented = BTreeMap::new();
+        if setup.rules.loose_accents {
+            accented.extend(words.iter().map(|word| (unaccented(&word), word)));
+            words = Words::new(accented.keys().map(String::as_str))?;
+            accented.retain(|plain, word| plain != word);
+        }
         Ok(Self {
             rules: setup.rules.checked()?,
             pattern: vec![None; words.length()],
             words,
+            accented: accented.into(),
             in_mind: None,
             fixed: false,
             trail: Vec::new(),
@@ -128,9 +148,12 @@ impl Game for Hangman {
     }
 
     fn decide(&self, _: Seat, line: &str, rng: &mut Rng) -> Result<Vec<Event>, Refusal> {
-        let guess = spelled(line).ok_or_else(|| {
+        let mut guess = spelled(line, self.words.letter_id('ı').is_some()).ok_or_else(|| {
             Refusal::invalid(format_args!("{} is not a letter or a word.", quoted(line)))
         })?;
+        if self.rules.loose_accents {
+            guess = unaccented(&guess).into();
+        }
         let mut letters = guess.chars();
         match (letters.next(), letters.count() + 1) {
             (Some(letter), 1) => self.answer_letter(letter, rng),
@@ -166,9 +189,11 @@ impl Game for Hangman {
             }
             Event::Letter(letter, places) => {
                 let kept = self.words.with_letter_at(*letter, places);
+                let kept = kept.and_then(|kept| self.alike_in_accents(kept, places));
                 self.narrow(letter.to_string(), !places.is_empty(), kept)?;
+                let spelling = self.spelling(&self.words.spell(self.words.ids[0]));
                 for &place in places {
-                    self.pattern[place] = Some(*letter);
+                    self.pattern[place] = spelling.chars().nth(place);
                 }
             }
             Event::Word(word, false) => {
@@ -181,7 +206,7 @@ impl Game for Hangman {
                     true,
                     self.words.filtered(|other| Some(other) == id),
                 )?;
-                self.pattern = word.chars().map(Some).collect();
+                self.pattern = self.spelling(word).chars().map(Some).collect();
             }
             Event::Reveal if self.in_mind.is_some() => self.revealed = true,
             _ => return Err("The host can't have that word in mind.".into()),
@@ -206,7 +231,7 @@ impl Game for Hangman {
             Event::Letter(letter, _) => guess(Some(*letter), None),
             Event::Word(word, _) => guess(None, Some(word.clone())),
             Event::Reveal => News::Reveal {
-                word: self.in_mind.clone().unwrap_or_default(),
+                word: self.spelling(self.in_mind.as_deref().unwrap_or_default()),
             },
             _ if self.trail.is_empty() && self.rules.own_dictionary && self.is_opening(event) => {
                 News::Dictionary {
@@ -216,8 +241,17 @@ impl Game for Hangman {
             }
             Event::Think(_) | Event::Fix(_) => return Vec::new(),
         };
-        let text = draw::sentence(&news, self.trail.last(), self.rules);
-        vec![(news, text)]
+        let could_be_easier = matches!(event, Event::Reveal)
+            && self.outcome() == Some(Outcome::Lost)
+            && self.rules.level.is_none();
+        let told = [news]
+            .into_iter()
+            .chain(could_be_easier.then_some(News::Levels));
+        told.map(|news| {
+            let text = draw::sentence(&news, self.trail.last(), self.rules);
+            (news, text)
+        })
+        .collect()
     }
 
     fn view(&self, viewer: &Viewer) -> View {
@@ -235,7 +269,17 @@ impl Game for Hangman {
             alphabet: self.alphabet(),
             wrong: wrong.collect(),
             words_left: self.rules.show_count.then(|| self.words.count()),
-            word: self.in_mind.clone().filter(|_| shows_word),
+            word: self
+                .in_mind
+                .as_ref()
+                .filter(|_| shows_word)
+                .map(|word| self.spelling(word)),
+            found: self
+                .trail
+                .iter()
+                .filter(|step| step.hit)
+                .map(|step| &*step.guess)
+                .collect(),
             revealed: self.revealed,
             trail: if viewer.hindsight() {
                 self.trail.clone()
@@ -251,7 +295,7 @@ impl Game for Hangman {
 
     fn points(&self, _: Seat, verdict: Option<Verdict>) -> u64 {
         if verdict == Some(Verdict::Won) {
-            self.rules.prize()
+            self.rules.prize(self.words.length())
         } else {
             0
         }
@@ -263,13 +307,22 @@ impl Game for Hangman {
             .chars()
             .filter(|&it| view.has_tried(it))
             .collect();
+        // The player knows the built-in list, and not which part of it the host knows.
+        let mut known = setup.words.clone();
+        if setup.rules.level.is_some() && !setup.rules.own_dictionary {
+            let whole = Dictionary::english().of_length(view.pattern.len()).ok()?;
+            known = whole.iter().collect::<Vec<_>>().join(" ");
+        }
+        let mut pattern = view.pattern.clone();
+        if setup.rules.loose_accents {
+            (known, pattern) = (unaccented(&known), unaccented(&pattern));
+        }
         let agrees = |word: &&str| {
             let fits =
                 |(letter, shown)| letter == shown || shown == '_' && !tried.contains(&letter);
-            word.chars().zip(view.pattern.chars()).all(fits)
-                && !view.wrong.iter().any(|it| it == word)
+            word.chars().zip(pattern.chars()).all(fits) && !view.wrong.iter().any(|it| it == word)
         };
-        let words = Words::new(setup.words.split(' ').filter(agrees)).ok()?;
+        let words = Words::new(known.split(' ').filter(agrees)).ok()?;
         let (letter, count) = words.commonest_letter(|letter| view.has_tried(letter))?;
         let reason = match words.count() {
             1 => format!("{letter} is in the only word left."),
@@ -290,7 +343,7 @@ impl Game for Hangman {
             "Guess a letter, or the whole word. You lose at {}. A wrong word is a miss, and a \
              repeated guess costs nothing.\n{host}\nA win pays {}.",
             counted(self.rules.guesses, "miss"),
-            self.rules.prize()
+            self.rules.prize(self.words.length())
         )
     }
 
@@ -353,6 +406,30 @@ impl Hangman {
         });
         self.words = kept;
         Ok(())
+    }
+
+    fn spelling(&self, word: &str) -> String {
+        self.accented
+            .get(word)
+            .map_or(word, String::as_str)
+            .to_owned()
+    }
+
+    /// A letter shows with its accents, so only the words that agree on those stay.
+    fn alike_in_accents(&self, words: Words, places: &[usize]) -> Option<Words> {
+        if self.accented.is_empty() {
+            return Some(words);
+        }
+        let shown = |word: &str| {
+            let letters = self.spelling(word).chars().collect::<Vec<_>>();
+            places
+                .iter()
+                .map(|&place| letters[place])
+                .collect::<String>()
+        };
+        let in_mind = self.in_mind.clone().filter(|word| words.contains(word));
+        let wanted = shown(&in_mind.or_else(|| words.iter().next())?);
+        words.filtered(|id| shown(&words.spell(id)) == wanted)
     }
 
     /// A `Fix` before the first answer is the hinky host's, unless the host is honest.

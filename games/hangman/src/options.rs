@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use arcade_game::{Question, Refusal, Table};
 use serde::{Deserialize, Serialize};
 
+use crate::level::Level;
 use crate::{Cheat, Dictionary};
 
 const USUAL_GUESSES: usize = 10;
@@ -12,18 +13,24 @@ pub const MOST_GUESSES: usize = 26;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The word's length: 3 to 12 with the built-in list
+    /// Sets the misses for each length, and which words the host knows [default: none]
+    #[arg(long, value_enum)]
+    level: Option<Level>,
+    /// The word's length: any, or 3 to 12 with the built-in list [default: it asks]
+    #[arg(long, value_name = "N", value_parser = length)]
+    length: Option<Length>,
+    /// How many misses lose the match, 1 to 26 [default: the level's, or 10]
     #[arg(long, value_name = "N")]
-    length: Option<usize>,
-    /// How many misses lose the match, 1 to 26
-    #[arg(long, value_name = "N", default_value_t = USUAL_GUESSES)]
-    guesses: usize,
-    /// How the host cheats
-    #[arg(long, value_enum, default_value_t = Cheat::Lookahead)]
-    cheat: Cheat,
-    /// A file of words to use in place of the built-in list
+    guesses: Option<usize>,
+    /// How the host cheats [default: greedy at a level, or lookahead]
+    #[arg(long, value_enum)]
+    cheat: Option<Cheat>,
+    /// A file of words to use in place of the built-in list [default: none]
     #[arg(long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
+    /// A letter also finds its accented forms
+    #[arg(long)]
+    loose_accents: bool,
     /// Show how many words remain
     #[arg(long)]
     show_count: bool,
@@ -32,10 +39,23 @@ pub struct Options {
     show_word: bool,
 }
 
+#[derive(Clone, Copy)]
+enum Length {
+    Any,
+    Of(usize),
+}
+
+fn length(text: &str) -> Result<Length, std::num::ParseIntError> {
+    match text.eq_ignore_ascii_case("any") {
+        true => Ok(Length::Any),
+        false => text.parse().map(Length::Of),
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub rules: Rules,
-    /// Every word of the chosen length, with spaces between, so that a save outlives the file.
+    /// Every word that the host knows, with spaces between, so that a save outlives the file.
     pub words: String,
 }
 
@@ -48,6 +68,10 @@ pub struct Rules {
     pub own_dictionary: bool,
     /// How many entries of the file weren't words.
     pub skipped: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub loose_accents: bool,
 }
 
 impl Rules {
@@ -56,11 +80,16 @@ impl Rules {
         Ok(self)
     }
 
-    pub fn prize(self) -> u64 {
-        match self.cheat {
-            _ if self.own_dictionary || self.guesses > USUAL_GUESSES => 100,
-            Cheat::None => 200,
-            _ => 500,
+    pub fn prize(self, length: usize) -> u64 {
+        let usual = self
+            .level
+            .map_or(USUAL_GUESSES, |level| level.misses(length));
+        match (self.level, self.cheat) {
+            _ if self.own_dictionary || self.guesses > usual => 100,
+            (Some(_), Cheat::None | Cheat::Hinky) => 100,
+            (Some(level), _) => level.prize(),
+            (None, Cheat::None) => 200,
+            (None, _) => 500,
         }
     }
 }
@@ -68,28 +97,44 @@ impl Rules {
 impl Options {
     pub fn resolve(self, table: &Table) -> Result<Setup, Refusal> {
         let dictionary = match &self.dictionary {
-            Some(path) => Dictionary::parse(&table.read(path)?),
+            Some(path) => Dictionary::read(&table.read(path)?)?,
             None => Dictionary::english(),
         };
         let rules = Rules {
-            guesses: self.guesses,
-            cheat: self.cheat,
+            guesses: self.guesses.unwrap_or(USUAL_GUESSES),
+            cheat: self.cheat.unwrap_or(if self.level.is_some() {
+                Cheat::Greedy
+            } else {
+                Cheat::Lookahead
+            }),
+            level: self.level,
+            loose_accents: self.loose_accents,
             show_count: self.show_count,
             show_word: self.show_word,
             own_dictionary: self.dictionary.is_some(),
             skipped: dictionary.skipped(),
         };
-        let rules = rules.checked()?;
+        let mut rules = rules.checked()?;
         let lengths = dictionary.lengths();
         if lengths.is_empty() {
             let skipped = format!("Entries skipped for other characters: {}.", rules.skipped);
             return Err(format!("The dictionary has no word made of letters. {skipped}").into());
         }
-        let Some(length) = self.length else {
-            let prompt = format!("How many letters: {}?", dictionary.span());
-            return Err(Question::new("length", prompt).offering(lengths).into());
+        let mut rng = table.rng();
+        let length = match self.length {
+            Some(Length::Of(length)) => length,
+            Some(Length::Any) => dictionary.any_length(&mut rng),
+            None => {
+                let prompt = format!("How many letters: {}?", dictionary.span());
+                return Err(Question::new("length", prompt).offering(lengths).into());
+            }
         };
-        let words: Vec<String> = dictionary.of_length(length)?.iter().collect();
+        let mut words: Vec<String> = dictionary.of_length(length)?.iter().collect();
+        if let Some(level) = self.level {
+            rules.guesses = self.guesses.unwrap_or(level.misses(length));
+            rng.shuffle(&mut words);
+            words.truncate(level.words_known(length));
+        }
         Ok(Setup {
             rules,
             words: words.join(" "),

@@ -76,7 +76,7 @@ impl Words {
         let length = words.first().map_or(0, |word| word.chars().count());
         let fits = |word: &&str| {
             word.chars().count() == length
-                && crate::dictionary::spelled(word).as_deref() == Some(word)
+                && crate::letters::spelled(word, false).as_deref() == Some(word)
         };
         if length == 0 || !words.iter().all(fits) {
             return Err("The words must be of one length, in small letters.".into());

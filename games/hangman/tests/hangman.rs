@@ -13,6 +13,7 @@ fn conforms() {
         .seeds(3);
     test.flags("--length 3 --cheat hinky --guesses 26 --show-word")
         .flags("--length 3 --cheat greedy --show-count")
+        .flags("--length any --level fair --loose-accents")
         .run();
 }
 
@@ -187,4 +188,130 @@ fn a_hint_counts_the_words_that_the_player_could_count() {
             .contains(&format!("of the {} words left", field(&game, "words_left")))
     );
     assert!(game.is_practice());
+}
+
+fn words_of(text: &str) -> Result<(String, usize), String> {
+    let dictionary = Dictionary::read(text).map_err(|refusal| refusal.to_string())?;
+    let words = dictionary.lengths().into_iter().flat_map(|length| {
+        dictionary
+            .of_length(length)
+            .unwrap()
+            .iter()
+            .collect::<Vec<_>>()
+    });
+    Ok((words.collect::<Vec<_>>().join(" "), dictionary.skipped()))
+}
+
+#[test]
+fn a_list_gives_the_same_words_however_it_is_kept() {
+    for (text, skipped) in [
+        ("lemon melon\ngrape", 0),
+        ("Lemon; MELON, grape", 0),
+        ("3\nlemon/SM\nmelon po:noun\ngrape/12,7\tst:grape\n", 0),
+        ("lemon/S\nmelon/S\ngrape", 0),
+        ("entry,count\nlemon,120\nmelon,80\ngrape,3", 0),
+        (
+            "sep=;\nMeine Liste;;\nRang;Wort;Anteil\n;;\n1;\"lemon\";0,5\n2;melon;1.200\n3;grape;7%\n4;\"ice, cream\";1",
+            1,
+        ),
+        ("word frequency\nlemon 1,200\nmelon 80\ngrape 3", 0),
+        ("    120 lemon\n     80 melon\n      3 grape", 0),
+        ("1. lemon\n2. melon\n3. grape\n4. ice cream", 1),
+        (
+            "hint\tword\nsour\tlemon\nbig and round\tmelon\nsmall\tgrape",
+            0,
+        ),
+        ("Word\r\nlemon\r\n\r\nmelon\r\ngrape", 0),
+        (r#"["lemon","melon","grape"]"#, 0),
+        (
+            r#"{"title":"Fruit","words":["lemon","melon","grape","ice cream"]}"#,
+            1,
+        ),
+        (
+            r#"[{"word":"lemon","hint":"sour"},{"word":"melon"},{"word":"grape"}]"#,
+            0,
+        ),
+        (r#"{"lemon":3,"melon":2,"grape":1}"#, 0),
+        ("['lemon', 'melon', 'grape',]", 0),
+        (
+            "# fruit, first draft\nlemon  # sour\n// later\nmelon\ngrape",
+            0,
+        ),
+        (
+            "My favourite kinds of fresh fruit\n- lemon\n- melon\n- grape",
+            1,
+        ),
+        ("lemon\nice cream\nmelon\ngrape", 1),
+        ("lemon, ice cream, melon, grape", 1),
+    ] {
+        assert_eq!(
+            words_of(text),
+            Ok(("grape lemon melon".to_owned(), skipped)),
+            "{text}"
+        );
+    }
+    for (text, cause) in [
+        ("lemon,noun,3\nsour,adjective,2", "several columns"),
+        ("ice cream\nlemon\nhot dog\nbig red apple", "may be phrases"),
+        (r#"{"easy":["cat"],"hard":["lynx"]}"#, "JSON"),
+    ] {
+        assert!(words_of(text).unwrap_err().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn letters_follow_their_languages_rules() {
+    for (list, flag, guess, pattern) in [
+        ("IŞIK\nİz", "", "I", "ı_ı_"),
+        ("KİLİ\nız", "", "İ", "_i_i"),
+        ("IRIS", "", "I", "i_i_"),
+        ("ΣΟΦΣ", "", "ς", "σ__σ"),
+        ("fuße", "", "ẞ", "__ß_"),
+        ("étée", "", "e", "___e"),
+        ("étèe", "--loose-accents", "E", "é_èe"),
+        ("łódź", "--loose-accents", "ż", "___ź"),
+    ] {
+        let table = Table::new(vec![Player::person("Ada")], Venue::Local)
+            .reading_with(|path| Ok(path.display().to_string()));
+        let dictionary = format!("--dictionary={list}");
+        let flags = [&dictionary, "--length=4", flag]
+            .into_iter()
+            .filter(|flag| !flag.is_empty());
+        let terms = Terms::new("id".into(), 1, flags.map(str::to_owned).collect());
+        let mut game = Cabinet::of::<Hangman>().start(&table, terms).unwrap();
+        game.play(Seat::First, guess).unwrap();
+        assert_eq!(field(&game, "pattern"), pattern);
+    }
+}
+
+#[test]
+fn a_level_sets_the_misses_unless_they_are_given_and_the_same_guesses_meet_other_words() {
+    let misses = |flags| field(&start(flags, 1), "guesses");
+    assert_eq!(
+        [
+            "--length=12 --level=easy",
+            "--length=12 --level=fair",
+            "--length=12 --level=fair --guesses=9",
+            "--length=12"
+        ]
+        .map(misses),
+        ["8", "4", "9", "10"]
+    );
+    let end = |flags, seed| {
+        let mut game = start(flags, seed);
+        for letter in "etaoinshrdlcumwfgypbvkjxqz".chars() {
+            game.play(Seat::First, &letter.to_string()).ok();
+        }
+        let news = game.take_news().take(Some(Seat::First));
+        (
+            field(&game, "word"),
+            news.iter().any(|notice| notice.kind == "levels"),
+        )
+    };
+    let ends: BTreeMap<String, bool> = (0..20)
+        .map(|seed| end("--length=any --level=evil", seed))
+        .collect();
+    assert!(ends.len() > 17 && ends.values().all(|mentions_levels| !mentions_levels));
+    assert!(ends.keys().map(String::len).max() > ends.keys().map(String::len).min());
+    assert!(end("--length=4 --guesses=2 --cheat=greedy", 1).1);
 }

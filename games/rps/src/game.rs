@@ -33,10 +33,10 @@ pub struct Rps {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The options: an odd, comma-separated list, or lizard-spock
+    /// The options: an odd, comma-separated list, or lizard-spock [default: classic]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     options: Option<String>,
-    /// End the match after this many rounds
+    /// End the match after this many rounds [default: no end, or 9 online]
     #[arg(long, value_name = "N")]
     rounds: Option<u64>,
     /// The computer always answers with a winning option

@@ -6,10 +6,12 @@ use arcade_game::{Bot, Hint, Rng, Seat, Viewer};
 
 use crate::game::{Bonus, View};
 use crate::matrix::{Matrix, Mix, dot};
-use crate::{Duel, Move, Throw, Xtreme};
+use crate::{Duel, Hand, Move, Throw, Xtreme};
 
 /// Two fresh hands hold this many moves. With no more in play, even 1,000 turns are solved whole.
 const FRESH_MOVES: u64 = 6;
+/// With a bonus each turn, so many turns are solved whole, whatever the hands.
+const BONUS_TURNS: u32 = 5;
 /// Otherwise the search goes a turn deeper until it has met this many positions.
 const ENOUGH_POSITIONS: usize = 1200;
 
@@ -44,13 +46,18 @@ impl Duel {
     /// How often `seat` should make each of [`Throw::ALL`] to win the match.
     ///
     /// Among the equilibria it is the one that scores best against random throws. It is exact for
-    /// fresh hands without `turn_bonus`, and otherwise looks as far ahead as a fixed effort allows.
+    /// fresh hands without `turn_bonus`, and for the last five turns with it. Otherwise it looks as
+    /// far ahead as a fixed effort allows.
     pub fn best_play(&self, seat: Seat, turn_bonus: bool) -> [f64; 4] {
         let moves = self
             .hands
             .iter()
             .flat_map(|hand| Move::ALL.map(|kind| u64::from(hand.count(kind))));
-        let is_small = !turn_bonus && moves.sum::<u64>() <= FRESH_MOVES;
+        let is_small = if turn_bonus {
+            self.turns_left <= BONUS_TURNS
+        } else {
+            moves.sum::<u64>() <= FRESH_MOVES
+        };
         let mut solver = Solver {
             seat,
             turn_bonus,
@@ -99,9 +106,15 @@ impl Solver {
         let both = duel.wins[0].min(duel.wins[1]);
         duel.wins = duel.wins.map(|wins| wins - both);
         duel.ties = 0;
+        // So many of a move outlast the search. With bonuses they also keep a hand from emptying.
+        let plenty = if self.turn_bonus && depth == duel.turns_left {
+            depth.max(2)
+        } else {
+            depth + 2
+        };
         for hand in &mut duel.hands {
             for kind in Move::ALL {
-                *hand.count_mut(kind) = hand.count(kind).min(depth + 2);
+                *hand.count_mut(kind) = hand.count(kind).min(plenty);
             }
         }
         if let Some(&known) = self.known.get(&(duel, depth)) {
@@ -151,7 +164,7 @@ impl Solver {
             for seat in Seat::BOTH {
                 dealt.give(seat, bonuses[seat]);
             }
-            let worth = self.solve(dealt, depth);
+            let worth = self.solve(turned(dealt), depth);
             sums = (sums.0 + worth.against_best, sums.1 + worth.against_random);
         }
         (sums.0 / 9.0, sums.1 / 9.0)
@@ -173,5 +186,55 @@ impl Solver {
         };
         let lead = strength(self.seat) - strength(self.seat.other());
         lead / (lead * lead + f64::from(duel.turns_left)).sqrt()
+    }
+}
+
+/// Turning rock into paper, paper into scissors and scissors into rock leaves a position's worth as
+/// it is, so one of the three stands for them all.
+fn turned(duel: Duel) -> Duel {
+    let turn = |duel: Duel| Duel {
+        hands: duel.hands.map(|hand| Hand {
+            rock: hand.scissors,
+            paper: hand.rock,
+            scissors: hand.paper,
+        }),
+        ..duel
+    };
+    let counts = |duel: &Duel| {
+        duel.hands
+            .map(|hand| (hand.rock, hand.paper, hand.scissors))
+    };
+    [duel, turn(duel), turn(turn(duel))]
+        .into_iter()
+        .max_by_key(counts)
+        .unwrap_or(duel)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn under_the_full_rules_it_risks_nothing_and_gains_what_is_safe_to_gain() {
+        let mut solver = Solver {
+            seat: Seat::First,
+            turn_bonus: true,
+            known: HashMap::new(),
+        };
+        let (mut against_best, mut against_random) = (0.0, 0.0);
+        for bonuses in Move::ALL
+            .map(|first| Move::ALL.map(|second| [first, second]))
+            .concat()
+        {
+            let mut duel = Duel::new([Hand::FRESH; 2], [true; 2], 5);
+            for seat in Seat::BOTH {
+                duel.give(seat, bonuses[seat]);
+            }
+            let worth = solver.solve(duel, 5);
+            against_best += worth.against_best / 9.0;
+            against_random += worth.against_random / 9.0;
+        }
+        assert!(against_best.abs() < 1e-9, "{against_best}");
+        assert_eq!(format!("{against_random:.3}"), "0.191");
     }
 }

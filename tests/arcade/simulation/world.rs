@@ -298,7 +298,7 @@ impl World {
         while !self.jobs.is_empty() && self.rng.chance(diligence) {
             let job = self.jobs.swap_remove(self.rng.below(self.jobs.len()));
             let done = self.run(job);
-            self.feed(Input::Done(done));
+            self.feed(Input::Done(done.into()));
         }
     }
 

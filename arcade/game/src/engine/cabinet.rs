@@ -147,7 +147,9 @@ impl Cabinet {
     /// Starts a match.
     pub fn start(&self, table: &Table, terms: Terms) -> Result<Match, Refusal> {
         self.check_seats(&table.players)?;
-        let setup = self.prepare(&terms.flags, table)?;
+        let mut seeded = table.clone();
+        seeded.seed = terms.seed;
+        let setup = self.prepare(&terms.flags, &seeded)?;
         let blank = (self.open)(&setup, &table.players)?;
         let rng = |purpose| stream(terms.seed, purpose, Seat::First, 0);
         let (mut decision, mut chance) = (rng(Purpose::Decision), rng(Purpose::Chance));

@@ -39,6 +39,9 @@ pub struct Field {
     pub values: Vec<(String, String)>,
     /// The value that it has when it isn't given.
     pub default: Option<String>,
+    /// The default in words, where it depends on other flags. It is from a `[default: …]` at the end
+    /// of the help.
+    pub usual: Option<String>,
 }
 
 /// What a flag takes.
@@ -107,9 +110,14 @@ fn field(arg: &Arg) -> Option<Field> {
         ValueHint::AnyPath | ValueHint::FilePath | ValueHint::DirPath => FieldKind::File,
         _ => FieldKind::Text,
     };
+    let help = text(arg.get_help()).unwrap_or_default();
+    let parts = help
+        .strip_suffix(']')
+        .and_then(|help| help.rsplit_once(" [default: "));
     Some(Field {
         flag: arg.get_long()?.to_owned(),
-        help: text(arg.get_help()).unwrap_or_default(),
+        help: parts.map_or(&*help, |(help, _)| help).to_owned(),
+        usual: parts.map(|(_, usual)| usual.to_owned()),
         kind,
         values,
         default: arg

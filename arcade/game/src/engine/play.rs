@@ -269,8 +269,13 @@ impl Match {
     }
 
     fn make_move(&mut self, seat: Seat, line: &str) -> Result<(), Refusal> {
-        let line = line.trim().to_lowercase();
-        let events = self.propose(seat, Cause::Line(seat, &line))?;
+        let (typed, line) = (line.trim(), line.trim().to_lowercase());
+        let read = if self.cabinet.info().keeps_case {
+            typed
+        } else {
+            &line
+        };
+        let events = self.propose(seat, Cause::Line(seat, read))?;
         self.timeline.push(Move {
             seat,
             line,

@@ -5,14 +5,15 @@ use std::fmt;
 use std::io::ErrorKind;
 
 use anyhow::Result;
+use arcade_game::screen::Tone;
 use arcade_game::text::printable;
+use dialoguer::Select;
 use dialoguer::console::{Style, Term, pad_str, truncate_str};
 use dialoguer::theme::Theme;
-use dialoguer::{Input, Select};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{Page, Prompter};
-use crate::terminal::{self, INTERRUPTED};
+use crate::terminal::{self, Colours, INTERRUPTED};
 use crate::tui;
 
 /// dialoguer needs three rows, and a title needs another.
@@ -31,7 +32,9 @@ impl Prompter for Dialogs {
         let mut selected = page.selected;
         loop {
             let (term, look) = (Term::buffered_stdout(), Look::of(page));
-            let rows_left = print_heading(&term, page, true)?;
+            let rows_left = print_heading(&term, page)?
+                .saturating_sub(look.help_rows)
+                .max(3);
             // dialoguer measures an item in bytes, so it gets numbers and the theme has the text.
             let select = Select::with_theme(&look)
                 .items(0..page.items.len())
@@ -50,16 +53,18 @@ impl Prompter for Dialogs {
     }
 
     fn ask(&self, page: &Page, prompt: &str) -> Result<Option<String>> {
-        let term = Term::stdout();
-        print_heading(&term, page, false)?;
-        term.write_line("")?;
-        term.show_cursor()?;
-        let look = Look::of(page);
-        let input = Input::with_theme(&look)
-            .with_prompt(prompt)
-            .allow_empty(true)
-            .report(false);
-        unless_interrupted(input.interact_text_on(&term)).map(Some)
+        let mut above = vec![
+            (Tone::Mine, printable(&page.title)),
+            (Tone::Plain, String::new()),
+        ];
+        above.extend(
+            page.complaint
+                .iter()
+                .map(|complaint| (Tone::Bad, printable(complaint))),
+        );
+        above.extend(page.notes.iter().map(|note| (Tone::Plain, printable(note))));
+        // dialoguer's own input has no line keys, and erases half of a wide character.
+        tui::ask(&above, prompt).map(Some)
     }
 }
 
@@ -72,12 +77,11 @@ fn unless_interrupted<T>(result: dialoguer::Result<T>) -> Result<T> {
     }
 }
 
-fn colour(code: u8) -> Style {
+fn colour((index, _): (u8, u32)) -> Style {
     let style = Style::new().force_styling(true);
-    if terminal::has_colour() {
-        style.color256(code)
-    } else {
-        style
+    match terminal::colours() {
+        Colours::None => style,
+        _ => style.color256(index),
     }
 }
 
@@ -87,7 +91,7 @@ fn margin(columns: usize) -> String {
 }
 
 /// Clears the screen, prints all that stands above the list, and gives the rows that are left.
-fn print_heading(term: &Term, page: &Page, has_keys: bool) -> Result<usize> {
+fn print_heading(term: &Term, page: &Page) -> Result<usize> {
     tui::wait_for_room(LEAST_COLUMNS, LEAST_ROWS)?;
     let (rows, columns) = term.size();
     let (rows, columns) = (
@@ -100,11 +104,7 @@ fn print_heading(term: &Term, page: &Page, has_keys: bool) -> Result<usize> {
 
     let mut lines: Vec<(String, Style)> = blank().into_iter().collect();
     if page.title.is_empty() && is_roomy {
-        lines.extend(
-            SIGN.map(str::to_owned)
-                .into_iter()
-                .zip([45, 39, 33].map(colour)),
-        );
+        lines.extend(SIGN.map(|line| (line.to_owned(), colour(tui::BLUE))));
     } else {
         let title = if page.title.is_empty() {
             "ARCADE"
@@ -122,7 +122,14 @@ fn print_heading(term: &Term, page: &Page, has_keys: bool) -> Result<usize> {
     lines.extend(
         page.notes
             .iter()
-            .map(|note| (printable(note), Style::new())),
+            .flat_map(|note| {
+                if page.is_table {
+                    vec![printable(note)]
+                } else {
+                    tui::wrap(&printable(note), width)
+                }
+            })
+            .map(|line| (line, Style::new())),
     );
     lines.truncate(rows - 4);
 
@@ -133,17 +140,15 @@ fn print_heading(term: &Term, page: &Page, has_keys: bool) -> Result<usize> {
             style.apply_to(truncate_str(text, width, "…"))
         )
     };
-    if has_keys {
-        term.move_cursor_to(0, rows - 1)?;
-        let escape = if page.title.is_empty() {
-            "quit"
-        } else {
-            "back"
-        };
-        let keys = format!("Up/Down move   Enter choose   Esc {escape}");
-        term.write_str(&print(&keys, &colour(tui::GREY)))?;
-        term.move_cursor_to(0, 0)?;
-    }
+    term.move_cursor_to(0, rows - 1)?;
+    let escape = if page.title.is_empty() {
+        "quit"
+    } else {
+        "back"
+    };
+    let keys = format!("Up/Down move   Enter choose   Esc {escape}");
+    term.write_str(&print(&keys, &colour(tui::GREY)))?;
+    term.move_cursor_to(0, 0)?;
     for (text, style) in &lines {
         term.write_line(&print(text, style))?;
     }
@@ -156,15 +161,57 @@ struct Look<'a> {
     size: (u16, u16),
     /// The active item, once the window's size has changed and the page has to be drawn anew.
     resized_at: Cell<Option<usize>>,
+    /// The width of the labels that have remarks.
+    column: usize,
+    /// Those at the bottom, where a remark that is cut in its row stands whole.
+    help_rows: usize,
 }
 
 impl<'a> Look<'a> {
     fn of(page: &'a Page) -> Self {
-        Self {
+        let remarked = page.items.iter().filter(|(_, remark)| !remark.is_empty());
+        let mut look = Self {
             page,
             size: Term::stdout().size(),
             resized_at: Cell::new(None),
+            column: remarked.map(|(label, _)| label.width()).max().unwrap_or(0),
+            help_rows: 0,
+        };
+        let rows = page
+            .items
+            .iter()
+            .map(|(_, remark)| look.help(remark).len())
+            .max();
+        look.help_rows = rows
+            .unwrap_or(0)
+            .min(usize::from(look.size.0).saturating_sub(LEAST_ROWS + 2));
+        look
+    }
+
+    /// The columns for a label and its remark.
+    fn room(&self) -> usize {
+        let columns = usize::from(self.size.1);
+        columns.saturating_sub(margin(columns).len() + 5)
+    }
+
+    fn help(&self, remark: &str) -> Vec<String> {
+        match self.column + 1 + remark.width() > self.room() && !remark.is_empty() {
+            true => tui::wrap(remark, self.room().clamp(1, 76)),
+            false => Vec::new(),
         }
+    }
+
+    /// dialoguer counts line ends, so this moves the cursor there and back without any.
+    fn write_help(&self, f: &mut dyn fmt::Write, remark: &str) -> fmt::Result {
+        let (mut lines, margin) = (self.help(remark).into_iter(), margin(self.size.1.into()));
+        for above_keys in (1..=self.help_rows).rev() {
+            let (row, line) = (
+                usize::from(self.size.0) - above_keys,
+                lines.next().unwrap_or_default(),
+            );
+            write!(f, "\x1b7\x1b[{row};1H\x1b[2K{margin} {line}\x1b8")?;
+        }
+        Ok(())
     }
 }
 
@@ -189,11 +236,10 @@ impl Theme for Look<'_> {
         let Some((label, remark)) = number.parse().ok().and_then(|it: usize| items.get(it)) else {
             return Ok(());
         };
-        let columns = usize::from(Term::stdout().size().1);
-        let margin = margin(columns);
-        let room = columns.saturating_sub(margin.len() + 5);
-        let remarked = items.iter().filter(|(_, remark)| !remark.is_empty());
-        let column = remarked.map(|(label, _)| label.width()).max().unwrap_or(0);
+        if active {
+            self.write_help(f, remark)?;
+        }
+        let (margin, room, column) = (margin(self.size.1.into()), self.room(), self.column);
         let label = pad_str(
             label,
             column.max(label.width()).min(room),
@@ -203,8 +249,8 @@ impl Theme for Look<'_> {
         let remark = format!(" {remark}");
         let remark = colour(tui::GREY).apply_to(truncate_str(
             &remark,
-            room.saturating_sub(label.width()),
-            "",
+            room.saturating_sub(label.width()).max(1),
+            "…",
         ));
         match active {
             true => write!(
@@ -217,19 +263,5 @@ impl Theme for Look<'_> {
             ),
             false => write!(f, "{margin}   {label} {remark}"),
         }
-    }
-
-    fn format_input_prompt(
-        &self,
-        f: &mut dyn fmt::Write,
-        prompt: &str,
-        _: Option<&str>,
-    ) -> fmt::Result {
-        let margin = margin(Term::stdout().size().1.into());
-        write!(
-            f,
-            "{margin} {}: ",
-            colour(tui::BLUE).bold().apply_to(prompt)
-        )
     }
 }

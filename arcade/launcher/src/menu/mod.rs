@@ -37,6 +37,7 @@ enum Entry {
     Join,
     Ratings,
     ChangePlayer,
+    ScreenReader,
     Quit,
 }
 
@@ -44,7 +45,7 @@ enum Entry {
 pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
     let mut complaint = context.store.check()?.map(|warning| warning.to_string());
     let is_full_screen = context.front_end == FrontEnd::FullScreen;
-    let _screen = is_full_screen.then(FullScreen::enter).transpose()?;
+    let screen = is_full_screen.then(FullScreen::enter).transpose()?;
     let prompter: &dyn Prompter = if is_full_screen {
         &dialogs::Dialogs
     } else {
@@ -81,6 +82,21 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
             Entry::Join => online::join(&mut menu),
             Entry::Ratings => show_ratings(&menu),
             Entry::ChangePlayer => menu.change_player().map(drop),
+            Entry::ScreenReader => {
+                let is_on = context.front_end != FrontEnd::Spoken;
+                context.store.set_screen_reader(is_on)?;
+                drop(screen);
+                let (cabinets, store) = (context.cabinets, context.store.clone());
+                let front_end = FrontEnd::for_text(is_on, false);
+                return run(
+                    &Context {
+                        cabinets,
+                        store,
+                        front_end,
+                    },
+                    menu.player,
+                );
+            }
             Entry::Quit => return Ok(()),
         };
         complaint = complaint_of(done)?;
@@ -157,6 +173,26 @@ fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
     add(Entry::Ratings, "Ratings", "The leaderboard.");
     add(Entry::ChangePlayer, "Change player", "");
     add(Entry::Quit, "Quit", "");
+    // After Quit, whose number scripts know.
+    let is_spoken = menu.context.front_end == FrontEnd::Spoken;
+    add(
+        Entry::ScreenReader,
+        "Screen reader",
+        if is_spoken {
+            "On. Turn it off."
+        } else {
+            "Plain sentences, with no drawings."
+        },
+    );
+    if is_spoken {
+        // What comes and goes stands last, so that every other number stays the same.
+        let passing = entries
+            .iter()
+            .take_while(|entry| !matches!(entry, Entry::Game(_)))
+            .count();
+        entries.rotate_left(passing);
+        page.items.rotate_left(passing);
+    }
     (page, entries)
 }
 

@@ -58,6 +58,7 @@ fn host_with(menu: &Menu, name: &Name, mut config: Config) -> Result<Option<Stri
     let invitation = format!("Others on this network open {url} in a browser, or choose Join.");
     match menu.context.front_end {
         FrontEnd::FullScreen => tui::show_link("You are hosting", &invitation, &url)?,
+        FrontEnd::Spoken => say(&invitation)?,
         _ => say(&format!("{invitation}\n{}", qr_code(&url).join("\n")))?,
     }
     let mut ends = vec![
@@ -145,7 +146,7 @@ impl<'a> Visit<'a> {
     /// Offers what the server has, until one of the `ends` is picked. Going back picks the first.
     fn offer(&mut self, title: &str, ends: &[(String, String)]) -> Result<usize> {
         let (menu, cabinets) = (self.menu, self.menu.context.cabinets);
-        let (mut complaint, mut last_game) = (None, None);
+        let (mut complaint, mut last_picked) = (None, None);
         loop {
             let found = signed_in(
                 &mut self.address,
@@ -156,30 +157,30 @@ impl<'a> Visit<'a> {
             let (mut page, lists) = (Page::new(title), pages(menu, &found));
             page.notes = found.messages;
             page.notes.push("Pick a game.".to_owned());
-            for (list, wishes) in &lists {
-                page.add(&list.title, format!("{} here", wishes.len()));
-            }
             for cabinet in cabinets {
                 page.add(cabinet.info().title, cabinet.info().description);
             }
             page.items.extend_from_slice(ends);
-            page.selected = last_game.map_or(0, |game| lists.len() + game);
+            // These come and go, so they stand last and leave the other numbers as they are.
+            let first_list = page.items.len();
+            for (list, wishes) in &lists {
+                page.add(&list.title, format!("{} here", wishes.len()));
+            }
+            page.selected = last_picked.unwrap_or(if lists.is_empty() { 0 } else { first_list });
             page.complaint = complaint;
             let Some(index) = menu.prompter.pick(&page)? else {
                 return Ok(0);
             };
-            last_game = index.checked_sub(lists.len());
-            let wish = match last_game {
-                None => {
-                    let (list, wishes) = &lists[index];
+            last_picked = (index < cabinets.len()).then_some(index);
+            let wish = match (cabinets.get(index), index.checked_sub(first_list)) {
+                (Some(&cabinet), _) => ask_order(menu, cabinet)?.map(Wish::Play),
+                (None, None) => return Ok(index - cabinets.len()),
+                (None, Some(list)) => {
+                    let (list, wishes) = &lists[list];
                     menu.prompter
                         .pick(list)?
                         .and_then(|picked| wishes.get(picked).cloned())
                 }
-                Some(game) if game < cabinets.len() => {
-                    ask_order(menu, cabinets[game])?.map(Wish::Play)
-                }
-                Some(end) => return Ok(end - cabinets.len()),
             };
             complaint = complaint_of(wish.map_or(Ok(()), |wish| self.go(&wish)))?;
         }

@@ -133,13 +133,20 @@ fn edit(menu: &Menu, row: &mut Row) -> Result<()> {
             for (value, help) in &row.values {
                 page.add(value, help);
             }
+            if let Some(usual) = row
+                .default
+                .as_ref()
+                .filter(|&usual| row.values.iter().all(|(value, _)| value != usual))
+            {
+                page.add(usual, "");
+            }
             page.selected = row
                 .values
                 .iter()
                 .position(|it| it.0 == row.shown())
                 .unwrap_or(0);
             if let Some(index) = menu.prompter.pick(&page)? {
-                row.value = Some(row.values[index].0.clone());
+                row.value = row.values.get(index).map(|(value, _)| value.clone());
             }
         }
         FieldKind::Text | FieldKind::File => {
@@ -158,6 +165,7 @@ struct Row {
     help: String,
     kind: FieldKind,
     values: Vec<(String, String)>,
+    /// In words, where it depends on other flags.
     default: Option<String>,
     /// A switch that is on has an empty one.
     value: Option<String>,
@@ -170,7 +178,7 @@ impl From<Field> for Row {
             help: field.help,
             kind: field.kind,
             values: field.values,
-            default: field.default,
+            default: field.default.or(field.usual),
             value: None,
         }
     }
@@ -211,7 +219,7 @@ impl Row {
             (_, value) => value
                 .as_deref()
                 .or(self.default.as_deref())
-                .unwrap_or("default"),
+                .unwrap_or("none"),
         }
     }
 

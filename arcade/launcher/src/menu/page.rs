@@ -11,6 +11,8 @@ pub struct Page {
     pub title: String,
     /// Lines between the title and the list.
     pub notes: Vec<String>,
+    /// Whether they head the columns of a table, and so mustn't wrap.
+    pub is_table: bool,
     /// Why the last choice came to nothing.
     pub complaint: Option<String>,
     /// Each with a label and a remark.

@@ -9,37 +9,56 @@ use super::page::{Page, complaint_of};
 use super::state::Menu;
 use crate::reports;
 
+/// The player's own saves come first, so that nobody plays another's by accident.
 pub fn offer_saves(menu: &mut Menu) -> Result<()> {
-    let (mut complaint, mut selected) = (None, 0);
+    let (mut complaint, mut selected, mut shows_own) = (None, 0, true);
     loop {
-        let saves = menu.context.store.saves();
-        let tournaments = sitting::unfinished(&menu.context.store);
+        let (mut saves, mut tournaments) = (
+            menu.context.store.saves(),
+            sitting::unfinished(&menu.context.store),
+        );
+        let all = saves.len() + tournaments.len();
+        if let Some(player) = &menu.player {
+            saves.retain(|save| save.belongs_to(player) == shows_own);
+            tournaments.retain(|tournament| player.matches(&tournament.organiser) == shows_own);
+        }
         let count = saves.len() + tournaments.len();
-        let mut page = Page::new("Load");
+        let has_others = shows_own && count < all;
+        let mut page = Page::new(if shows_own {
+            "Load"
+        } else {
+            "Other players' saves"
+        });
         let table = reports::text(reports::saves(&saves, &tournaments));
         let mut lines = table.lines();
-        page.notes.push(match lines.next().filter(|_| count > 0) {
-            Some(heading) => format!("  {heading}"),
-            None => "There are no saves yet. Ctrl-S or !save makes one in a match.".to_owned(),
+        page.is_table = count > 0;
+        page.notes.push(match lines.next() {
+            Some(heading) if count > 0 => format!("  {heading}"),
+            _ => "You have no saves yet. Ctrl-S or !save makes one in a match.".to_owned(),
         });
         for line in lines {
             page.add(line, "");
         }
+        if has_others {
+            page.add(format!("Other players' saves ({})", all - count), "");
+        }
         page.add("Back", "");
-        page.complaint = complaint;
-        page.selected = selected.min(count);
-        let picked = menu.prompter.pick(&page)?;
-        let Some(index) = picked.filter(|&index| index < count) else {
-            return Ok(());
+        (page.complaint, page.selected) = (complaint.take(), selected.min(count));
+        selected = match menu.prompter.pick(&page)? {
+            Some(index) if index < count => index,
+            picked if shows_own && (!has_others || picked != Some(count)) => return Ok(()),
+            _ => {
+                (shows_own, selected) = (!shows_own, 0);
+                continue;
+            }
         };
-        selected = index;
-        if let Some(tournament) = index.checked_sub(saves.len()) {
+        if let Some(tournament) = selected.checked_sub(saves.len()) {
             return menu
                 .context
                 .continue_tournament(&tournaments[tournament].id)
                 .map(drop);
         }
-        match offer_save(menu, &saves[index]) {
+        match offer_save(menu, &saves[selected]) {
             Ok(true) => return Ok(()),
             other => complaint = complaint_of(other.map(drop))?,
         }

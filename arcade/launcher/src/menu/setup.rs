@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use arcade_game::Player;
-use arcade_game::engine::Cabinet;
+use arcade_game::engine::{Cabinet, Summary};
+use arcade_store::hosting::Storage;
 use arcade_store::{Session, Settings, fresh_terms};
 
 use super::options::{Opponents, Wish, fill_in};
@@ -83,6 +84,20 @@ fn start(menu: &mut Menu, cabinet: Cabinet, wish: &Wish) -> Result<()> {
         false => menu.player.clone().or(GUEST.parse().ok()),
     };
     let Some(first) = first else { return Ok(()) };
+    // A calculator has no result to start afresh for, so it is as it was left.
+    if !cabinet.info().rated && cabinet.form().is_empty() {
+        let is_endless = |summary: &Summary| {
+            summary.endless && !summary.over && summary.game == cabinet.info().id
+        };
+        let mut saves = Storage::new(menu.context.store.clone())
+            .saves_of(&first)
+            .into_iter();
+        if let Some(left) =
+            saves.find(|save| save.is_autosave() && save.summary.as_ref().is_ok_and(is_endless))
+        {
+            return menu.attend(menu.context.load(&left.path)?);
+        }
+    }
     let mut players = stand_ins(&cabinet, wish.versus.as_deref())?;
     players[0] = Player::person(first.as_str());
     if let Some(second) = players.get_mut(1).filter(|second| !second.is_bot()) {

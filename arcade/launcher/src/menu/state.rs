@@ -7,6 +7,9 @@ use arcade_store::{Name, Session};
 use super::page::{Page, Prompter};
 use crate::context::Context;
 use crate::link::Local;
+use crate::plain::is_interactive;
+
+const MOST_LISTED: usize = 50;
 
 pub struct Menu<'a> {
     pub context: &'a Context<'a>,
@@ -28,12 +31,31 @@ impl Menu<'_> {
     pub fn player(&mut self) -> Result<Option<Name>> {
         match self.player.clone() {
             Some(name) => Ok(Some(self.context.ratings().spelling(&name))),
-            None => self.change_player(),
+            None => self.play_as(self.ask_name("Enter your name", &[])?),
         }
     }
 
     pub fn change_player(&mut self) -> Result<Option<Name>> {
-        let name = self.ask_name("Enter your name", &[])?;
+        let (ratings, mut page) = (self.context.ratings(), Page::new("Who is playing?"));
+        let known = &ratings.ranked()[..];
+        let known = &known[..known.len().min(MOST_LISTED)];
+        page.add("Type a name", "");
+        for (name, rating) in known {
+            page.add(name.as_str(), rating.to_string());
+        }
+        // A script types the name straight away.
+        let picked = if known.is_empty() || !is_interactive() {
+            Some(0)
+        } else {
+            self.prompter.pick(&page)?
+        };
+        self.play_as(match picked {
+            Some(0) => self.ask_name("Enter your name", &[])?,
+            picked => picked.map(|index| known[index - 1].0.clone()),
+        })
+    }
+
+    fn play_as(&mut self, name: Option<Name>) -> Result<Option<Name>> {
         if let Some(name) = &name {
             self.player = Some(name.clone());
             if let Err(refusal) = self.context.store.remember_player(name) {

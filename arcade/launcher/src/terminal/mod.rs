@@ -73,11 +73,7 @@ pub struct RawInput(());
 impl RawInput {
     pub fn enter() -> io::Result<Self> {
         let input = Self(());
-        terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnableMouseCapture)?;
-        // An old Windows console has no such mode.
-        execute!(io::stdout(), EnableBracketedPaste).ok();
-        Ok(input)
+        enter_raw_input().map(|()| input)
     }
 }
 
@@ -130,9 +126,31 @@ pub fn surviving<T>(code: impl FnOnce() -> T) -> Option<T> {
     result.ok()
 }
 
-/// Colour codes are left out altogether under `NO_COLOR`: crossterm's empty ones wipe reverse video.
-pub fn has_colour() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+/// How many colours the terminal says it has.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Colours {
+    /// Under `NO_COLOR`, and with the basic 16, whose shades and contrast nobody can know.
+    None,
+    Indexed,
+    Any,
+}
+
+pub fn colours() -> Colours {
+    match style::available_color_count() {
+        _ if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => Colours::None,
+        ..256 => Colours::None,
+        256 => Colours::Indexed,
+        _ => Colours::Any,
+    }
+}
+
+/// Hands the terminal to the shell until `fg`, in the middle of [`RawInput`].
+pub fn suspend() -> io::Result<()> {
+    leave_raw_input();
+    execute!(io::stdout(), LeaveAlternateScreen, cursor::Show)?;
+    platform::stop();
+    execute!(io::stdout(), EnterAlternateScreen)?;
+    enter_raw_input()
 }
 
 fn install_guards() -> io::Result<()> {
@@ -148,6 +166,14 @@ fn install_guards() -> io::Result<()> {
         }
     }));
     platform::watch(exit)
+}
+
+fn enter_raw_input() -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    execute!(io::stdout(), EnableMouseCapture)?;
+    // An old Windows console has no such mode.
+    execute!(io::stdout(), EnableBracketedPaste).ok();
+    Ok(())
 }
 
 fn leave_raw_input() {

@@ -36,3 +36,6 @@ pub fn raise_open_file_limit() {}
 
 /// crossterm has restored all that was changed.
 pub fn restore_modes() {}
+
+/// There is no job control here.
+pub fn stop() {}

@@ -50,6 +50,11 @@ pub fn watch(exit: fn(i32) -> !) -> io::Result<()> {
     Ok(SigSet::from_iter(interruptions).thread_block()?)
 }
 
+/// Stops the whole job, `cargo run` included, as the terminal's own Ctrl-Z would.
+pub fn stop() {
+    nix::sys::signal::kill(nix::unistd::Pid::from_raw(0), Signal::SIGTSTP).ok();
+}
+
 pub fn restore_modes() {
     if let Ok(Some(modes)) = MODES.lock().as_deref() {
         termios::tcsetattr(io::stdin(), SetArg::TCSANOW, modes).ok();

@@ -19,6 +19,7 @@ const KEYS: &str = "
 
 Keys:
   Type a move and press Enter, or use the arrows and Enter, or the mouse.
+  While you type, Ctrl-A, -E, -W and -U edit the line, and Up recalls earlier ones.
   Space or the right button turns a piece that can be turned.
   Shift and the arrows, or the wheel, scroll a large board.
   Page Up and Page Down scroll the screen.";
@@ -35,6 +36,7 @@ pub enum Effect {
     Send(String),
     Leave(Exit),
     Interrupt,
+    Suspend,
 }
 
 pub struct App {
@@ -197,6 +199,11 @@ impl App {
         self.screen()
             .choices()
             .any(|choice| choice.key.is_some_and(char::is_lowercase))
+    }
+
+    /// Whether moves are mostly typed, so that Up recalls the last.
+    pub fn is_typed(&self) -> bool {
+        self.screen().choices().any(|choice| choice.partial) && !self.frame.update.view.is_null()
     }
 
     /// The choice that what has been typed is the start of.

@@ -15,8 +15,11 @@ use super::canvas::Target;
 const PAGE_ROWS: isize = 8;
 const PAN_SQUARES: isize = 3;
 
-pub fn is_interrupt(key: &KeyEvent) -> bool {
-    key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL)
+pub fn is_control(event: &Event, letter: char) -> bool {
+    let key = event.as_key_press_event();
+    key.is_some_and(|key| {
+        key.code == KeyCode::Char(letter) && key.modifiers == KeyModifiers::CONTROL
+    })
 }
 
 fn send(line: impl Into<String>) -> Option<Effect> {
@@ -39,11 +42,11 @@ fn shifted(square: Square, (across, down): (isize, isize), steps: isize) -> Squa
 }
 
 pub fn handle(app: &mut App, event: Event) -> Option<Effect> {
-    if event
-        .as_key_press_event()
-        .is_some_and(|key| is_interrupt(&key))
-    {
+    if is_control(&event, 'c') {
         return Some(Effect::Interrupt);
+    }
+    if is_control(&event, 'z') {
+        return Some(Effect::Suspend);
     }
     if let Some(pager) = &mut app.pager {
         if !pager.handle(&event) {
@@ -69,8 +72,9 @@ pub fn handle(app: &mut App, event: Event) -> Option<Effect> {
 fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
     let to_confirm = app.to_confirm.take().inspect(|_| app.notes.clear());
     // Windows reports AltGr, which types characters, as Ctrl and Alt together.
-    let is_chord =
-        key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
+    let [control, alt] =
+        [KeyModifiers::CONTROL, KeyModifiers::ALT].map(|held| key.modifiers.contains(held));
+    let is_chord = control && !alt;
     match key.code {
         KeyCode::PageUp | KeyCode::PageDown => {
             let rows = if key.code == KeyCode::PageUp {
@@ -97,11 +101,17 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
             None
         }
         _ if app.cover.is_some() => None,
-        KeyCode::Char('u' | 'z') if is_chord => send("!undo"),
-        KeyCode::Char('r' | 'y') if is_chord => send("!redo"),
         KeyCode::Char('s') if is_chord => send("!save"),
-        KeyCode::Char(_) if is_chord => None,
-        _ if app.editor.is_open => editing_key(app, key.code),
+        _ if app.editor.is_open => editing_key(app, key),
+        KeyCode::Char('u')
+            if is_chord && app.frame.scene.undo_costs && to_confirm != Some("Ctrl-U") =>
+        {
+            ask_again(app, "Ctrl-U", "An undo makes this match practice.")
+        }
+        KeyCode::Char('u') if is_chord => send("!undo"),
+        KeyCode::Char('r' | 'y') if is_chord => send("!redo"),
+        KeyCode::Char(_) if control != alt => None,
+        KeyCode::Up if app.is_typed() => editing_key(app, key),
         KeyCode::F(1) | KeyCode::Char('?') => send("!help"),
         KeyCode::Tab => tab(app, to_confirm),
         _ if app.frame.scene.replay.is_some() => replay_key(app, key.code),
@@ -116,19 +126,19 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
     }
 }
 
-fn editing_key(app: &mut App, key: KeyCode) -> Option<Effect> {
-    match key {
+fn editing_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
+    match key.code {
         KeyCode::Enter => {
             let completed = app.completion().map(|(_, choice)| choice.line.clone());
             let line = Some(app.editor.take()).filter(|line| !line.trim().is_empty());
             let line = completed.or(line)?;
+            app.editor.remember(&line);
             match line.parse() {
                 Ok(Command::Exit) => Some(Effect::Leave(Exit::Quit)),
                 _ => send(line),
             }
         }
-        KeyCode::Char(character) => type_in(app, &character.to_string()),
-        key => {
+        _ => {
             app.editor.edit(key, app.letters_act());
             point_at_typing(app);
             None

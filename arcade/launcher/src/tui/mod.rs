@@ -21,7 +21,7 @@ use anyhow::Result;
 use arcade_game::screen::{List, Tone};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::event::{self, Event, KeyCode};
 use ratatui::crossterm::terminal::{Clear, ClearType};
 use ratatui::crossterm::{execute, terminal as tty};
 
@@ -29,7 +29,9 @@ use crate::link::{Link, Message, Reader};
 use crate::terminal::{self, FullScreen, INTERRUPTED, RawInput};
 pub use app::Exit;
 use app::{App, Effect};
+use canvas::Canvas;
 pub use canvas::wrap;
+use editor::Editor;
 use pager::Pager;
 use theme::Theme;
 pub use theme::{BLUE, GREY, RED};
@@ -54,6 +56,23 @@ impl Display {
             _screen,
         })
     }
+
+    fn suspend(&mut self) -> io::Result<()> {
+        terminal::suspend()?;
+        execute!(io::stdout(), Clear(ClearType::All))?;
+        // Both buffers are blank after this, so the next drawing is whole.
+        self.terminal.swap_buffers();
+        Ok(())
+    }
+
+    /// The next event, other than Ctrl-C and Ctrl-Z. `None` asks for a new drawing.
+    fn read(&mut self) -> io::Result<Option<Event>> {
+        match event::read()? {
+            event if input::is_control(&event, 'c') => terminal::exit(INTERRUPTED),
+            event if input::is_control(&event, 'z') => self.suspend().map(|()| None),
+            event => Ok(Some(event)),
+        }
+    }
 }
 
 /// Plays until the player leaves.
@@ -76,9 +95,7 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
     let (inbox, messages) = mpsc::channel();
     let mut events = Reader::spawn(inbox.clone(), || Message::Terminal(event::read()))?;
     link.open(inbox);
-    let mut app = App::new(Theme {
-        colour: terminal::has_colour(),
-    });
+    let mut app = App::new(Theme::of_terminal());
     loop {
         let message = messages.try_recv().or_else(|_| {
             display
@@ -121,6 +138,7 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
                 link.give_up();
                 return Ok(Some(exit));
             }
+            Some(Effect::Suspend) => display.suspend()?,
             Some(Effect::Interrupt) => return Ok(None),
             None => {}
         }
@@ -139,16 +157,12 @@ pub fn show_link(title: &str, text: &str, link: &str) -> Result<()> {
 
 fn show_page(mut pager: Pager) -> Result<()> {
     let mut display = Display::open()?;
-    let theme = Theme {
-        colour: terminal::has_colour(),
-    };
+    let theme = Theme::of_terminal();
     loop {
         display
             .terminal
             .draw(|frame| pager.draw(frame.buffer_mut(), theme))?;
-        let event = event::read()?;
-        exit_on_interrupt(&event);
-        if !pager.handle(&event) {
+        if display.read()?.is_some_and(|event| !pager.handle(&event)) {
             return Ok(());
         }
     }
@@ -165,17 +179,44 @@ pub fn wait_for_room(columns: usize, rows: usize) -> Result<()> {
             display
                 .terminal
                 .draw(|frame| border::too_small(frame.buffer_mut()))?;
-            exit_on_interrupt(&event::read()?);
+            display.read()?;
         }
     }
     Ok(())
 }
 
-fn exit_on_interrupt(event: &Event) {
-    if event
-        .as_key_press_event()
-        .is_some_and(|key| input::is_interrupt(&key))
-    {
-        terminal::exit(INTERRUPTED);
+/// Asks for a line below some others, each with its tone. Esc gives an empty one.
+pub fn ask(above: &[(Tone, String)], prompt: &str) -> Result<String> {
+    let (mut display, theme, mut editor) =
+        (Display::open()?, Theme::of_terminal(), Editor::default());
+    loop {
+        display.terminal.draw(|frame| {
+            let columns = usize::from(frame.area().width);
+            let (left, width) = (columns.saturating_sub(78) / 2 + 1, columns.clamp(4, 79) - 2);
+            let lines = above
+                .iter()
+                .flat_map(|(tone, text)| wrap(text, width).into_iter().map(|line| (*tone, line)));
+            let (mut canvas, mut y) = (Canvas::default(), 1);
+            for (tone, line) in lines.chain([
+                (Tone::Plain, String::new()),
+                (Tone::Strong, format!("{prompt}:")),
+            ]) {
+                canvas.put(left, y, &line, theme.text(tone));
+                y += 1;
+            }
+            let (text, cursor) = editor.visible(width.saturating_sub(2).max(1));
+            let x = canvas.put(left, y, "> ", theme.key());
+            canvas.put(x, y, text, theme.text(Tone::Plain));
+            canvas.show(frame.buffer_mut());
+            frame.set_cursor_position(((x + cursor) as u16, y as u16));
+        })?;
+        match display.read()? {
+            Some(Event::Key(key)) if key.is_release() => {}
+            Some(Event::Key(key)) if key.code == KeyCode::Enter => return Ok(editor.take()),
+            Some(Event::Key(key)) if key.code == KeyCode::Esc => return Ok(String::new()),
+            Some(Event::Key(key)) => editor.edit(key, true),
+            Some(Event::Paste(text)) => editor.insert(text.trim()),
+            _ => {}
+        }
     }
 }

@@ -1,16 +1,19 @@
 //! How each tone looks.
 //!
-//! Blue against orange tells the sides apart under every common colour blindness, and the text
-//! colours read on dark and light backgrounds. Symbols and brackets say the same without colour.
+//! Each colour of text has a contrast of 4.5:1 on both black and white, which leaves one narrow band
+//! of brightness. A square brings its own background. Symbols and brackets say the same without colour.
 
 use arcade_game::screen::Tone;
 use ratatui::style::{Color, Style};
 
-pub const BLUE: u8 = 39;
-pub const GREY: u8 = 244;
-pub const RED: u8 = 204;
-const ORANGE: u8 = 208;
-const GREEN: u8 = 36;
+use crate::terminal::{Colours, colours};
+
+/// Each as one of the 256 colours, and as a truer shade for a terminal that has any.
+pub const BLUE: (u8, u32) = (63, 0x1a74e0);
+pub const GREY: (u8, u32) = (243, 0x767676);
+pub const RED: (u8, u32) = (163, 0xdf2a5f);
+const ORANGE: (u8, u32) = (131, 0xb95c00);
+const GREEN: (u8, u32) = (29, 0x00875f);
 const BLACK: u8 = 16;
 const WHITE: u8 = 231;
 const YELLOW: u8 = 220;
@@ -18,13 +21,16 @@ const SEA: [u8; 2] = [17, 18];
 
 #[derive(Clone, Copy)]
 pub struct Theme {
-    pub colour: bool,
+    colours: Colours,
 }
 
 impl Theme {
+    pub fn of_terminal() -> Self {
+        Self { colours: colours() }
+    }
+
     pub fn text(self, tone: Tone) -> Style {
         match tone {
-            Tone::Faint | Tone::Blocked | Tone::Gone if !self.colour => Style::new().dim(),
             Tone::Faint | Tone::Blocked | Tone::Gone => self.ink(GREY),
             Tone::Strong => Style::new().bold(),
             Tone::Mine | Tone::Miss => self.ink(BLUE),
@@ -38,20 +44,20 @@ impl Theme {
 
     /// A square of a grid. Open water is chequered, which helps the eye along a row.
     pub fn tile(self, tone: Tone, is_odd: bool) -> Style {
-        if !self.colour {
+        if self.colours == Colours::None {
             return self.text(tone);
         }
         let sea = SEA[usize::from(is_odd)];
         let (ink, paper) = match tone {
-            Tone::Faint => (61, sea),
+            Tone::Faint => (111, sea),
             Tone::Miss => (159, sea),
-            Tone::Mine => (BLACK, BLUE),
+            Tone::Mine => (BLACK, 39),
             Tone::Theirs => (BLACK, 215),
             Tone::Good => (BLACK, 43),
-            Tone::Hit | Tone::Bad => (WHITE, 202),
-            Tone::Gone => (250, 239),
-            Tone::Blocked => (GREY, 235),
-            Tone::Light => (153, 25),
+            Tone::Hit | Tone::Bad => (BLACK, 202),
+            Tone::Gone => (253, 239),
+            Tone::Blocked => (247, 235),
+            Tone::Light => (195, 25),
             Tone::Medium => (BLACK, 110),
             Tone::Heavy => (BLACK, 229),
             _ => (WHITE, sea),
@@ -75,10 +81,9 @@ impl Theme {
 
     /// A phone needs true black and white, whatever the terminal's own colours are.
     pub fn qr_code(self) -> Style {
-        if self.colour {
-            self.filled(WHITE, BLACK)
-        } else {
-            Style::new()
+        match self.colours {
+            Colours::None => Style::new(),
+            _ => self.filled(WHITE, BLACK),
         }
     }
 
@@ -92,19 +97,21 @@ impl Theme {
         self.ink(BLUE).bold()
     }
 
-    fn ink(self, code: u8) -> Style {
-        if self.colour {
-            Style::new().fg(Color::Indexed(code))
-        } else {
-            Style::new()
+    /// Without colours no code is written at all: crossterm's empty ones wipe reverse video.
+    fn ink(self, (index, shade): (u8, u32)) -> Style {
+        match self.colours {
+            Colours::None => Style::new(),
+            Colours::Indexed => Style::new().fg(Color::Indexed(index)),
+            Colours::Any => Style::new().fg(Color::from_u32(shade)),
         }
     }
 
     fn filled(self, ink: u8, paper: u8) -> Style {
-        if self.colour {
-            self.ink(ink).bg(Color::Indexed(paper))
-        } else {
-            Style::new().reversed()
+        match self.colours {
+            Colours::None => Style::new().reversed(),
+            _ => Style::new()
+                .fg(Color::Indexed(ink))
+                .bg(Color::Indexed(paper)),
         }
     }
 }

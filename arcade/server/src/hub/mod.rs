@@ -65,7 +65,7 @@ pub enum Input {
     /// A connection has fallen silent, or has spoken again.
     Stalled(ConnectionId, bool),
     Disconnected(ConnectionId),
-    Done(Done),
+    Done(Box<Done>),
     /// Time has passed. Send one every [`Hub::TICK`].
     Tick,
     /// The server is stopping. It may end once [`Hub::is_idle`].
@@ -152,7 +152,7 @@ impl Hub {
         self.now = self.now.max(now);
         self.directory.set_time(self.now);
         match input {
-            Input::Done(done) => self.take_back(done),
+            Input::Done(done) => self.take_back(*done),
             Input::Disconnected(connection) => self.disconnect(connection),
             _ if self.is_stopping => {}
             Input::Connected(connection, address, url) => {

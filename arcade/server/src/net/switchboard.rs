@@ -130,7 +130,7 @@ impl Switchboard {
     }
 
     fn run(&self, job: Job) -> Input {
-        Input::Done(self.worker.run(job, Instant::now()))
+        Input::Done(self.worker.run(job, Instant::now()).into())
     }
 
     pub fn open(&self) -> (ConnectionId, Arc<Outbox>) {
@@ -151,7 +151,10 @@ impl Switchboard {
         while let Some(job) = instant_jobs.pop() {
             // A commit takes less time than a change of thread, unless it has to wait for another.
             let done = match job.lane {
-                Lane::Commits => self.worker.commit_at_once(job).map(Input::Done),
+                Lane::Commits => self
+                    .worker
+                    .commit_at_once(job)
+                    .map(|done| Input::Done(done.into())),
                 _ => Ok(self.run(job)),
             };
             match done {
