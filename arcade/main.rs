@@ -9,5 +9,8 @@ fn main() -> std::process::ExitCode {
         .game::<arcade_hangman::Hangman>()
         .game::<arcade_battleship::Battleship>()
         .game::<arcade_calc::Calc>()
+        .game::<arcade_four_in_a_row::FourInARow>()
+        .game::<arcade_draughts::Draughts>()
+        .game::<arcade_whist::Whist>()
         .run()
 }

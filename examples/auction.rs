@@ -1,7 +1,7 @@
 //! The game of `docs/writing-a-game.md`, in an arcade of its own: `cargo run --example auction`.
 
 use arcade_game::screen::{Banner, Choice, Choices, Group, List, Screen, Tone};
-use arcade_game::{Game, Hint, Info, Opponent, Outcome, Refusal, Rng};
+use arcade_game::{Game, Hint, Info, Opponent, Outcome, Refusal, Rng, Search};
 use arcade_game::{SavePart, Seat, Status, Table, Viewer};
 use arcade_launcher::Arcade;
 use serde::{Deserialize, Serialize};
@@ -44,6 +44,7 @@ enum News {
 
 #[derive(Serialize)]
 struct View {
+    deck: Vec<u8>,
     prize: Option<u8>,
     hands: [Vec<u8>; 2],
     bids: [Option<u8>; 2],
@@ -137,6 +138,7 @@ impl Game for Auction {
 
     fn view(&self, viewer: &Viewer) -> View {
         View {
+            deck: self.deck.clone(),
             prize: self.prize,
             hands: self.hands.clone(),
             bids: Seat::BOTH.map(|seat| self.bids[seat].filter(|_| viewer.sees(seat))),
@@ -160,10 +162,9 @@ impl Game for Auction {
     }
 
     fn opponents() -> Vec<Opponent<Self>> {
-        vec![
-            Opponent::from_fn("fair", "bids what a prize is worth", fair_bid),
-            Opponent::random(),
-        ]
+        let mut opponents = Opponent::searching();
+        opponents.push(Opponent::from_fn("fair", "bids a prize's worth", fair_bid));
+        opponents
     }
 
     fn hint(_: &Options, view: &View, viewer: &Viewer, _: &mut Rng) -> Option<Hint> {
@@ -188,6 +189,28 @@ impl Game for Auction {
     }
 }
 
+impl Search for Auction {
+    type Move = u8;
+
+    fn imagine(view: &View, _: &Viewer, _: &mut Rng) -> Self {
+        Self {
+            deck: view.deck.clone(),
+            prize: view.prize,
+            hands: view.hands.clone(),
+            bids: view.bids,
+            scores: view.scores,
+        }
+    }
+
+    fn moves(&self, seat: Seat, out: &mut Vec<u8>) {
+        out.extend(&self.hands[seat]);
+    }
+
+    fn line(card: &u8) -> String {
+        card.to_string()
+    }
+}
+
 fn fair_bid(view: &View, viewer: &Viewer, _: &mut Rng) -> String {
     let card = nearest(&view.hands[viewer.near()], view.prize.unwrap_or(0));
     card.unwrap_or(0).to_string()
@@ -199,7 +222,11 @@ fn nearest(hand: &[u8], value: u8) -> Option<u8> {
 
 #[test]
 fn conforms() {
-    arcade_game::Conformance::of::<Auction>()
+    arcade_game::Conformance::strict::<Auction>()
+        .secret(|game, seat, rng| {
+            let other = seat.other();
+            game.bids[other] = game.bids[other].and(rng.pick(&game.hands[other]).copied());
+        })
         .flags("--cards 2")
         .run();
 }

@@ -2,6 +2,7 @@
 
 mod battleship;
 mod hangman;
+mod search;
 mod throws;
 
 use std::time::{Duration, Instant};
@@ -14,13 +15,15 @@ fn main() {
         .skip(1)
         .filter(|arg| !arg.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 8] = [
         ("rps", throws::rps),
         ("xtreme", throws::xtreme),
         ("hangman", hangman::run),
         ("levels", hangman::levels),
         ("battleship", battleship::run),
         ("fit", battleship::fit),
+        ("search", search::run),
+        ("whist", search::whist),
     ];
     for (name, run) in parts {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {

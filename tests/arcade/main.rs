@@ -20,6 +20,7 @@ mod simulation;
 mod site;
 mod survival;
 #[cfg(unix)]
+mod template;
 mod terminal;
 mod tournaments;
 mod wire;

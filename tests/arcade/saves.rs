@@ -22,6 +22,13 @@ fn saves_of_format_1_open_whole() {
     let home = Home::new();
     for (file, pointer, expected) in [
         ("tests/saves/rps-1.json", "/played", json!(3)),
+        (
+            "tests/saves/four-in-a-row-1.json",
+            "/rows/5",
+            json!("O.XX..."),
+        ),
+        ("tests/saves/draughts-1.json", "/board/4/1", json!("x")),
+        ("tests/saves/whist-1.json", "/seen/turned/0", json!("4c")),
         ("tests/saves/xtreme-1.json", "/played", json!(2)),
         ("tests/saves/hangman-1.json", "/wrong", json!(["q", "zzz"])),
         (

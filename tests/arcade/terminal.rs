@@ -160,6 +160,7 @@ fn from_the_menu_through_a_match_a_save_and_a_load() {
     let mut window = Window::open(&home, "");
     window
         .expect("Quit")
+        .snapshot("menu")
         .press(&DOWN.repeat(3), "> Battleship")
         .press("\r", "> Play");
     window
@@ -191,6 +192,27 @@ fn from_the_menu_through_a_match_a_save_and_a_load() {
         .press(ESC, "Change player")
         .press(ESC, "");
     assert_eq!(window.finish(), 0);
+}
+
+#[test]
+fn a_piece_is_picked_put_back_and_moved() {
+    let home = Home::new();
+    Window::open(&home, "play draughts --name Tim --seed 1 --vs easy")
+        .expect("Enter pick")
+        .press(" \r", "Esc put back")
+        .snapshot("draughts")
+        .press(ESC, "Esc menu")
+        .press(" \r\r", "You moved a6-b5.");
+}
+
+#[test]
+fn a_card_is_chosen_with_the_arrows_and_the_computer_can_start() {
+    let home = Home::new();
+    Window::open(&home, "play whist --name Tim --seed 3 --vs easy --second")
+        .expect("Follow.")
+        .press(&RIGHT.repeat(6), "[ J♦ ]")
+        .snapshot("whist")
+        .press("\r", "You won the trick.");
 }
 
 #[test]

@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach } from "node:test";
 
@@ -18,12 +18,17 @@ const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "c
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 /** For all the tests of one file. */
-export async function openArcade(...flags) {
+export const openArcade = (...flags) => open(BINARY, flags);
+
+/** The arcade of one of the `examples`. */
+export const openExample = (name) => open(join(dirname(BINARY), "examples", name), []);
+
+async function open(binary, flags) {
   const root = mkdtempSync(join(tmpdir(), "arcade-"));
   const children = [];
   const run = (folder, ...args) => {
     const env = { ...process.env, ARCADE_HOME: join(root, folder) };
-    const child = spawn(BINARY, args, { env, stdio: ["pipe", "pipe", "inherit"] });
+    const child = spawn(binary, args, { env, stdio: ["pipe", "pipe", "inherit"] });
     children.push(child);
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
     return {

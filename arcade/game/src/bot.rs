@@ -1,4 +1,6 @@
-use crate::{Game, Rng, Screen, Viewer};
+use crate::conformance::{Checked, audit_search};
+use crate::search::Level;
+use crate::{Findings, Game, Rng, Screen, Search, Viewer};
 
 /// A computer player. It gets its own seat's view and news, and answers with a line, as a person
 /// would.
@@ -33,6 +35,39 @@ pub struct Opponent<G: Game> {
     pub(crate) description: &'static str,
     pub(crate) is_default: bool,
     pub(crate) bot: Option<Box<dyn Bot<G>>>,
+    pub(crate) searcher: Option<Searcher<G>>,
+}
+
+/// What the arcade may do with a [`Search`], where it knows only a [`Game`].
+pub(crate) struct Searcher<G: Game> {
+    pub search: fn(&G::View, &Viewer, &mut Rng) -> Findings,
+    pub audit: fn(&G, &Viewer, &mut Rng) -> Checked,
+}
+
+impl<G: Game> Searcher<G> {
+    pub fn of_game() -> Option<Self> {
+        G::opponents()
+            .into_iter()
+            .find_map(|opponent| opponent.searcher)
+    }
+}
+
+impl<G: Search> Opponent<G> {
+    /// `easy`, `normal` and `hard`, of which `normal` is the default. They bring `!hint` with them.
+    pub fn searching() -> Vec<Self> {
+        let level = |name, description, level| Self {
+            searcher: Some(Searcher {
+                search: Findings::of::<G>,
+                audit: audit_search::<G>,
+            }),
+            ..Self::new(name, description, level)
+        };
+        vec![
+            level("easy", "looks one move ahead", Level::Easy),
+            level("normal", "thinks a little", Level::Normal).by_default(),
+            level("hard", "thinks as far as it can", Level::Hard),
+        ]
+    }
 }
 
 impl<G: Game> Opponent<G> {
@@ -43,6 +78,7 @@ impl<G: Game> Opponent<G> {
             description,
             is_default: false,
             bot: Some(Box::new(bot)),
+            searcher: None,
         }
     }
 
@@ -62,6 +98,7 @@ impl<G: Game> Opponent<G> {
             description: "plays at random",
             is_default: false,
             bot: None,
+            searcher: None,
         }
     }
 

@@ -6,6 +6,9 @@ use crate::{
     Carried, Hint, Info, Opponent, Refusal, Rng, Screen, Seat, Status, Table, Verdict, Viewer,
 };
 
+/// Stops a game whose `chance` never returns `None`.
+pub(crate) const MOST_CHANCE_EVENTS: usize = 10_000;
+
 /// The rules of one game. A value of the type is a position in a match.
 ///
 /// A move goes through three steps. [`decide`](Game::decide) turns a typed line into events,
@@ -91,7 +94,8 @@ pub trait Game: Clone + Send + 'static {
 
     /// A good move for an awaited viewer, worked out from what that viewer knows.
     ///
-    /// It is only called where [`Info::hints`] is set.
+    /// It is only called where [`Info::hints`] is set. Otherwise a game with
+    /// [searching opponents](Opponent::searching) gets its hints from them.
     fn hint(
         _setup: &Self::Setup,
         _view: &Self::View,

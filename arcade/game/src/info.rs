@@ -20,7 +20,7 @@ pub struct Info {
     pub format: u32,
     /// Whether the game pays points. One that doesn't asks for no name.
     pub rated: bool,
-    /// Whether the game implements [`Game::hint`](crate::Game::hint).
+    /// Whether the game has hints: those of [`Game::hint`](crate::Game::hint), or the search's.
     pub hints: bool,
     /// Whether plain mode prints the sentences alone, with no screen.
     pub bare: bool,
@@ -36,6 +36,8 @@ pub struct Info {
     pub ranks_by_points: bool,
     /// Whether a line arrives in the letter case in which it was typed.
     pub keeps_case: bool,
+    /// Whether one seat moves first, so that `--second` means something.
+    pub takes_turns: bool,
 }
 
 impl Info {
@@ -56,12 +58,25 @@ impl Info {
             preferred: "",
             ranks_by_points: false,
             keeps_case: false,
+            takes_turns: true,
         }
     }
 
     /// Makes it a game for one.
     pub const fn solo(self) -> Self {
-        Self { seats: 1, ..self }
+        Self {
+            seats: 1,
+            takes_turns: false,
+            ..self
+        }
+    }
+
+    /// Says that both seats always move at once, so that there is no `--second`.
+    pub const fn simultaneous(self) -> Self {
+        Self {
+            takes_turns: false,
+            ..self
+        }
     }
 
     /// Makes it a game that pays no points.
@@ -72,7 +87,7 @@ impl Info {
         }
     }
 
-    /// Offers `!hint`.
+    /// Offers `!hint`, from [`Game::hint`](crate::Game::hint).
     pub const fn with_hints(self) -> Self {
         Self {
             hints: true,

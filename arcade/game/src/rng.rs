@@ -4,7 +4,10 @@ use rand::{RngExt, SeedableRng};
 
 /// Seeded chance that gives the same numbers on every machine.
 #[derive(Debug)]
-pub struct Rng(ChaCha8Rng);
+pub struct Rng {
+    stream: ChaCha8Rng,
+    draws: u64,
+}
 
 impl Rng {
     /// A generator for tests, and for using a game crate without the arcade.
@@ -16,17 +19,22 @@ impl Rng {
     pub fn keyed(key: [u64; 4]) -> Self {
         let mut seed = [0; 32];
         seed.copy_from_slice(key.map(u64::to_le_bytes).as_flattened());
-        Self(ChaCha8Rng::from_seed(seed))
+        Self {
+            stream: ChaCha8Rng::from_seed(seed),
+            draws: 0,
+        }
     }
 
     /// A number from 0 to `bound - 1`, each as likely. It is 0 when `bound` is.
     pub fn below(&mut self, bound: usize) -> usize {
-        self.0.random_range(0..bound.max(1) as u64) as usize
+        self.draws += u64::from(bound > 1);
+        self.stream.random_range(0..bound.max(1) as u64) as usize
     }
 
     /// A number from 0 up to, but not including, 1.
     pub fn fraction(&mut self) -> f64 {
-        self.0.random()
+        self.draws += 1;
+        self.stream.random()
     }
 
     /// True with the given probability.
@@ -36,7 +44,8 @@ impl Rng {
 
     /// A seed for another match or generator. It fits a JavaScript number.
     pub fn seed(&mut self) -> u64 {
-        self.0.random::<u64>() >> 11
+        self.draws += 1;
+        self.stream.random::<u64>() >> 11
     }
 
     /// One of `items`, each as likely, or `None` if there are none.
@@ -57,6 +66,13 @@ impl Rng {
 
     /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        items.shuffle(&mut self.0);
+        self.draws += u64::from(items.len() > 1);
+        items.shuffle(&mut self.stream);
+    }
+
+    /// It rises with each answer that could have been another, which tells a search what is certain.
+    #[inline]
+    pub(crate) fn draws(&self) -> u64 {
+        self.draws
     }
 }

@@ -8,7 +8,7 @@ use crate::Refusal;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
 pub enum Seat {
-    /// Seat 0: the person, in a match against the computer.
+    /// Seat 0. Against the computer it is the person's, unless they ask to be second.
     #[default]
     First,
     /// Seat 1.
@@ -20,6 +20,7 @@ impl Seat {
     pub const BOTH: [Self; 2] = [Self::First, Self::Second];
 
     /// The opponent's seat.
+    #[inline]
     pub fn other(self) -> Self {
         match self {
             Self::First => Self::Second,
@@ -28,6 +29,7 @@ impl Seat {
     }
 
     /// 0 or 1.
+    #[inline]
     pub fn index(self) -> usize {
         self as usize
     }
@@ -51,12 +53,14 @@ impl TryFrom<u8> for Seat {
 impl<T> Index<Seat> for [T; 2] {
     type Output = T;
 
+    #[inline]
     fn index(&self, seat: Seat) -> &T {
         &self[seat.index()]
     }
 }
 
 impl<T> IndexMut<Seat> for [T; 2] {
+    #[inline]
     fn index_mut(&mut self, seat: Seat) -> &mut T {
         &mut self[seat.index()]
     }

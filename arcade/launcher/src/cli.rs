@@ -144,7 +144,7 @@ fn play(cabinet: &Cabinet) -> Command {
                 .value_parser(value_parser!(u64)),
         )
         .arg(switch("practice", "Pay no points"));
-    with_tournaments(command, cabinet, [])
+    with_tournaments(unless_taken(command, second(cabinet)), cabinet, [])
 }
 
 fn join(cabinet: &Cabinet) -> Command {
@@ -169,10 +169,15 @@ fn join(cabinet: &Cabinet) -> Command {
     );
     let no_play = switch("no-play", "Open it without entering it").requires(id("tournament"));
     with_tournaments(
-        command,
+        unless_taken(command, second(cabinet)),
         cabinet,
         [clock.value_parser(value_parser!(u32)), no_play],
     )
+}
+
+fn second(cabinet: &Cabinet) -> Option<Arg> {
+    let flag = switch("second", "Let the computer start").conflicts_with(id("tournament"));
+    cabinet.info().takes_turns.then_some(flag)
 }
 
 /// Adds the flags of a game for two.

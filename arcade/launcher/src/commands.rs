@@ -108,6 +108,9 @@ fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
             given.len()
         )));
     }
+    if flags.is_on("second") {
+        cabinet.seat_second(&mut players).map_err(usage)?;
+    }
     let terms = terms(cabinet.flags_in(matches), flags);
     if given.len() < people && cabinet.info().rated {
         // Bad options should be refused before anyone has typed a name.
@@ -116,7 +119,8 @@ fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
     let Some(names) = spelled_names(context, &cabinet, given, people)? else {
         return Ok(());
     };
-    for (player, name) in players.iter_mut().zip(names) {
+    let seats = players.iter_mut().filter(|player| !player.is_bot());
+    for (player, name) in seats.zip(names) {
         *player = Player::person(name);
     }
     let session = Session::start(&context.store, Settings::default(), cabinet, players, terms)?;
@@ -284,6 +288,7 @@ fn order(cabinet: Cabinet, matches: &ArgMatches) -> Order {
     order.flags = cabinet.flags_in(matches);
     order.swiss_rounds = flags.get("swiss-rounds");
     order.title = flags.get("title");
+    order.second = flags.is_on("second");
     order.no_play = flags.is_on("no-play");
     order.practice = flags.is_on("practice");
     order.vs = flags.get("vs");

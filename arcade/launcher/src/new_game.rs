@@ -11,6 +11,7 @@ use toml_edit::{DocumentMut, InlineTable, value};
 use crate::output::say;
 
 const MAIN: &str = "arcade/main.rs";
+const LICENCE: &str = "LICENSE";
 const MANIFEST: &str = "Cargo.toml";
 /// A longer name would change how rustfmt lays the template out.
 const LONGEST_NAME: usize = 20;
@@ -50,7 +51,7 @@ pub fn run(cabinets: &[Cabinet], id: &str) -> Result<()> {
         (root.join(MAIN), with_game(&main, &package)?, main),
     ];
     let mut made = 0;
-    let written = write_crate(&folder, id).and_then(|()| {
+    let written = write_crate(&root, &folder, id).and_then(|()| {
         edits
             .iter()
             .try_for_each(|(path, new, _)| replace(path, new).map(|()| made += 1))
@@ -111,10 +112,14 @@ fn with_game(main: &str, package: &str) -> Result<String> {
     ))
 }
 
-fn write_crate(folder: &Path, id: &str) -> std::io::Result<()> {
+fn write_crate(root: &Path, folder: &Path, id: &str) -> std::io::Result<()> {
     let title = id[..1].to_uppercase() + &id[1..].replace('-', " ");
     let filled = |template: &str| template.replace("{id}", id).replace("{title}", &title);
     fs::create_dir_all(folder.join("src"))?;
+    // A package carries only the files in its own folder.
+    if root.join(LICENCE).exists() {
+        fs::copy(root.join(LICENCE), folder.join(LICENCE))?;
+    }
     fs::write(
         folder.join(MANIFEST),
         filled(include_str!("../template/Cargo.toml.in")),

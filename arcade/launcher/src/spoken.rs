@@ -46,11 +46,12 @@ pub fn whole(screen: &Screen) -> Vec<String> {
         }
         Widget::Grid(grid) => {
             let last = Square::column_name(grid.columns().saturating_sub(1));
-            vec![format!(
+            let size = format!(
                 "{}: columns a to {last}, and rows 1 to {}. !read takes a square, a row or a column.",
                 title(grid),
                 grid.rows.len()
-            )]
+            );
+            routes(grid).into_iter().chain([size]).collect()
         }
         _ => Vec::new(),
     };
@@ -92,7 +93,17 @@ pub fn changes(before: &Screen, after: &Screen, news: &str) -> Vec<String> {
             )),
         }
     };
-    after.grids().filter_map(describe).collect()
+    let changes = after.grids().filter_map(describe);
+    changes.chain(after.grids().filter_map(routes)).collect()
+}
+
+fn routes(grid: &Grid) -> Option<String> {
+    let lines: Vec<&str> = grid
+        .routes
+        .iter()
+        .map(|route| route.line.as_str())
+        .collect();
+    (!lines.is_empty()).then(|| format!("You can type: {}.", lines.join(", ")))
 }
 
 /// Answers `!read b7`, `!read 7`, `!read b` and `!read` alone, for each board.
@@ -177,8 +188,12 @@ fn meaning(grid: &Grid, square: Square) -> String {
         .get(square.y)
         .and_then(|row| row.chars().nth(square.x))
         .unwrap_or(' ');
-    let named = grid.mark_of(symbol).filter(|mark| !mark.meaning.is_empty());
-    named.map_or_else(|| symbol.to_string(), |mark| mark.meaning.clone())
+    match grid.mark_of(symbol) {
+        Some(mark) if mark.meaning.is_empty() => mark.shown(),
+        Some(mark) => mark.meaning.clone(),
+        None if symbol == ' ' => "blank".to_owned(),
+        None => symbol.to_string(),
+    }
 }
 
 fn title(grid: &Grid) -> &str {

@@ -30,7 +30,9 @@ export function choicesView(choices, hands) {
     const content = [
       emblem && kind === "few" && drawing(emblem, ""),
       // Turkish has two small letters for I, and German none for a capital ß.
-      kind === "keyboard" && items.some((other) => /[ıß]/.test(other.label)) ? label : capitalized(label),
+      kind === "keyboard" && items.some((other) => /[ıß]/.test(other.label))
+        ? label
+        : capitalized(label),
       key && key !== label && h("kbd", { "aria-hidden": "true" }, key),
     ];
     const classes = [tone, primary && "primary", hands.pending.includes(line) && "pending"];

@@ -1,14 +1,17 @@
 // A board. It outlives the frames, so that its cursor and its scrolling do.
 
 import { announce, button, capitalized, h, make, render } from "./dom.js";
+import { onLongPress } from "./gestures.js";
+import { drawing } from "./icons.js";
+import { Picked } from "./routes.js";
 
-/** @import {Grid} from "./types.js" */
+/** @import {Grid, Mark} from "./types.js" */
 /** @typedef {{x: number, y: number}} Square */
 
 /** Of a larger board, only the squares in sight are made. */
 const MOST_SQUARES = 900;
 /** In pixels. A board whose squares would be smaller scrolls. */
-const SIDE = { least: 22, most: 72, leastSmall: 5 };
+const SIDE = { least: 22, most: 72, leastSmall: 5, thumb: 44 };
 const LABEL = 16;
 const TITLE = 18;
 /** @type {Record<string, [number, number] | undefined>} */
@@ -38,10 +41,32 @@ function squareAt(name) {
  */
 const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
 
+/**
+ * What stands on a square, or in the legend.
+ * @param {Mark | undefined} mark
+ * @param {string} symbol
+ * @param {string} classes
+ * @param {import("./dom.js").Attributes} attributes
+ */
+export function squareView(mark, symbol, classes = "", attributes = {}) {
+  const face = mark?.face ?? symbol;
+  const kind = mark?.drawing ? "drawn" : /[\p{L}\p{N}]/u.test(mark?.face ?? "") ? "faced" : "";
+  return h(
+    "div",
+    {
+      class: `square ${mark?.tone ?? "plain"} ${kind} ${classes}`,
+      "--length": [...face].length,
+      ...attributes,
+    },
+    mark?.drawing ? drawing(mark.drawing, "") : face,
+  );
+}
+
 export class Board {
   /** @type {Square | null} */
   #cursor = null;
   #turns = 0;
+  #picked = new Picked([]);
   /** @type {string[][]} */
   #symbols = [];
   #scrolled = { left: 0, top: 0 };
@@ -73,11 +98,18 @@ export class Board {
       if (event.pointerType === "mouse") this.#aimAndTell(this.#under(event));
     };
     this.#sea.onclick = (event) => this.#tap(this.#under(event));
-    this.#sea.oncontextmenu = (event) => {
-      if (this.grid.brushes.length < 2) return;
-      event.preventDefault();
-      this.#turn();
-    };
+    onLongPress(
+      this.#sea,
+      () => this.grid.brushes.length > 1,
+      (event) => {
+        this.#aimAndTell(this.#under(event));
+        this.#otherAction();
+      },
+    );
+  }
+
+  get isPlayable() {
+    return this.grid.brushes.length + this.#picked.routes.length > 0;
   }
 
   get #columns() {
@@ -88,22 +120,35 @@ export class Board {
     return this.#columns * this.#symbols.length > MOST_SQUARES;
   }
 
+  get #firstBrushes() {
+    return this.grid.brushes.filter((brush) => !brush.is_second);
+  }
+
   get #brush() {
-    return this.grid.brushes.at(this.#turns % this.grid.brushes.length);
+    return this.#firstBrushes.at(this.#turns % this.#firstBrushes.length);
+  }
+
+  get #second() {
+    return this.grid.brushes.find((brush) => brush.is_second);
   }
 
   /** @param {Grid} grid */
   update(grid) {
     const focus = grid.focus !== this.grid.focus && grid.focus;
     const last = grid.last !== this.grid.last && grid.last;
+    const routes = grid.routes ?? [];
+    if (JSON.stringify(routes) !== JSON.stringify(this.#picked.routes))
+      this.#picked = new Picked(routes);
     this.grid = grid;
     this.#symbols = grid.rows.map((row) => [...row]);
     this.#toReveal = focus ? squareAt(focus) : last ? squareAt(last) : null;
     if (focus) this.#cursor = squareAt(focus);
     this.element.style.setProperty("--columns", String(this.#columns));
     this.element.style.setProperty("--rows", String(grid.rows.length));
-    this.element.classList.toggle("active", grid.brushes.length > 0);
-    const help = this.#brush ? `Arrows aim, and Enter is ${this.#brush.verb}.` : "Arrows read it.";
+    this.element.classList.toggle("active", this.isPlayable);
+    this.#sea.classList.toggle("chequered", Boolean(grid.is_chequered));
+    const verb = this.#brush?.verb ?? "pick";
+    const help = this.isPlayable ? `Arrows aim, and Enter is ${verb}.` : "Arrows read it.";
     this.#window.setAttribute("aria-label", `${grid.title || "Board"}. ${help}`);
 
     const hulls = grid.outlines.map(({ at, width, height, tone }) => {
@@ -157,10 +202,15 @@ export class Board {
   /** The buttons that turn the brush, and that use it where there is no mouse. */
   controls() {
     const [brush, at] = [this.#brush, this.#isAllowed && this.#cursor];
+    const second = this.#second;
+    const takesSecond = this.#cursor && this.#markAt(this.#cursor)?.open_to_second;
     const label = `${capitalized(brush?.verb ?? "")} ${at ? this.#placeName(at) : ""}`;
     return [
-      this.grid.brushes.length > 1 && button("Turn", () => this.#turn(), { class: "repeats" }),
-      brush && button(label, () => this.#paint(), { class: "act primary", off: !at }),
+      this.#firstBrushes.length > 1 && button("Turn", () => this.#turn(), { class: "repeats" }),
+      second && button(capitalized(second.verb), () => this.#paint(second), { off: !takesSecond }),
+      brush &&
+        !this.#takesOneTap &&
+        button(label, () => this.#paint(), { class: "act primary", off: !at }),
     ];
   }
 
@@ -191,16 +241,18 @@ export class Board {
 
   /** @param {Square} square */
   #drawSquare(square) {
-    const [name, tone] = [nameOf(square), this.#markAt(square)?.tone ?? "plain"];
-    const classes = `square ${tone}${name === this.grid.last ? " last" : ""}`;
-    const attributes = {
-      class: classes,
-      key: name,
-      "data-square": name,
-      "--x": square.x,
-      "--y": square.y,
-    };
-    return h("div", attributes, this.#symbols[square.y][square.x]);
+    const [name, picked] = [nameOf(square), this.#picked];
+    const classes = [
+      name === this.grid.last && "last",
+      picked.squares.includes(name) && "picked",
+      picked.next.includes(name) && (picked.squares.length > 0 ? "target" : "movable"),
+    ];
+    return squareView(
+      this.#markAt(square),
+      this.#symbols[square.y][square.x],
+      classes.filter(Boolean).join(" "),
+      { key: name, "data-square": name, "--x": square.x, "--y": square.y },
+    );
   }
 
   /** @param {Square} square */
@@ -256,12 +308,38 @@ export class Board {
     return hasMoved;
   }
 
+  /** Whether a finger can hardly miss, and there is nothing to look at before the move. */
+  get #takesOneTap() {
+    const [brush, ...others] = this.grid.brushes;
+    const isPlain = brush?.width * brush?.height === 1 && others.length === 0;
+    return !brush || (isPlain && (this.#side >= SIDE.thumb || brush.picks_column));
+  }
+
   /**
-   * The first tap aims and the second acts. A mouse has aimed by hovering.
+   * Otherwise the first tap aims and the second acts. A mouse has aimed by hovering.
    * @param {Square} square
    */
   #tap(square) {
-    if (!this.#aimAndTell(square)) this.#paint();
+    if (!this.#aimAndTell(square) || this.#takesOneTap || this.#wouldPick) this.#act();
+  }
+
+  get #wouldPick() {
+    const { squares, next } = this.#picked;
+    return this.#cursor && (squares.length > 0 || next.includes(nameOf(this.#cursor)));
+  }
+
+  #act() {
+    if (!this.#cursor || !this.#wouldPick) return this.#paint();
+    const line = this.#picked.pick(nameOf(this.#cursor));
+    this.#drawSquares();
+    const { squares, next } = this.#picked;
+    if (line !== null) this.send(line);
+    else announce(squares.length > 0 ? `To ${[...new Set(next)].join(" or ")}` : "Put back");
+  }
+
+  #otherAction() {
+    if (this.#firstBrushes.length > 1) this.#turn();
+    else this.#paint(this.#second);
   }
 
   /** @param {Square} square */
@@ -269,10 +347,9 @@ export class Board {
     return this.#brush?.picks_column ? columnName(square.x) : nameOf(square);
   }
 
-  #paint() {
-    if (this.#brush && this.#cursor) {
-      this.send(this.#brush.line.replaceAll("{}", this.#placeName(this.#cursor)));
-    }
+  #paint(brush = this.#brush) {
+    if (brush && this.#cursor)
+      this.send(brush.line.replaceAll("{}", this.#placeName(this.#cursor)));
   }
 
   #turn() {
@@ -286,8 +363,8 @@ export class Board {
   #key(event) {
     const step = ARROWS[event.key];
     if (event.repeat && !step) return;
-    if (event.key === " " && this.grid.brushes.length > 1) this.#turn();
-    else if (this.#cursor && (event.key === "Enter" || event.key === " ")) this.#paint();
+    if (event.key === " " && this.grid.brushes.length > 1) this.#otherAction();
+    else if (this.#cursor && (event.key === "Enter" || event.key === " ")) this.#act();
     else if (step || event.key === "Enter") this.#move(step ?? [0, 0]);
     else return;
     event.preventDefault();
@@ -300,7 +377,9 @@ export class Board {
     if (!this.#cursor) return;
     const mark = this.#markAt(this.#cursor);
     const verdict = this.#brush && !this.#isAllowed ? ", not allowed" : "";
-    announce(`${nameOf(this.#cursor)}, ${mark?.meaning || mark?.symbol}${verdict}`);
+    announce(
+      `${nameOf(this.#cursor)}, ${mark?.meaning || mark?.face || mark?.symbol || "blank"}${verdict}`,
+    );
     this.#reveal(this.#cursor);
   }
 

@@ -252,8 +252,18 @@ export class Lobby {
   #card(game) {
     const flags = game.preferred.split(" ").filter(Boolean);
     // A calculator has no result to start afresh for, so it is as it was left.
-    const left = !game.rated && this.#lists.saves.find((save) => save.game === game.id && save.autosave && game.form.length === 0);
-    const play = () => this.desk.go(left ? { kind: "load", save: left.name, replay: false } : { kind: "play", game: game.id, flags }, game.rated);
+    const left =
+      !game.rated &&
+      this.#lists.saves.find(
+        (save) => save.game === game.id && save.autosave && game.form.length === 0,
+      );
+    const play = () =>
+      this.desk.go(
+        left
+          ? { kind: "load", save: left.name, replay: false }
+          : { kind: "play", game: game.id, flags },
+        game.rated,
+      );
     const more = game.seats > 1 ? "Friends and options" : game.form.length > 0 && "Options";
     return h(
       "article",

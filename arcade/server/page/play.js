@@ -4,6 +4,7 @@
 import { choicesView, isKeyboard } from "./choices.js";
 import { Commands, moves, showRules } from "./commands.js";
 import { announce, button, capitalized, h, make, render } from "./dom.js";
+import { onSwipe } from "./gestures.js";
 import { icon } from "./icons.js";
 import { confirmFirst } from "./layers.js";
 import { players } from "./players.js";
@@ -17,6 +18,8 @@ import { Typing } from "./typing.js";
 /** @import {Choice, Frame, Text} from "./types.js" */
 
 const CLOCK_EVERY_MS = 250;
+/** @type {Record<string, string | undefined>} */
+const ARROWS = { ArrowLeft: "←", ArrowUp: "↑", ArrowDown: "↓", ArrowRight: "→" };
 /** The page shows what these say in its own way. */
 const SHOWN_ELSEWHERE = [
   "help",
@@ -60,6 +63,10 @@ export class Play {
   constructor(place, leave) {
     this.place = place;
     this.leave = leave;
+    onSwipe(this.#screen.element, (arrow) => {
+      const choice = this.#choiceOn(arrow);
+      if (choice) this.#choose(choice);
+    });
   }
 
   close() {
@@ -82,6 +89,7 @@ export class Play {
       scene.screen,
       update.events.some((event) => !event.arcade),
     );
+    this.#screen.element.classList.toggle("swiped", Boolean(this.#choiceOn("←")));
     if (update.reply) {
       this.#typing.answered(update.error !== null);
       this.#commands.onAnswer?.(update.error);
@@ -99,17 +107,21 @@ export class Play {
    */
   key(event) {
     const isBusy = event.target instanceof HTMLInputElement || document.querySelector("dialog");
-    if (isBusy || event.ctrlKey || event.metaKey || event.altKey || !/^\S$/u.test(event.key))
-      return;
-    const buttons = this.#screen.choices.filter(
-      (set) => !set.frozen && !set.keypad && !isKeyboard(set),
-    );
-    const choice = buttons
-      .flatMap(({ items }) => items)
-      .find(({ key }) => key?.toLowerCase() === event.key.toLowerCase());
+    const [arrow, isCharacter] = [ARROWS[event.key], /^\S$/u.test(event.key)];
+    if (isBusy || event.ctrlKey || event.metaKey || event.altKey || !(arrow || isCharacter)) return;
+    const choice = this.#choiceOn(arrow ?? event.key);
     if (choice) event.preventDefault();
     if (choice && !event.repeat) this.#choose(choice);
-    else if (!choice && (this.#frame?.update.your_turn || event.key === "!")) this.#typing.open();
+    else if (!choice && !arrow && (this.#frame?.update.your_turn || event.key === "!"))
+      this.#typing.open();
+  }
+
+  /** @param {string} pressed */
+  #choiceOn(pressed) {
+    return this.#screen.choices
+      .filter((set) => !set.frozen && !set.keypad && !isKeyboard(set))
+      .flatMap(({ items }) => items)
+      .find(({ key }) => key?.toLowerCase() === pressed.toLowerCase());
   }
 
   askToLeave() {
@@ -244,13 +256,15 @@ export class Play {
    * @param {Frame} frame
    */
   #describeTyping({ update, scene }) {
-    const { choices, boards } = this.#screen;
+    const { choices, boards, hasCards } = this.#screen;
     const [hasKeypad, hasLetters] = [
       choices.some(({ keypad }) => keypad),
       choices.some(isKeyboard),
     ];
     const hasButtons =
-      boards.length > 0 || choices.some(({ items }) => items.some(({ partial }) => !partial));
+      hasCards ||
+      boards.length > 0 ||
+      choices.some(({ items }) => items.some(({ partial }) => !partial));
     this.#typing.describe(
       hasKeypad ? "Type a sum" : hasLetters ? "Type a word" : "Type a move",
       hasKeypad,

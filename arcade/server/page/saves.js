@@ -69,7 +69,8 @@ export function askSaveName(scene, send) {
     minute: "2-digit",
   });
   const offered =
-    scene.save_name ?? `${scene.title} ${when}`.replace(":", ".").replace(/[^\p{L}\p{M}\p{N} .-]/gu, "");
+    scene.save_name ??
+    `${scene.title} ${when}`.replace(":", ".").replace(/[^\p{L}\p{M}\p{N} .-]/gu, "");
   let isSent = false;
   /** @param {Event} event */
   const onfocus = (event) => /** @type {HTMLInputElement} */ (event.target).select();

@@ -1,7 +1,8 @@
 // Drawing any game from its Screen. The choices are taken out, to stand under the thumb.
 
+import { cardsView } from "./cards.js";
 import { button, h, make, render } from "./dom.js";
-import { Board } from "./grid.js";
+import { Board, squareView } from "./grid.js";
 import { drawing } from "./icons.js";
 
 /** @import {Child} from "./dom.js" */
@@ -26,6 +27,7 @@ export class ScreenView {
   /** @type {Board | null} One that the player has enlarged. */
   #enlarged = null;
   #moves = 0;
+  hasCards = false;
 
   /**
    * @param {(line: string) => void} send
@@ -45,6 +47,7 @@ export class ScreenView {
     const all = leaves(screen.widgets);
     this.#screen = screen;
     this.#moves += Number(hasMoved);
+    this.hasCards = all.some((widget) => widget.kind === "group");
     this.choices = all.filter((widget) => widget.kind === "choices");
     this.boards = all
       .filter((widget) => widget.kind === "grid")
@@ -56,20 +59,18 @@ export class ScreenView {
   }
 
   get active() {
-    return this.boards.find((board) => board.grid.brushes.length > 0);
+    return this.boards.find((board) => board.isPlayable);
   }
 
   legend() {
     const marks = this.boards
       .flatMap((board) => board.grid.legend)
-      .filter((mark) => mark.explained);
-    const items = [...new Map(marks.map((mark) => [mark.symbol, mark])).values()].map((mark) =>
-      h(
-        "li",
-        {},
-        h("span", { class: "sample" }, h("span", { class: `square ${mark.tone}` }, mark.symbol)),
-        mark.meaning,
-      ),
+      .filter((mark) => mark.explained && !mark.stands_in);
+    const kinds = new Map(
+      marks.map((mark) => [mark.face ? mark.face + mark.meaning : mark.symbol, mark]),
+    );
+    const items = [...kinds.values()].map((mark) =>
+      h("li", {}, h("div", { class: "sample" }, squareView(mark, mark.symbol)), mark.meaning),
     );
     return items.length > 0 && h("ul", { class: "legend", "aria-hidden": "true" }, ...items);
   }
@@ -177,6 +178,8 @@ export class ScreenView {
       case "list":
         return table(widget);
       case "group": {
+        const frozen = widget.widgets.some((inner) => inner.kind === "choices" && inner.frozen);
+        if (widget.cards) return cardsView(widget.cards, frozen, this.send);
         const widgets = widget.widgets.map((inner) => this.#widget(inner));
         return h("div", { class: widget.across ? "row" : "column" }, ...widgets);
       }
@@ -191,7 +194,9 @@ export class ScreenView {
  * @returns {Widget[]}
  */
 const leaves = (widgets) =>
-  widgets.flatMap((widget) => (widget.kind === "group" ? leaves(widget.widgets) : [widget]));
+  widgets.flatMap((widget) =>
+    widget.kind === "group" && !widget.cards ? leaves(widget.widgets) : [widget],
+  );
 
 /**
  * A word has a place for each letter, and a letter that is new turns over.

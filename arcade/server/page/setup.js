@@ -35,6 +35,7 @@ function ownFields(game, versus) {
     [isTournament, "bots", "How many of the entrants the computer plays", "0"],
     [versus === "swiss", "swiss-rounds", "Usually enough to leave one unbeaten", "usual"],
     [isTournament || isPerson, "clock", "Seconds for a move", versus === "friend" ? "none" : "60"],
+    [game.takes_turns && !isTournament && !isPerson, "second", "The computer starts", null],
     [game.rated, "practice", "Play for no points", null],
   ];
   return fields

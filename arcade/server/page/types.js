@@ -4,13 +4,16 @@
  * @typedef {{text: string, tone: string}} Text
  * @typedef {{label: string, line: string, key: string | null, tone: string, enabled: boolean, partial: boolean, primary: boolean, emblem?: string}} Choice
  * @typedef {{label: string, name: string, press: string, text: string}} Key
- * @typedef {{symbol: string, tone: string, meaning: string, explained: boolean, open: boolean}} Mark
- * @typedef {{line: string, verb: string, width: number, height: number, picks_column: boolean}} Brush
+ * @typedef {{symbol: string, tone: string, meaning: string, explained: boolean, open: boolean, open_to_second?: boolean, face?: string, stands_in?: boolean, drawing?: string}} Mark
+ * @typedef {{line: string, verb: string, width: number, height: number, picks_column: boolean, is_second?: boolean}} Brush
+ * @typedef {{squares: string[], line: string}} Route
+ * @typedef {{face: string | null, name: string, is_red: boolean, line: string | null, enabled: boolean}} Card
+ * @typedef {{title: string, cards: Card[]}} Cards
  * @typedef {{at: string, width: number, height: number, tone: string}} Outline
- * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[]}} Grid
+ * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[], routes?: Route[], is_chequered?: boolean}} Grid
  * @typedef {{kind: "list", headings: string[], rows: Text[][]}} List
  * @typedef {{kind: "choices", items: Choice[], frozen: boolean, keypad?: {rows: Key[][]}}} Choices
- * @typedef {{kind: "group", across: boolean, widgets: Widget[]}} Group
+ * @typedef {{kind: "group", across: boolean, widgets: Widget[], cards?: Cards}} Group
  * @typedef {Grid | List | Choices | Group
  *   | {kind: "text" | "banner", text: string, tone: string}
  *   | {kind: "picture", description: string, lines: string[], tone: string, drawing?: string}
@@ -23,7 +26,7 @@
  * @typedef {{kind: string, text: string, arcade?: boolean}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, outcome: string | null, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
- * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean}
+ * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean}
  *   | {kind: "visit", id: string}
  *   | {kind: "room", id: string, watch: boolean}
  *   | {kind: "load", save: string, replay: boolean}} Wish
@@ -49,7 +52,7 @@
  *   | {type: "refused", error: string}} Response
  * @typedef {{flag: string, help: string, kind: string, values: [string, string][], default: string | null, usual?: string | null}} Field
  * @typedef {{name: string, description: string, is_default: boolean}} Opponent
- * @typedef {{id: string, title: string, description: string, seats: number, rated: boolean, emblem: string, preferred: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
+ * @typedef {{id: string, title: string, description: string, seats: number, rated: boolean, takes_turns: boolean, emblem: string, preferred: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
  * @typedef {{rank: number, name: string, rating: number, games: Record<string, {wins: number, ties: number, losses: number}>}} Standing
  */
 

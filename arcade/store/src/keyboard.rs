@@ -12,8 +12,8 @@ pub struct Keyboard(Option<(String, Seat)>);
 
 impl Keyboard {
     /// The seat whose line comes next.
-    pub fn seat(&self) -> Seat {
-        self.0.as_ref().map_or(Seat::First, |(_, seat)| *seat)
+    pub fn seat(&self, host: &Host) -> Seat {
+        self.0.as_ref().map_or(host.own_seat(), |(_, seat)| *seat)
     }
 
     /// The frame of whoever types next, with their news.
@@ -27,7 +27,7 @@ impl Keyboard {
             .game()
             .and_then(Match::awaited_person)
             .or(last)
-            .unwrap_or_default();
+            .unwrap_or(host.own_seat());
         let mut frame = host.frame(Some(seat), Instant::now());
         frame
             .update

@@ -221,15 +221,19 @@ impl Session {
     }
 
     fn play(&mut self, line: &str) -> Result<(), Refusal> {
-        let (seat, most) = (Some(self.keyboard.seat()), self.settings.most_saves);
+        let (seat, most) = (
+            Some(self.keyboard.seat(&self.host)),
+            self.settings.most_saves,
+        );
         match self
             .storage
             .obey(&mut self.host, seat, line.parse()?, most, Instant::now())?
         {
             Some(Errand::Rating) => {
                 self.read_ratings();
-                self.notices
-                    .push(Notice::rating(self.host.rating(self.keyboard.seat())));
+                self.notices.push(Notice::rating(
+                    self.host.rating(self.keyboard.seat(&self.host)),
+                ));
             }
             Some(Errand::Exit) => {
                 self.notices = self.close();

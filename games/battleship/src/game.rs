@@ -298,3 +298,49 @@ impl Battleship {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn conforms() {
+        let test = arcade_game::Conformance::strict::<Battleship>().seeds(1);
+        test.flags("--size 4x4 --fleet 3,2x2,1 --touch corners --extra-shot")
+            .flags("--size 1x1 --fleet 1")
+            .flags("--size 30x5")
+            .secret(|game, seat, rng| move_a_ship(&mut game.boards[seat.other()], rng))
+            .run();
+    }
+
+    /// Moves one by a square, if every shot would have done the same.
+    fn move_a_ship(board: &mut Board, rng: &mut Rng) {
+        let mut berths = board.berths().to_vec();
+        if let Some(berth) = &mut berths[rng.below(board.berths().len())] {
+            let near = |at: usize, rng: &mut Rng| (at + rng.below(3)).saturating_sub(1);
+            berth.at = Square::new(near(berth.at.x, rng), near(berth.at.y, rng));
+        }
+        let (mut moved, columns) = (
+            Board::new(board.rules().clone()),
+            board.rules().size.columns,
+        );
+        let mut placed = berths
+            .iter()
+            .enumerate()
+            .filter_map(|(ship, berth)| Some((ship, (*berth)?)));
+        if placed.all(|(ship, berth)| moved.place(ship, berth).is_ok()) {
+            for (index, _) in board
+                .results()
+                .enumerate()
+                .filter(|(_, shot)| shot.is_some())
+            {
+                moved
+                    .fire(Square::new(index % columns, index / columns))
+                    .unwrap();
+            }
+            if moved.results().eq(board.results()) {
+                *board = moved;
+            }
+        }
+    }
+}

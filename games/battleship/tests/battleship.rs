@@ -6,17 +6,8 @@ use arcade_battleship::{
     Battleship, Berth, Board, Fit, Preset, Rules, Shape, Ship, Shot, Size, Touch,
 };
 use arcade_game::engine::{Cabinet, Match, Terms};
-use arcade_game::{Conformance, Player, Rng, Seat, Square, Table, Venue};
+use arcade_game::{Player, Rng, Seat, Square, Table, Venue};
 use proptest::prelude::*;
-
-#[test]
-fn conforms() {
-    let test = Conformance::of::<Battleship>().seeds(1);
-    test.flags("--size 4x4 --fleet 3,2x2,1 --touch corners --extra-shot")
-        .flags("--size 1x1 --fleet 1")
-        .flags("--size 30x5")
-        .run();
-}
 
 fn rules(size: &str, fleet: &str, touch: Touch) -> Rules {
     Rules::new(

@@ -102,7 +102,12 @@ impl Game for Calc {
                 .key(key)
                 .partial()
         });
-        let unary = UNARY.map(|(line, key)| Choice::new(line).key(key));
+        let is_negative = value.value.starts_with('-');
+        let unary = UNARY.map(|(line, key)| {
+            Choice::new(line)
+                .key(key)
+                .enabled(line != "sqrt" || !is_negative)
+        });
         Screen::new("Type a number, a sum or an operation.")
             .status(format!("Value {}", shortened(&value.to_string(), 24)))
             .with(Banner::new(Tone::Strong.on(value.to_string())))

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 #[test]
 fn conforms() {
-    Conformance::of::<Calc>()
+    Conformance::strict::<Calc>()
         .typing(&["7", "/ 3", "2^0.5", "* 1e40", "= -1.5", "^ 3"])
         .run();
 }

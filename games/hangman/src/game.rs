@@ -468,3 +468,24 @@ impl Hangman {
         letters.into_iter().collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn conforms() {
+        let test = arcade_game::Conformance::strict::<Hangman>()
+            .typing(&["cat", "zoo"])
+            .seeds(3);
+        test.flags("--length 3 --cheat hinky --guesses 26 --show-word")
+            .flags("--length 3 --cheat greedy --show-count")
+            .flags("--length any --level fair --loose-accents")
+            .secret(|game, _, rng| {
+                if !game.rules.show_word {
+                    game.in_mind = game.any_word(rng);
+                }
+            })
+            .run();
+    }
+}

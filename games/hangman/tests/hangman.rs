@@ -3,19 +3,8 @@
 use std::collections::BTreeMap;
 
 use arcade_game::engine::{Cabinet, Match, Terms};
-use arcade_game::{Conformance, Player, Rng, Seat, Table, Venue};
+use arcade_game::{Player, Rng, Seat, Table, Venue};
 use arcade_hangman::{Cheat, Dictionary, Hangman, Words};
-
-#[test]
-fn conforms() {
-    let test = Conformance::of::<Hangman>()
-        .typing(&["cat", "zoo"])
-        .seeds(3);
-    test.flags("--length 3 --cheat hinky --guesses 26 --show-word")
-        .flags("--length 3 --cheat greedy --show-count")
-        .flags("--length any --level fair --loose-accents")
-        .run();
-}
 
 fn start(flags: &str, seed: u64) -> Match {
     let table = Table::new(vec![Player::person("Ada")], Venue::Local);

@@ -103,6 +103,7 @@ impl Game for Rps {
         "Rock-paper-scissors",
         "The classic, or any odd list of options.",
     )
+    .simultaneous()
     .with_bare_transcript()
     .with_emblem(draw::SCISSORS)
     .with_hints()
@@ -319,4 +320,23 @@ fn list_question() -> Question {
     .offering(["classic", "lizard-spock"])
     .defaulting_to("classic")
     .thanking("Okay, let's start")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn conforms() {
+        arcade_game::Conformance::strict::<Rps>()
+            .flags("--unfair")
+            .flags("--options 1,2,3,4,5,6,7 --rounds 3")
+            .seeds(2)
+            .secret(|game, seat, rng| {
+                if let Some(thrown) = &mut game.thrown[seat.other()] {
+                    *thrown = rng.below(game.circle.names().len());
+                }
+            })
+            .run();
+    }
 }

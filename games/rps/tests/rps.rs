@@ -1,17 +1,8 @@
 //! The rules of rock-paper-scissors, and its bots.
 
 use arcade_game::engine::{Cabinet, Terms};
-use arcade_game::{Conformance, Player, Rng, Seat, Table, Venue};
+use arcade_game::{Player, Rng, Seat, Table, Venue};
 use arcade_rps::{Circle, Rps};
-
-#[test]
-fn conforms() {
-    Conformance::of::<Rps>()
-        .flags("--unfair")
-        .flags("--options 1,2,3,4,5,6,7 --rounds 3")
-        .seeds(2)
-        .run();
-}
 
 #[test]
 fn each_option_loses_to_the_half_that_follows_it() {

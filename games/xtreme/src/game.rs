@@ -141,6 +141,7 @@ impl Game for Xtreme {
     .with_emblem("M28 4 10 27h12l-3 17 19-24H26z")
     .with_hints()
     .with_instant_moves()
+    .simultaneous()
     .ranked_by_points()
     // Without these, the first decisive turn settles a match between good players.
     .preferring("--bonus turn --nuke")
@@ -342,5 +343,23 @@ impl Xtreme {
         self.thrown = [None; 2];
         self.bonus_due = self.bonus == Bonus::Turn && self.duel.outcome().is_none();
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn conforms() {
+        arcade_game::Conformance::strict::<Xtreme>()
+            .flags("--bonus match --turns 9")
+            .flags("--turns 1 --nuke")
+            .secret(|game, seat, rng| {
+                if let Some(thrown) = &mut game.thrown[seat.other()] {
+                    *thrown = Throw::ALL[rng.below(Throw::ALL.len())];
+                }
+            })
+            .run();
     }
 }

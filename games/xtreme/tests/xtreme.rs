@@ -1,17 +1,9 @@
 //! The rules of rpsXtreme, and its equilibrium.
 
 use arcade_game::engine::{Cabinet, Match, Terms};
-use arcade_game::{Conformance, Outcome, Player, Seat, Status, Table, Venue};
+use arcade_game::{Outcome, Player, Seat, Status, Table, Venue};
 use arcade_xtreme::Throw::{Nuke, Paper, Rock, Scissors};
 use arcade_xtreme::{Duel, Hand, Move, Xtreme};
-
-#[test]
-fn conforms() {
-    Conformance::of::<Xtreme>()
-        .flags("--bonus match --turns 9")
-        .flags("--turns 1 --nuke")
-        .run();
-}
 
 #[test]
 fn an_empty_hand_loses_at_once_even_with_a_nuke() {

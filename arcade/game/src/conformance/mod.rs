@@ -1,13 +1,22 @@
 //! The test that every game runs.
 
 mod damage;
+mod offers;
+mod search;
+mod secrets;
+mod strict;
 mod trial;
 
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::engine::Cabinet;
 use crate::{Game, Player, Table, Venue};
+pub(crate) use search::audit_search;
+pub use strict::Strict;
 use trial::Trial;
+
+/// Its error is the rule that was broken.
+pub(crate) type Checked<T = ()> = Result<T, String>;
 
 /// Plays seeded random matches of a game, and checks what the arcade relies on:
 ///
@@ -18,7 +27,8 @@ use trial::Trial;
 /// - points never fall;
 /// - a damaged save is refused or played, without a panic.
 ///
-/// It finds its moves among the choices and grids of the game's [`Screen`](crate::Screen).
+/// It finds its moves among the choices and grids of the game's [`Screen`](crate::Screen). A new
+/// game should pass the [strict](Conformance::strict) form, which finds much more.
 ///
 /// Call it from a `#[test]`:
 ///
@@ -30,6 +40,7 @@ use trial::Trial;
 #[must_use = "call `run`"]
 pub struct Conformance {
     cabinet: Cabinet,
+    bots: Vec<&'static str>,
     flag_sets: Vec<Vec<String>>,
     typed: Vec<String>,
     seeds: u64,
@@ -38,14 +49,23 @@ pub struct Conformance {
 impl Conformance {
     /// The test of game `G`, with its default options and its suggested ones.
     pub fn of<G: Game>() -> Self {
+        // The search's levels differ only in how long they take.
+        let bots = G::opponents().into_iter();
+        let bots = bots.filter(|bot| bot.searcher.is_none() || bot.name == "easy");
         let test = Self {
-            cabinet: Cabinet::of::<G>(),
+            cabinet: Cabinet::with_own_hints_of::<G>(),
+            bots: bots.map(|bot| bot.name).collect(),
             flag_sets: vec![],
             typed: vec![],
             seeds: 4,
         };
         let suggested = G::INFO.suggestions.iter().map(|(_, flags)| *flags);
         suggested.fold(test.flags(""), Self::flags)
+    }
+
+    /// The same test and more. See [`Strict`].
+    pub fn strict<G: Game>() -> Strict<G> {
+        Strict::new(Self::of::<G>())
     }
 
     /// Also plays with these flags, such as `"--size 4x4 --extra-shot"`.
@@ -86,7 +106,10 @@ impl Conformance {
             for table in self.tables() {
                 // Some options rule out some opponents, but each set has to suit one.
                 match Trial::answer_questions(self.cabinet, flags.clone(), &table) {
-                    Ok(flags) => self.play(&flags, &table).map(|()| playable = true)?,
+                    Ok(flags) => {
+                        self.play(&flags, &table, |trial| trial.run())?;
+                        playable = true;
+                    }
                     Err(refused) => refusal = Some(refused),
                 }
             }
@@ -99,10 +122,15 @@ impl Conformance {
         Ok(())
     }
 
-    fn play(&self, flags: &[String], table: &Table) -> Result<(), String> {
+    fn play(
+        &self,
+        flags: &[String],
+        table: &Table,
+        run: impl Fn(&mut Trial) -> Checked,
+    ) -> Checked {
         for seed in 1..=self.seeds {
             let mut trial = Trial::new(self.cabinet, table, flags, &self.typed, seed);
-            let verdict = panic::catch_unwind(AssertUnwindSafe(|| trial.run()));
+            let verdict = panic::catch_unwind(AssertUnwindSafe(|| run(&mut trial)));
             let broken = verdict.unwrap_or_else(|_| {
                 Err("A game must refuse, never panic. The panic's message is above.".to_owned())
             });
@@ -111,17 +139,15 @@ impl Conformance {
         Ok(())
     }
 
+    /// The last is without the computer.
     fn tables(&self) -> Vec<Table> {
-        let bots = self
-            .cabinet
-            .opponents()
-            .into_iter()
-            .map(|bot| Player::computer(bot.name));
-        let tables = bots.chain([Player::person("Bo")]).map(|opponent| {
-            let mut players = vec![Player::person("Ada"), opponent];
-            players.truncate(self.cabinet.info().seats);
-            Table::new(players, Venue::Local)
-        });
+        let seated = |players| Table::new(players, Venue::Local);
+        if self.cabinet.info().seats == 1 {
+            return vec![seated(vec![Player::person("Ada")])];
+        }
+        let bots = self.bots.iter().map(|&bot| Player::computer(bot));
+        let opponents = bots.chain([Player::person("Bo")]);
+        let tables = opponents.map(|opponent| seated(vec![Player::person("Ada"), opponent]));
         tables.collect()
     }
 

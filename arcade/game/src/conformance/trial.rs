@@ -2,13 +2,16 @@
 
 use serde_json::Value;
 
-use super::damage;
+use super::{Checked, damage};
 use crate::engine::{Cabinet, Concession, Match, Record, Replay, Terms};
 use crate::screen::Grid;
 use crate::{Refusal, Rng, Seat, Square, Table};
 
 /// Random play needn't reach the end of a long game.
 const MOST_MOVES: usize = 60;
+/// In the strict test it must, within this many.
+const LONGEST_MATCH: usize = 5000;
+const MOST_LINES_SHOWN: usize = 500;
 const DAMAGED_SAVES: usize = 25;
 const SMALL_NUMBERS: u64 = 16;
 const NONSENSE: [&str; 12] = [
@@ -26,9 +29,6 @@ const NONSENSE: [&str; 12] = [
     "no such move",
 ];
 
-/// The rule that was broken.
-type Checked<T = ()> = Result<T, String>;
-
 fn require(holds: bool, rule: &str) -> Checked {
     if holds { Ok(()) } else { Err(rule.to_owned()) }
 }
@@ -45,7 +45,7 @@ fn views(game: &Match) -> Vec<Value> {
         .collect()
 }
 
-fn lines_off_the_edge(grid: &Grid) -> Vec<String> {
+pub(super) fn lines_off_the_edge(grid: &Grid) -> Vec<String> {
     let outside = [
         Square::new(grid.columns(), 0),
         Square::new(0, grid.rows.len()),
@@ -123,10 +123,15 @@ impl<'a> Trial<'a> {
             self.cabinet.info().id,
             self.seed
         );
-        if self.table.players.len() > 1 {
+        if let Some(bot) = self.table.bot(Seat::First) {
+            command += &format!(" --vs {bot} --second");
+        } else if self.table.players.len() > 1 {
             command += &format!(" --vs {}", self.table.bot(Seat::Second).unwrap_or("human"));
         }
-        let lines: Vec<&str> = self.moves.iter().map(|(_, line)| line.as_str()).collect();
+        let mut lines: Vec<&str> = self.moves.iter().map(|(_, line)| line.as_str()).collect();
+        if lines.len() >= LONGEST_MATCH {
+            lines.splice(MOST_LINES_SHOWN.., ["and so on"]);
+        }
         format!(
             "Broken rule: {rule}\n  \
              The match:  {command} {}\n  \
@@ -170,6 +175,34 @@ impl<'a> Trial<'a> {
             "The next match",
         )?;
         Ok(())
+    }
+
+    /// Plays to the end, and has `inspect` look at each position on the way.
+    pub fn run_to_the_end(
+        &mut self,
+        mut inspect: impl FnMut(&Match, &mut Rng) -> Checked,
+    ) -> Checked {
+        let mut game = self.start()?;
+        loop {
+            self.attempt = "looking at that position".to_owned();
+            inspect(&game, &mut self.rng)?;
+            let Some(seat) = game.awaited_person() else {
+                self.attempt = "the end of the match".to_owned();
+                let pays = |game: &Match| Seat::BOTH.map(|seat| game.points(seat));
+                let loaded = self.reload(&game)?;
+                let is_same = (views(&loaded), pays(&loaded)) == (views(&game), pays(&game));
+                return require(is_same, "A finished match loads as it ended.");
+            };
+            if game.is_endless() && self.moves.len() == MOST_MOVES {
+                return Ok(());
+            } else if self.moves.len() == LONGEST_MATCH {
+                return Err(format!(
+                    "A match ends, but this one is still on after {LONGEST_MATCH} random moves. \
+                     Add a rule that ends it, or say `is_endless`."
+                ));
+            }
+            self.make_move(&mut game, seat)?;
+        }
     }
 
     fn start(&mut self) -> Checked<Match> {
@@ -339,11 +372,13 @@ impl<'a> Trial<'a> {
     /// Some edits leave a save that is still a match. It then has to play without a panic.
     fn try_damaged(&mut self, save: &Value, change: &str) {
         self.attempt = format!("saving, and loading the save with {change}");
-        let loaded = Record::parse(&save.to_string()).and_then(|it| self.cabinet.load(it));
+        let loaded = Record::parse(&save.to_string()).and_then(|record| self.cabinet.load(record));
         let Ok(mut game) = loaded else { return };
         views(&game);
         if let Some(seat) = game.awaited_person() {
-            game.peek_at_hint(seat);
+            if self.cabinet.info().hints {
+                game.peek_at_hint(seat);
+            }
             let mut lines = game.screen(Some(seat)).lines();
             lines.extend_from_slice(self.typed);
             let line = self.rng.pick(&lines).cloned().unwrap_or_default();

@@ -11,6 +11,7 @@ use super::position::{self, Cause, Position};
 use super::record::{FORMAT, Json, damaged, from_json, to_json};
 use super::timeline::Timeline;
 use super::{Match, Record};
+use crate::bot::Searcher;
 use crate::text::{listed, quoted};
 use crate::{Game, Info, Player, Refusal, SavePart, Seat, Table};
 
@@ -81,8 +82,10 @@ impl Terms {
 impl Cabinet {
     /// The cabinet of game `G`.
     pub fn of<G: Game>() -> Self {
+        let mut info = G::INFO;
+        info.hints |= Searcher::<G>::of_game().is_some();
         Self {
-            info: G::INFO,
+            info,
             add_flags: G::Options::augment_args,
             prepare: |matches, table| {
                 let options = G::Options::from_arg_matches(matches).map_err(usage_refusal)?;
@@ -91,6 +94,14 @@ impl Cabinet {
             open: position::open::<G>,
             opponents: opponents::<G>,
             upgrade: G::upgrade,
+        }
+    }
+
+    /// Without the search's hints, each of which takes as long as a move of `hard`.
+    pub(crate) fn with_own_hints_of<G: Game>() -> Self {
+        Self {
+            info: G::INFO,
+            ..Self::of::<G>()
         }
     }
 
@@ -125,6 +136,20 @@ impl Cabinet {
                 Err(format!("{} has no bot called {}.", self.info.title, quoted(name)).into())
             }
             (bot, _) => Ok(bot.map(|bot| Player::computer(bot.name))),
+        }
+    }
+
+    /// Has the computer start: the person and the bot change seats.
+    pub fn seat_second(&self, players: &mut [Player]) -> Result<(), Refusal> {
+        match players {
+            _ if !self.info.takes_turns => {
+                Err(format!("Nobody moves first in {}.", self.info.title).into())
+            }
+            [_, bot] if bot.is_bot() => {
+                players.reverse();
+                Ok(())
+            }
+            _ => Err("--second is for a match against the computer.".into()),
         }
     }
 

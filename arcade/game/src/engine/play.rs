@@ -1,5 +1,7 @@
 //! Making and taking back moves.
 
+use serde_json::value::RawValue;
+
 use super::frames::outcome_text;
 use super::position::{Cause, Position};
 use super::record::{Json, Move};
@@ -262,6 +264,13 @@ impl Match {
             self.bot_fault.get_or_insert_with(|| fault.to_owned());
         }
         moved
+    }
+
+    /// The setup, and the events from the opening on.
+    pub(crate) fn log(&self) -> (&RawValue, impl Iterator<Item = &Json>) {
+        let record = &self.timeline.record;
+        let moves = record.moves.iter().flat_map(|step| &step.events);
+        (&record.setup, record.opening.iter().chain(moves))
     }
 
     pub(crate) fn bot_fault(&self) -> Option<&str> {

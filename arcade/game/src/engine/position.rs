@@ -7,17 +7,16 @@ use serde_json::value::RawValue;
 
 use super::Notice;
 use super::record::{Json, from_json, to_json};
+use crate::bot::Searcher;
+use crate::game::MOST_CHANCE_EVENTS;
 use crate::text::quoted;
 use crate::{
-    Bot, Carried, Game, Hint, Player, Refusal, Rng, Screen, Seat, Status, Verdict, Viewer,
+    Bot, Carried, Findings, Game, Hint, Player, Refusal, Rng, Screen, Seat, Status, Verdict, Viewer,
 };
-
-/// Stops a game whose `chance` never returns `None`.
-const MOST_CHANCE_EVENTS: usize = 10_000;
 
 /// What sets events off.
 #[derive(Clone, Copy)]
-pub(super) enum Cause<'a> {
+pub(crate) enum Cause<'a> {
     Opening,
     Line(Seat, &'a str),
     Concession(Seat),
@@ -44,6 +43,8 @@ pub(super) trait Position: Send {
     fn show(&self, viewer: &Viewer) -> (Value, Screen);
     fn screen(&self, viewer: &Viewer) -> Screen;
     fn hint(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Hint>;
+    /// `None` for a game without searching opponents.
+    fn search(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Findings>;
     fn free_to_undo(&self, event: &RawValue) -> bool;
     fn status(&self) -> Status;
     fn points(&self, seat: Seat, verdict: Option<Verdict>) -> u64;
@@ -76,6 +77,33 @@ pub(super) fn open<G: Game>(
     }))
 }
 
+/// The events that `cause` would lead to, and the position after them.
+pub(crate) fn foresee<G: Game>(
+    game: &G,
+    cause: Cause,
+    rng: &mut Rng,
+    chance: &mut Rng,
+) -> Result<(Vec<G::Event>, G), Refusal> {
+    let mut events = match cause {
+        Cause::Opening => Vec::new(),
+        Cause::Line(seat, line) => game.decide(seat, line, rng)?,
+        Cause::Concession(seat) => game.concede(seat),
+    };
+    let mut trial = game.clone();
+    events.iter().try_for_each(|event| trial.apply(event))?;
+    if !matches!(cause, Cause::Concession(_)) {
+        let most = events.len() + MOST_CHANCE_EVENTS;
+        while let Some(event) = trial.chance(chance) {
+            if events.len() == most {
+                return Err("This game's `chance` never returns `None`.".into());
+            }
+            trial.apply(&event)?;
+            events.push(event);
+        }
+    }
+    Ok((events, trial))
+}
+
 struct Typed<G: Game> {
     game: G,
     setup: Arc<G::Setup>,
@@ -95,23 +123,7 @@ impl<G: Game> Position for Typed<G> {
     }
 
     fn propose(&self, cause: Cause, rng: &mut Rng, chance: &mut Rng) -> Result<Vec<Json>, Refusal> {
-        let mut events = match cause {
-            Cause::Opening => Vec::new(),
-            Cause::Line(seat, line) => self.game.decide(seat, line, rng)?,
-            Cause::Concession(seat) => self.game.concede(seat),
-        };
-        let mut trial = self.game.clone();
-        events.iter().try_for_each(|event| trial.apply(event))?;
-        if !matches!(cause, Cause::Concession(_)) {
-            let most = events.len() + MOST_CHANCE_EVENTS;
-            while let Some(event) = trial.chance(chance) {
-                if events.len() == most {
-                    return Err("This game's `chance` never returns `None`.".into());
-                }
-                trial.apply(&event)?;
-                events.push(event);
-            }
-        }
+        let (events, _) = foresee(&self.game, cause, rng, chance)?;
         events.iter().map(to_json).collect()
     }
 
@@ -157,7 +169,18 @@ impl<G: Game> Position for Typed<G> {
     }
 
     fn hint(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Hint> {
-        G::hint(&self.setup, &self.game.view(viewer), viewer, rng)
+        match G::INFO.hints {
+            true => G::hint(&self.setup, &self.game.view(viewer), viewer, rng),
+            false => self.search(viewer, rng)?.hint(),
+        }
+    }
+
+    fn search(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Findings> {
+        Some((Searcher::<G>::of_game()?.search)(
+            &self.game.view(viewer),
+            viewer,
+            rng,
+        ))
     }
 
     fn free_to_undo(&self, event: &RawValue) -> bool {

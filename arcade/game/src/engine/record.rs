@@ -12,7 +12,7 @@ use crate::{Player, Refusal, Seat, Viewer};
 pub(super) const FORMAT: u32 = 1;
 
 /// A game's setup or event, as the JSON that a save holds.
-pub(super) type Json = Box<RawValue>;
+pub(crate) type Json = Box<RawValue>;
 
 /// A whole match, as it is saved.
 #[derive(Clone, Debug, Serialize, Deserialize)]

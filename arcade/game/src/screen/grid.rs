@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use super::Tone;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::{Brush, Mark, Tone};
 use crate::Square;
 
 /// A board: rows of symbols, with a legend that says what each means.
@@ -33,10 +35,16 @@ pub struct Grid {
     pub last: Option<Square>,
     /// A square to draw attention to. The cursor jumps there when it changes.
     pub focus: Option<Square>,
-    /// What a click does. The player cycles through them. Without any, the grid is only shown.
+    /// What a click does. The player cycles through them.
     pub brushes: Vec<Brush>,
     /// Pieces that span several squares, for front ends that can draw them.
     pub outlines: Vec<Outline>,
+    /// The moves that are a piece and its target.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<Route>,
+    /// Whether its squares are light and dark in turn, from a light one at the top left.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_chequered: bool,
 }
 
 impl Grid {
@@ -51,7 +59,60 @@ impl Grid {
             focus: None,
             brushes: Vec::new(),
             outlines: Vec::new(),
+            routes: Vec::new(),
+            is_chequered: false,
         }
+    }
+
+    /// A board on which each square has a mark of its own. So one letter can have two tones, be
+    /// open here and not there, or be a [whole number](Mark::text).
+    ///
+    /// ```
+    /// # use arcade_game::screen::{Grid, Mark, Tone};
+    /// let tiles = Grid::of(2, 1, |square| Mark::text(["2048", "2"][square.x], Tone::Mine));
+    /// let shown = |x| tiles.mark_at(arcade_game::Square::new(x, 0)).unwrap().shown();
+    /// assert_eq!([shown(0), shown(1)], ["2048", "2"]);
+    /// ```
+    pub fn of(columns: usize, rows: usize, mark: impl Fn(Square) -> Mark) -> Self {
+        // Each kind of square still gets a symbol, which is all that release 1's clients draw.
+        let (mut grid, mut kinds) = (Self::new(0, rows, |_| ' '), Vec::new());
+        for (y, row) in grid.rows.iter_mut().enumerate() {
+            for mark in (0..columns).map(|x| mark(Square::new(x, y))) {
+                let kind = kinds
+                    .iter()
+                    .position(|kind| *kind == mark)
+                    .unwrap_or(kinds.len());
+                if kind == kinds.len() {
+                    let symbol = free_symbol(&mark.shown(), &grid.legend);
+                    grid.legend.push(mark.clone().under(symbol));
+                    kinds.push(mark);
+                }
+                row.push(grid.legend[kind].symbol);
+            }
+        }
+        grid
+    }
+
+    /// Makes its squares light and dark in turn.
+    pub fn chequered(self) -> Self {
+        Self {
+            is_chequered: true,
+            ..self
+        }
+    }
+
+    /// Offers a move that is a piece and then its target, or several targets in a row. The front
+    /// end keeps the selection, and sends `line` once the squares that are picked leave no doubt.
+    pub fn route(
+        mut self,
+        squares: impl IntoIterator<Item = Square>,
+        line: impl Into<String>,
+    ) -> Self {
+        self.routes.push(Route {
+            squares: squares.into_iter().collect(),
+            line: line.into(),
+        });
+        self
     }
 
     /// Sets the heading.
@@ -112,12 +173,35 @@ impl Grid {
         self.legend.iter().find(|mark| mark.symbol == symbol)
     }
 
+    /// The legend's entry for a square.
+    pub fn mark_at(&self, square: Square) -> Option<&Mark> {
+        self.mark_of(self.rows.get(square.y)?.chars().nth(square.x)?)
+    }
+
+    /// How many columns of a terminal the widest square's face takes.
+    pub fn widest_face(&self) -> usize {
+        let faces = self.legend.iter().filter_map(|mark| mark.face.as_deref());
+        faces.map(UnicodeWidthStr::width).fold(1, usize::max)
+    }
+
+    /// Whether a click can do anything.
+    pub fn is_playable(&self) -> bool {
+        !self.brushes.is_empty() || !self.routes.is_empty()
+    }
+
     /// Whether `brush`, with its top-left square on `at`, covers open squares only.
     pub fn accepts(&self, brush: &Brush, at: Square) -> bool {
         if brush.picks_column && at.y > 0 {
             return false;
         }
-        let is_open = |symbol| self.mark_of(symbol).is_some_and(|mark| mark.open);
+        let takes = |mark: &Mark| {
+            if brush.is_second {
+                mark.open_to_second
+            } else {
+                mark.open
+            }
+        };
+        let is_open = |symbol| self.mark_of(symbol).is_some_and(takes);
         let has_room = |row: &String| {
             let covered = row.chars().skip(at.x).take(brush.width);
             covered.take_while(|&symbol| is_open(symbol)).count() == brush.width
@@ -128,7 +212,7 @@ impl Grid {
 
     /// Every line that a click could send.
     pub fn lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+        let mut lines: Vec<String> = self.routes.iter().map(|route| route.line.clone()).collect();
         for brush in &self.brushes {
             for y in 0..self.rows.len() {
                 let squares = (0..self.columns()).map(|x| Square::new(x, y));
@@ -140,119 +224,14 @@ impl Grid {
     }
 }
 
-/// What one symbol of a [`Grid`] means.
+/// A move that is picked square by square. See [`Grid::route`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Mark {
-    /// The character in the grid's rows.
-    pub symbol: char,
-    /// How it should look.
-    pub tone: Tone,
-    /// A word or two for screen readers and the legend.
-    pub meaning: String,
-    /// Whether the legend below the boards explains it.
-    pub explained: bool,
-    /// Whether a brush may cover it.
-    pub open: bool,
-}
-
-impl Mark {
-    /// A symbol that needs no explaining and can't be played on.
-    pub fn new(symbol: char, tone: Tone) -> Self {
-        Self {
-            symbol,
-            tone,
-            meaning: String::new(),
-            explained: false,
-            open: false,
-        }
-    }
-
-    /// Names it for screen readers.
-    pub fn named(self, meaning: impl Into<String>) -> Self {
-        Self {
-            meaning: meaning.into(),
-            ..self
-        }
-    }
-
-    /// Names it, and explains it below the boards.
-    pub fn meaning(self, meaning: impl Into<String>) -> Self {
-        Self {
-            explained: true,
-            ..self.named(meaning)
-        }
-    }
-
-    /// Lets a brush cover it.
-    pub fn open(self) -> Self {
-        Self { open: true, ..self }
-    }
-}
-
-/// A rectangle that follows the cursor, and the line that it sends when put down.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Brush {
-    /// The line, with `{}` where the top-left square goes.
+pub struct Route {
+    /// The piece, and then each square that it goes to.
+    pub squares: Vec<Square>,
+    /// What it sends.
     pub line: String,
-    /// What it does, in a word: "fire", "place".
-    pub verb: String,
-    /// How many columns it covers.
-    pub width: usize,
-    /// How many rows it covers.
-    pub height: usize,
-    /// Whether it picks a column. See [`Brush::column`].
-    pub picks_column: bool,
-}
-
-impl Brush {
-    /// A brush of one square.
-    pub fn new(line: impl Into<String>) -> Self {
-        Self {
-            line: line.into(),
-            verb: "play".to_owned(),
-            width: 1,
-            height: 1,
-            picks_column: false,
-        }
-    }
-
-    /// A brush that picks a column whose top square is open. `{}` stands for the column's letter,
-    /// which [`Square::parse_column`] reads.
-    pub fn column(line: impl Into<String>) -> Self {
-        Self {
-            picks_column: true,
-            ..Self::new(line)
-        }
-    }
-
-    /// Says what it does, for the list of keys.
-    pub fn verb(self, verb: impl Into<String>) -> Self {
-        Self {
-            verb: verb.into(),
-            ..self
-        }
-    }
-
-    /// Makes it cover several squares.
-    pub fn sized(self, width: usize, height: usize) -> Self {
-        Self {
-            width,
-            height,
-            ..self
-        }
-    }
-
-    /// The line that it sends from `at`.
-    pub fn line_at(&self, at: Square) -> String {
-        let place = if self.picks_column {
-            Square::column_name(at.x)
-        } else {
-            at.to_string()
-        };
-        self.line.replace("{}", &place)
-    }
 }
 
 /// A piece that spans several squares of a [`Grid`].
@@ -267,4 +246,18 @@ pub struct Outline {
     pub height: usize,
     /// What it means.
     pub tone: Tone,
+}
+
+/// A character of one column that no mark has yet, as like `shown` as there is one.
+fn free_symbol(shown: &str, legend: &[Mark]) -> char {
+    let initial = shown.trim().chars().next().unwrap_or(' ');
+    let alike = [initial]
+        .into_iter()
+        .chain(initial.to_uppercase())
+        .chain(initial.to_lowercase());
+    let is_free = |&symbol: &char| {
+        symbol.width() == Some(1) && legend.iter().all(|mark| mark.symbol != symbol)
+    };
+    let others = ('a'..='z').chain('A'..='Z').chain('À'..=char::MAX);
+    alike.chain(others).find(is_free).unwrap_or('?')
 }

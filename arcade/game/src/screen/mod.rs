@@ -6,17 +6,23 @@
 //!
 //! Aim for 78 columns and 14 rows. The arcade adds the header, a log of recent news and the keys.
 
+mod brush;
+mod cards;
 mod drawing;
 mod grid;
 mod keypad;
+mod mark;
 mod plain;
 mod widgets;
 
 use serde::{Deserialize, Serialize};
 
+pub use brush::Brush;
+pub use cards::{Card, Cards};
 pub use drawing::Drawing;
-pub use grid::{Brush, Grid, Mark, Outline};
+pub use grid::{Grid, Outline, Route};
 pub use keypad::{Key, Keypad, Press};
+pub use mark::Mark;
 pub use widgets::{Banner, Choice, Choices, Group, List, Meter, Picture, Text, Tone, Widget};
 
 /// A position, as widgets from top to bottom.
@@ -108,7 +114,10 @@ impl Screen {
         fn freeze(widget: &mut Widget) {
             match widget {
                 Widget::Group(group) => group.widgets.iter_mut().for_each(freeze),
-                Widget::Grid(grid) => grid.brushes.clear(),
+                Widget::Grid(grid) => {
+                    grid.brushes.clear();
+                    grid.routes.clear();
+                }
                 Widget::Choices(choices) => choices.frozen = true,
                 _ => {}
             }

@@ -27,7 +27,11 @@ impl Screen {
     pub fn legend(&self) -> Vec<&super::Mark> {
         let mut marks: Vec<&super::Mark> = Vec::new();
         for mark in self.grids().flat_map(|grid| &grid.legend) {
-            if mark.explained && marks.iter().all(|known| known.symbol != mark.symbol) {
+            let is_same = |known: &&super::Mark| match (&known.face, &mark.face) {
+                (None, None) => known.symbol == mark.symbol,
+                _ => (known.shown(), &known.meaning) == (mark.shown(), &mark.meaning),
+            };
+            if mark.explained && !mark.stands_in && !marks.iter().any(is_same) {
                 marks.push(mark);
             }
         }
@@ -38,7 +42,7 @@ impl Screen {
         let mut lines: Vec<String> = self.widgets.iter().flat_map(|w| block(w, wanted)).collect();
         let legend = self.legend().into_iter();
         lines.extend(flowed(
-            legend.map(|mark| format!("{} {}", mark.symbol, mark.meaning)),
+            legend.map(|mark| format!("{} {}", mark.shown(), mark.meaning)),
         ));
         let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
         lines.join("\n")
@@ -141,7 +145,8 @@ fn list_lines(list: &List) -> Vec<String> {
 
 fn grid_lines(grid: &Grid) -> Vec<String> {
     let margin = grid.rows.len().to_string().len();
-    let cell = Square::column_name(grid.columns().saturating_sub(1)).len() + 1;
+    let last_name = Square::column_name(grid.columns().saturating_sub(1));
+    let cell = last_name.len().max(grid.widest_face()) + 1;
     let mut lines = Vec::new();
     if !grid.title.is_empty() {
         lines.push(format!("{:margin$} {}", "", grid.title));
@@ -151,9 +156,15 @@ fn grid_lines(grid: &Grid) -> Vec<String> {
     for (number, row) in (1..).zip(&grid.rows) {
         let mut line = format!("{number:>margin$}");
         for symbol in row.chars() {
-            line.extend(std::iter::repeat_n(' ', cell - 1).chain([symbol]));
+            let shown = grid
+                .mark_of(symbol)
+                .map_or(symbol.into(), super::Mark::shown);
+            line += &(" ".repeat(cell.saturating_sub(shown.width())) + &shown);
         }
         lines.push(line);
     }
+    lines.extend(flowed(
+        grid.routes.iter().map(|route| format!("[{}]", route.line)),
+    ));
     lines
 }

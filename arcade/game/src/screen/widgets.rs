@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Drawing, Grid, Keypad};
+use super::{Cards, Drawing, Grid, Keypad};
 
 /// One part of a [`Screen`](super::Screen). Each kind converts into it, as does a string.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -309,6 +309,12 @@ impl Choice {
         }
     }
 
+    /// `left`, `up`, `down` and `right`, which the arrow keys press, and on the page a swipe.
+    pub fn arrows() -> [Self; 4] {
+        [("left", '←'), ("up", '↑'), ("down", '↓'), ("right", '→')]
+            .map(|(line, key)| Self::new(line).key(key))
+    }
+
     /// Gives it a drawing, which the page shows above the label.
     pub fn emblem(self, emblem: impl Into<Drawing>) -> Self {
         Self {
@@ -328,7 +334,8 @@ impl Choice {
     }
 
     /// Gives it a key. A letter works in either case. Once any choice has a small letter, no
-    /// letter starts a typed line; with capitals, the other letters still do.
+    /// letter starts a typed line; with capitals, the other letters still do. `←`, `↑`, `↓` and `→`
+    /// stand for the arrow keys.
     pub fn key(self, key: char) -> Self {
         Self {
             key: Some(key),
@@ -366,6 +373,9 @@ pub struct Group {
     pub across: bool,
     /// The widgets, in reading order.
     pub widgets: Vec<Widget>,
+    /// What is drawn in their place. Its cards that have a line are the group's choices, in order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cards: Option<Cards>,
 }
 
 impl Group {
@@ -374,6 +384,7 @@ impl Group {
         Self {
             across: true,
             widgets: Vec::new(),
+            cards: None,
         }
     }
 
@@ -382,6 +393,7 @@ impl Group {
         Self {
             across: false,
             widgets: Vec::new(),
+            cards: None,
         }
     }
 

@@ -99,11 +99,17 @@ fn print_heading(term: &Term, page: &Page) -> Result<usize> {
         usize::from(columns).max(LEAST_COLUMNS),
     );
     let (margin, width) = (margin(columns), columns.min(79) - 2);
-    let is_roomy = rows >= page.items.len().min(14) + 9;
+    // The first page gives up its blank lines, and then its sign, before it scrolls.
+    let items = if page.title.is_empty() {
+        page.items.len()
+    } else {
+        page.items.len().min(14)
+    };
+    let (is_roomy, has_sign) = (rows >= items + 9, rows >= items + 7);
     let blank = || is_roomy.then(|| (String::new(), Style::new()));
 
     let mut lines: Vec<(String, Style)> = blank().into_iter().collect();
-    if page.title.is_empty() && is_roomy {
+    if page.title.is_empty() && has_sign {
         lines.extend(SIGN.map(|line| (line.to_owned(), colour(tui::BLUE))));
     } else {
         let title = if page.title.is_empty() {

@@ -298,6 +298,7 @@ fn ask_order(menu: &Menu, cabinet: Cabinet) -> Result<Option<Order>> {
     };
     order.flags = wish.flags;
     order.practice = wish.practice;
+    order.second = wish.second;
     order.vs = order.vs.or(wish.versus);
     Ok(Some(order))
 }

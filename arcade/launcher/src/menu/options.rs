@@ -14,6 +14,7 @@ pub struct Wish {
     pub flags: Vec<String>,
     pub versus: Option<String>,
     pub practice: bool,
+    pub second: bool,
 }
 
 impl Wish {
@@ -110,6 +111,7 @@ pub fn fill_in(
             flags,
             versus: value("vs"),
             practice: value("practice").is_some(),
+            second: value("second").is_some(),
         };
         let versus = if opponents == Opponents::Settled {
             Some(HUMAN)
@@ -209,7 +211,9 @@ impl Row {
             .info()
             .rated
             .then(|| row("practice", "Pay no points", FieldKind::Switch));
-        versus.into_iter().chain(practice).collect()
+        let second = (cabinet.info().takes_turns && versus.is_some())
+            .then(|| row("second", "Let the computer start", FieldKind::Switch));
+        versus.into_iter().chain(second).chain(practice).collect()
     }
 
     fn shown(&self) -> &str {

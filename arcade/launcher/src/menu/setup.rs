@@ -108,6 +108,9 @@ fn start(menu: &mut Menu, cabinet: Cabinet, wish: &Wish) -> Result<()> {
         let Some(name) = name else { return Ok(()) };
         *second = Player::person(name);
     }
+    if wish.second && players.iter().any(Player::is_bot) {
+        cabinet.seat_second(&mut players)?;
+    }
     let (mut settings, mut terms) = (Settings::default(), fresh_terms(wish.flags.clone()));
     settings.ask_everything = false;
     terms.practice = wish.practice;

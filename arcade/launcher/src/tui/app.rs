@@ -11,6 +11,7 @@ use super::canvas::{Area, Target};
 use super::editor::Editor;
 use super::layout::Pointer;
 use super::pager::Pager;
+use super::picking::Picked;
 use super::theme::Theme;
 
 const MOST_NOTES: usize = 4;
@@ -20,7 +21,7 @@ const KEYS: &str = "
 Keys:
   Type a move and press Enter, or use the arrows and Enter, or the mouse.
   While you type, Ctrl-A, -E, -W and -U edit the line, and Up recalls earlier ones.
-  Space or the right button turns a piece that can be turned.
+  Space or the right button does what the bottom row says, such as turning a piece.
   Shift and the arrows, or the wheel, scroll a large board.
   Page Up and Page Down scroll the screen.";
 
@@ -176,18 +177,12 @@ impl App {
         self.cover.as_ref().unwrap_or(&self.frame.scene.screen)
     }
 
-    /// The grid that the cursor is on, with its place among the grids and its present brush.
-    pub fn active_grid(&self) -> Option<(usize, &Grid, &Brush)> {
-        let (index, grid) = self
-            .screen()
+    /// The grid that the cursor is on, with its place among the grids.
+    pub fn active_grid(&self) -> Option<(usize, &Grid)> {
+        self.screen()
             .grids()
             .enumerate()
-            .find(|(_, it)| !it.brushes.is_empty())?;
-        Some((
-            index,
-            grid,
-            &grid.brushes[self.pointer.brush % grid.brushes.len()],
-        ))
+            .find(|(_, grid)| grid.is_playable())
     }
 
     pub fn offers(&self, action: Action) -> bool {
@@ -222,9 +217,11 @@ impl App {
 
     /// Moves the cursor as near to `square` as the brush stays on the grid.
     pub fn aim(&mut self, square: Square, scrolls: bool) {
-        let Some((index, grid, brush)) = self.active_grid() else {
+        let Some((index, grid)) = self.active_grid() else {
             return;
         };
+        let one_square = Brush::new("");
+        let brush = self.pointer.brush(grid).unwrap_or(&one_square);
         self.pointer.cursor = grid.nearest_place(brush, square);
         if let Some(follow) = self.pointer.follow.get_mut(index).filter(|_| scrolls) {
             *follow = Some(self.pointer.cursor);
@@ -272,12 +269,29 @@ impl App {
                 .or(grid.last.filter(|_| grid.last != last))
         });
         self.pointer.follow = moved.collect();
-        let active = screen.grids().position(|grid| !grid.brushes.is_empty());
-        let jump = active.and_then(|index| self.pointer.follow[index]);
+        if !screen.grids().eq(before.grids()) {
+            self.pointer.picked = Picked::default();
+        }
+        let active = screen
+            .grids()
+            .enumerate()
+            .find(|(_, grid)| grid.is_playable());
+        let jump = active.and_then(|(index, grid)| {
+            let cursor = self.pointer.cursor;
+            let distance =
+                |square: &Square| square.x.abs_diff(cursor.x) + square.y.abs_diff(cursor.y);
+            let nearest = self
+                .pointer
+                .picked
+                .next(grid)
+                .into_iter()
+                .min_by_key(distance);
+            nearest.or(self.pointer.follow[index])
+        });
         // How the last player left the cursor would give their last ship away.
         if is_other_seat {
             self.pointer.cursor = Square::default();
-            self.pointer.brush = 0;
+            self.pointer.turns = 0;
             self.pointer.origins.clear();
         }
         self.pointer.cursor = jump.unwrap_or(self.pointer.cursor);

@@ -1,9 +1,11 @@
 //! The bottom row: the keys that work now.
 
 use arcade_game::engine::Action;
+use arcade_game::screen::Grid;
 
 use super::app::App;
 use super::border::Key;
+use super::layout::{first_brushes, second_brush};
 
 pub fn offered_keys(app: &App) -> Vec<Key> {
     let owned = |keys: &[(&'static str, &str)]| {
@@ -47,7 +49,12 @@ pub fn offered_keys(app: &App) -> Vec<Key> {
             .filter(|it| app.offers(it.0))
             .map(|(_, key, it)| (key, it)),
     );
-    keys.extend([("?", "help"), ("Esc", "menu")]);
+    let escape = if app.pointer.picked.is_empty() {
+        "menu"
+    } else {
+        "put back"
+    };
+    keys.extend([("?", "help"), ("Esc", escape)]);
     owned(&keys)
 }
 
@@ -59,17 +66,36 @@ fn move_keys(app: &App) -> Vec<(&'static str, &str)> {
         .find(|choice| choice.primary && choice.enabled);
     match (primary, app.active_grid()) {
         _ if app.offers(Action::Again) => vec![("Enter", "play again")],
-        (Some(choice), Some((.., brush))) => {
-            vec![("Enter", &choice.label), ("Space", &brush.verb)]
+        (Some(choice), Some((_, grid))) => {
+            vec![("Enter", &choice.label), ("Space", verb(app, grid))]
         }
         (Some(choice), None) => vec![("Enter", &choice.label)],
-        (None, Some((_, grid, brush))) if grid.brushes.len() > 1 => {
-            vec![("Enter", &brush.verb), ("Space", "turn")]
+        (None, Some((_, grid))) => {
+            let space = match second_brush(grid) {
+                _ if first_brushes(grid).len() > 1 => Some("turn"),
+                Some(second) => Some(second.verb.as_str()),
+                None => (!grid.routes.is_empty()).then_some("next"),
+            };
+            let space = space.map(|verb| ("Space", verb));
+            [("Enter", verb(app, grid))]
+                .into_iter()
+                .chain(space)
+                .collect()
         }
-        (None, Some((.., brush))) => vec![("Enter", &brush.verb)],
+        (None, None) if app.screen().choices().any(|choice| choice.key == Some('←')) => {
+            Vec::new()
+        }
         (None, None) if app.pointer.choice.is_some() => vec![("Enter", "choose")],
         (None, None) if app.letters_act() => vec![("Enter", "type a word")],
         (None, None) if app.screen().choices().next().is_some() => vec![("← →", "select")],
         (None, None) => Vec::new(),
+    }
+}
+
+fn verb<'a>(app: &App, grid: &'a Grid) -> &'a str {
+    match app.pointer.brush(grid) {
+        Some(brush) if !app.pointer.would_pick(grid) => &brush.verb,
+        _ if app.pointer.picked.is_empty() => "pick",
+        _ => "move",
     }
 }

@@ -5,12 +5,15 @@ use std::time::Instant;
 use arcade_game::Square;
 use arcade_game::engine::{Action, Command, Replay};
 use arcade_game::screen::Tone;
+use arcade_game::text::listed;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 
 use super::app::{App, Effect, Exit};
 use super::canvas::Target;
+use super::layout::{first_brushes, second_brush};
+use super::picking::Picked;
 
 const PAGE_ROWS: isize = 8;
 const PAN_SQUARES: isize = 3;
@@ -89,6 +92,10 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
             app.editor.take();
             None
         }
+        KeyCode::Esc if !app.pointer.picked.is_empty() => {
+            app.pointer.picked = Picked::default();
+            None
+        }
         KeyCode::Esc if app.frame.scene.replay.is_some() => send(Replay::STOP),
         KeyCode::Esc if would_forfeit(app) && to_confirm != Some("Esc") => {
             ask_again(app, "Esc", "Leaving gives the match up.")
@@ -118,12 +125,27 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
         KeyCode::Enter => enter(app),
         KeyCode::Char(' ') => space(app),
         KeyCode::Char(character) => type_character(app, character),
-        code => arrow(
-            app,
-            direction(code)?,
-            key.modifiers.contains(KeyModifiers::SHIFT),
-        ),
+        code => {
+            let is_shifted = key.modifiers.contains(KeyModifiers::SHIFT);
+            match choice_on_arrow(app, code) {
+                Some(index) if !is_shifted => press(app, index),
+                _ => arrow(app, direction(code)?, is_shifted),
+            }
+        }
     }
+}
+
+fn choice_on_arrow(app: &App, key: KeyCode) -> Option<usize> {
+    let sign = match key {
+        KeyCode::Left => '←',
+        KeyCode::Up => '↑',
+        KeyCode::Down => '↓',
+        KeyCode::Right => '→',
+        _ => return None,
+    };
+    app.screen()
+        .choices()
+        .position(|choice| choice.key == Some(sign))
 }
 
 fn editing_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
@@ -208,7 +230,13 @@ fn enter(app: &mut App) -> Option<Effect> {
 
 fn space(app: &mut App) -> Option<Effect> {
     match app.active_grid() {
-        Some((_, grid, _)) if grid.brushes.len() > 1 => turn_brush(app),
+        Some((_, grid)) if grid.brushes.len() > 1 => other_action(app),
+        Some((_, grid)) if !grid.routes.is_empty() => {
+            let next = app.pointer.picked.next(grid);
+            let at = next.iter().position(|&square| square == app.pointer.cursor);
+            app.aim(*next.get(at.map_or(0, |at| (at + 1) % next.len()))?, true);
+            None
+        }
         Some(_) => paint(app),
         None => press(app, app.pointer.choice?),
     }
@@ -317,7 +345,7 @@ fn use_mouse(app: &mut App, mouse: MouseEvent) -> Option<Effect> {
         }
     }
     match (mouse.kind, target?) {
-        (MouseEventKind::Down(MouseButton::Right), _) => turn_brush(app),
+        (MouseEventKind::Down(MouseButton::Right), _) => aimed.and_then(|_| other_action(app)),
         (MouseEventKind::Down(MouseButton::Left), target) => match target {
             Target::Choice(index) => press(app, index),
             Target::Square(..) => aimed.and_then(|_| paint(app)),
@@ -343,11 +371,55 @@ fn press(app: &mut App, index: usize) -> Option<Effect> {
 
 fn paint(app: &mut App) -> Option<Effect> {
     app.editor.take();
-    send(app.active_grid()?.2.line_at(app.pointer.cursor))
+    let (grid, cursor) = (app.active_grid()?.1.clone(), app.pointer.cursor);
+    if let Some(brush) = app
+        .pointer
+        .brush(&grid)
+        .filter(|_| !app.pointer.would_pick(&grid))
+    {
+        return send(brush.line_at(cursor));
+    }
+    let (was_idle, line) = (
+        app.pointer.picked.is_empty(),
+        app.pointer.picked.pick(&grid, cursor),
+    );
+    let next = app.pointer.picked.next(&grid);
+    if let Some(&target) = next.first().filter(|_| !app.pointer.picked.is_empty()) {
+        app.aim(target, true);
+    } else if was_idle && line.is_none() {
+        let text = format!("You can move from {}.", listed(next, "or"));
+        app.notes = vec![(Tone::Strong, text)];
+    }
+    line.map(Effect::Send)
 }
 
-fn turn_brush(app: &mut App) -> Option<Effect> {
-    app.pointer.brush += 1;
+/// Turns the brush, or else does the square's second action.
+fn other_action(app: &mut App) -> Option<Effect> {
+    let (_, grid) = app.active_grid()?;
+    if let Some(second) = second_brush(grid).filter(|_| first_brushes(grid).len() < 2) {
+        return send(second.line_at(app.pointer.cursor));
+    }
+    app.pointer.turns += 1;
     app.aim(app.pointer.cursor, true);
     None
+}
+
+#[test]
+fn arrows_press_their_choices_and_space_does_the_second_action() {
+    use arcade_game::screen::{Brush, Choice, Choices, Grid, Screen};
+
+    let mut app = App::new(super::theme::Theme::of_terminal());
+    let grid = Grid::new(2, 2, |_| '.')
+        .brush(Brush::second("flag {}", "flag"))
+        .brush(Brush::new("{}"));
+    app.frame.scene.screen = Screen::default()
+        .with(grid)
+        .with(Choices::new(Choice::arrows()));
+    for (key, line) in [
+        (KeyCode::Down, "down"),
+        (KeyCode::Char(' '), "flag a1"),
+        (KeyCode::Enter, "a1"),
+    ] {
+        assert_eq!(handle(&mut app, Event::Key(key.into())), send(line));
+    }
 }

@@ -11,6 +11,7 @@ mod header;
 mod input;
 mod layout;
 mod pager;
+mod picking;
 mod theme;
 
 use std::io;

@@ -3,7 +3,7 @@
 //! Each colour of text has a contrast of 4.5:1 on both black and white, which leaves one narrow band
 //! of brightness. A square brings its own background. Symbols and brackets say the same without colour.
 
-use arcade_game::screen::Tone;
+use arcade_game::screen::{Card, Tone};
 use ratatui::style::{Color, Style};
 
 use crate::terminal::{Colours, colours};
@@ -65,6 +65,30 @@ impl Theme {
         self.filled(ink, paper)
     }
 
+    /// The light squares of a chequered board.
+    pub fn light_square(self) -> Style {
+        self.paper(67)
+    }
+
+    /// A piece or a card that has been picked.
+    pub fn raised(self) -> Style {
+        self.paper(YELLOW).bold()
+    }
+
+    /// A square that the piece can go to.
+    pub fn target(self) -> Style {
+        self.filled(BLACK, 43)
+    }
+
+    pub fn card(self, card: &Card, is_barred: bool) -> Style {
+        let ink = if card.is_red { 124 } else { BLACK };
+        match card.face {
+            _ if is_barred && self.colours == Colours::None => Style::new(),
+            None => self.filled(111, SEA[1]),
+            Some(_) => self.filled(ink, if is_barred { 247 } else { WHITE }),
+        }
+    }
+
     /// The squares under the cursor.
     pub fn cursor(self, is_allowed: bool) -> Style {
         match is_allowed {
@@ -103,6 +127,13 @@ impl Theme {
             Colours::None => Style::new(),
             Colours::Indexed => Style::new().fg(Color::Indexed(index)),
             Colours::Any => Style::new().fg(Color::from_u32(shade)),
+        }
+    }
+
+    fn paper(self, paper: u8) -> Style {
+        match self.colours {
+            Colours::None => Style::new(),
+            _ => Style::new().bg(Color::Indexed(paper)),
         }
     }
 

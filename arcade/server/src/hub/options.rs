@@ -40,6 +40,9 @@ pub fn is_for_people(order: &Order, cabinet: Cabinet) -> Result<bool, Refusal> {
     {
         return Err("--swiss-rounds, --title and --no-play are for a tournament.".into());
     }
+    if is_for_people && order.second {
+        return Err("--second is for a match against the computer.".into());
+    }
     if is_for_people && cabinet.info().seats < 2 {
         return Err(format!("{} is a game for one.", cabinet.info().title).into());
     }

@@ -209,7 +209,7 @@ impl Worker {
                 {
                     (_, Some(fault)) => return Err(fault),
                     (mut host, None) => {
-                        host.tell(Some(Seat::First), host.introduction());
+                        host.tell(Some(host.own_seat()), host.introduction());
                         host
                     }
                 },
@@ -248,7 +248,7 @@ impl Worker {
     fn autosave(&self, host: &mut Host, log: &mut Vec<String>) -> Option<String> {
         self.storage.autosave(host).unwrap_or_else(|fault| {
             let warning = format!("There is no autosave. {}", for_client(fault, log));
-            host.tell(Some(Seat::First), Notice::warning(warning));
+            host.tell(Some(host.own_seat()), Notice::warning(warning));
             None
         })
     }

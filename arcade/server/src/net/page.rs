@@ -9,12 +9,13 @@ macro_rules! files {
 
 const FILES: &[(&str, &[u8])] = files![
     "index.html" "manifest.json" "icon.svg" "icon-180.png" "icon-512.png"
-    "style.css" "dialogs.css" "lobby.css" "play.css" "widgets.css" "board.css" "hall.css"
+    "style.css" "dialogs.css" "lobby.css" "play.css" "widgets.css" "board.css" "cards.css"
+    "hall.css"
     "main.js" "types.js" "dom.js" "icons.js" "layers.js" "storage.js"
     "socket.js" "account.js" "place.js"
     "lobby.js" "saves.js" "setup.js" "names.js" "share.js"
     "play.js" "commands.js" "players.js" "replay.js" "taps.js" "typing.js"
-    "screen.js" "choices.js" "grid.js"
+    "screen.js" "choices.js" "grid.js" "routes.js" "cards.js" "gestures.js"
     "hall.js" "standings.js"
 ];
 

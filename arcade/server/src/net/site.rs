@@ -112,6 +112,7 @@ fn described(cabinet: &Cabinet) -> Value {
         "description": info.description,
         "seats": info.seats,
         "rated": info.rated,
+        "takes_turns": info.takes_turns,
         "suggestions": info.suggestions,
         "emblem": Drawing::from(info.emblem),
         "preferred": info.preferred,

@@ -145,6 +145,9 @@ pub struct Order {
     /// Whether whoever opens a tournament stays out of it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub no_play: bool,
+    /// Whether the computer starts.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub second: bool,
 }
 
 impl Order {

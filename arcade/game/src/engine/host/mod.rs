@@ -397,6 +397,14 @@ impl Host {
         &self.table.players
     }
 
+    /// The seat of the first person, who is the only one against the computer.
+    pub fn own_seat(&self) -> Seat {
+        let mut seats = Seat::BOTH.into_iter().zip(self.players());
+        seats
+            .find(|(_, player)| !player.is_bot())
+            .map_or(Seat::First, |(seat, _)| seat)
+    }
+
     /// A seat's rating.
     pub fn rating(&self, seat: Seat) -> i64 {
         self.ratings[seat]

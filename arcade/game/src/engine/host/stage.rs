@@ -81,7 +81,7 @@ impl Stage {
                     .with(question.prompt.as_str())
                     .with(Choices::new(question.answers.iter().map(Choice::new)));
                 let mut frame = Frame::lobby(info, screen);
-                frame.update.seat = Some(Seat::First);
+                frame.update.seat = seat.or(Some(Seat::First));
                 frame.update.your_turn = true;
                 frame.update.practice = terms.practice;
                 frame

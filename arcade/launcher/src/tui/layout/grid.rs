@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use arcade_game::Square;
-use arcade_game::screen::{Grid, Screen, Tone};
+use arcade_game::screen::{Grid, Mark, Screen, Tone};
 use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
 
 use super::state::Layout;
 use crate::tui::canvas::{Area, Canvas, Target, clip};
@@ -53,17 +54,17 @@ struct Footprint {
 pub fn draw(layout: &mut Layout, grid: &Grid, width: usize) -> Canvas {
     let index = layout.grids;
     layout.grids += 1;
-    let brush = grid
-        .brushes
-        .get(layout.pointer.brush % grid.brushes.len().max(1))
-        .map(|brush| {
-            let cursor = layout.pointer.cursor;
-            let area = Area::new(cursor.x, cursor.y, brush.width, brush.height);
-            Footprint {
-                area,
-                is_allowed: grid.accepts(brush, cursor),
-            }
-        });
+    let (pointer, cursor) = (&layout.pointer, layout.pointer.cursor);
+    let brush = grid.is_playable().then(|| match pointer.brush(grid) {
+        Some(brush) if !pointer.would_pick(grid) => Footprint {
+            area: Area::new(cursor.x, cursor.y, brush.width, brush.height),
+            is_allowed: grid.accepts(brush, cursor),
+        },
+        _ => Footprint {
+            area: Area::new(cursor.x, cursor.y, 1, 1),
+            is_allowed: pointer.picked.next(grid).contains(&cursor),
+        },
+    });
     let window = visible_part(layout, grid, index, width, brush.as_ref());
     let mut canvas = Canvas::default();
     labels(layout, &mut canvas, grid, &window, brush.is_some());
@@ -80,11 +81,12 @@ fn visible_part(
 ) -> Window {
     let (columns, rows) = (grid.columns(), grid.rows.len());
     let margin = rows.to_string().len().max(2);
-    // Two letters above a column need a space between them.
-    let zoom = (
-        layout.zoom.0.max(if columns > 26 { 3 } else { 2 }),
-        layout.zoom.1,
-    );
+    // Two letters above a column need a space between them, and a wide face room for brackets.
+    let least = match grid.widest_face() {
+        1 => 2 + usize::from(columns > 26),
+        face => face + 2,
+    };
+    let zoom = (layout.zoom.0.max(least), layout.zoom.1);
     let across = (width.saturating_sub(margin + 1) / zoom.0).clamp(1, columns.max(1));
     let down = (layout.height.saturating_sub(HEADING_ROWS) / zoom.1)
         .max(3)
@@ -171,17 +173,31 @@ fn squares(
     index: usize,
     brush: Option<&Footprint>,
 ) {
+    let (picked, face) = (&layout.pointer.picked, grid.widest_face());
+    let targets = if picked.is_empty() {
+        Vec::new()
+    } else {
+        picked.next(grid)
+    };
     let mut brackets = Vec::new();
     let mut above = vec![None; window.columns.len()];
     for y in window.rows.clone() {
         let mut left = None;
         let symbols = grid.rows[y].chars().skip(window.columns.start);
-        for ((x, mut symbol), above) in window.columns.clone().zip(symbols).zip(&mut above) {
-            let square = Square::new(x, y);
-            let tone = grid.mark_of(symbol).map_or(Tone::Plain, |mark| mark.tone);
-            let mut style = layout
-                .theme
-                .tile(tone, (x + y) % 2 == 1 && window.zoom.0 > 2);
+        for ((x, symbol), above) in window.columns.clone().zip(symbols).zip(&mut above) {
+            let (square, mark) = (Square::new(x, y), grid.mark_of(symbol));
+            let mut shown = mark.map_or(symbol.into(), Mark::shown);
+            let (tone, is_odd) = (mark.map_or(Tone::Plain, |mark| mark.tone), (x + y) % 2 == 1);
+            let mut style = layout.theme.tile(tone, is_odd && window.zoom.0 > 2);
+            if grid.is_chequered && !is_odd && matches!(tone, Tone::Plain | Tone::Faint) {
+                style = style.patch(layout.theme.light_square());
+            }
+            if targets.contains(&square) {
+                style = layout.theme.target();
+            } else if picked.squares().contains(&square) && grid.is_playable() {
+                style = style.patch(layout.theme.raised());
+                brackets.push((square, ["<", ">"], style));
+            }
             if grid.last == Some(square) {
                 brackets.insert(0, (square, ["(", ")"], style.bold()));
             }
@@ -196,11 +212,11 @@ fn squares(
                         };
                         brackets.push((square, ["[", "]"], style));
                     }
-                    _ => symbol = if brush.is_allowed { '+' } else { '!' },
+                    _ => shown = if brush.is_allowed { "+" } else { "!" }.to_owned(),
                 }
                 canvas.focus_row.get_or_insert(window.centre(square).1);
             }
-            tile(canvas, window, square, symbol, style, above.replace(style));
+            tile(canvas, window, square, &shown, style, above.replace(style));
             if window.zoom.0 == 2 {
                 seam(
                     canvas,
@@ -225,8 +241,8 @@ fn squares(
     }
     for (square, [open, close], style) in brackets.into_iter().filter(|it| window.shows(it.0)) {
         let (x, y) = window.centre(square);
-        canvas.put(x - 1, y, open, style);
-        canvas.put(x + 1, y, close, style);
+        canvas.put(x - face / 2 - 1, y, open, style);
+        canvas.put(x + face.div_ceil(2), y, close, style);
     }
 }
 
@@ -236,7 +252,7 @@ fn tile(
     canvas: &mut Canvas,
     window: &Window,
     square: Square,
-    symbol: char,
+    shown: &str,
     style: Style,
     above: Option<Style>,
 ) {
@@ -261,7 +277,7 @@ fn tile(
         }
     }
     let (x, y) = window.centre(square);
-    canvas.put(x, y, symbol.encode_utf8(&mut [0; 4]), style);
+    canvas.put(x - shown.width() / 2, y, shown, style);
 }
 
 /// Shares the column before a narrow square's symbol between it and its neighbour.
@@ -293,13 +309,7 @@ fn scrolled(first: usize, shown: usize, from: usize, length: usize) -> usize {
 
 pub fn legend(screen: &Screen, width: usize, theme: Theme) -> Canvas {
     let marks = screen.legend().into_iter();
-    let marks = marks.map(|it| {
-        (
-            it.symbol.to_string(),
-            theme.tile(it.tone, false),
-            it.meaning.as_str(),
-        )
-    });
+    let marks = marks.map(|it| (it.shown(), theme.tile(it.tone, false), it.meaning.as_str()));
     let last = screen.grids().any(|grid| grid.last.is_some());
     let last = last.then(|| ("( )".to_owned(), theme.text(Tone::Strong), "last move"));
     let (mut canvas, mut x, mut y) = (Canvas::default(), 3, 0);

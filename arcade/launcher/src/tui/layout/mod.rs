@@ -1,17 +1,18 @@
 //! Turning a `Screen` into a canvas that fits the window.
 
+mod cards;
 mod choices;
 mod grid;
 mod state;
 
-use arcade_game::screen::{Banner, List, Meter, Screen, Tone, Widget};
+use arcade_game::screen::{Banner, Group, List, Meter, Screen, Tone, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, clip, wrap};
 use super::font::sign;
 use super::theme::Theme;
 use state::Layout;
-pub use state::Pointer;
+pub use state::{Pointer, first_brushes, second_brush};
 
 /// The columns and rows of one square, from the largest to the smallest.
 const ZOOMS: [(usize, usize); 5] = [(7, 3), (5, 2), (4, 2), (3, 1), (2, 1)];
@@ -29,13 +30,8 @@ pub fn body(
 ) -> Canvas {
     let legend = grid::legend(screen, width, theme);
     let height = height.saturating_sub(legend.height);
-    let zooms = if screen.grids().next().is_some() {
-        &ZOOMS[..]
-    } else {
-        &ZOOMS[..1]
-    };
     let mut canvas = Canvas::default();
-    for (index, &zoom) in zooms.iter().enumerate() {
+    for (index, &zoom) in ZOOMS.iter().enumerate() {
         let mut layout = Layout {
             theme,
             zoom,
@@ -46,7 +42,7 @@ pub fn body(
             is_cramped: false,
         };
         canvas = column(&mut layout, &screen.widgets, width, 1);
-        if !layout.is_cramped && canvas.height <= height || index + 1 == zooms.len() {
+        if !layout.is_cramped && canvas.height <= height || index + 1 == ZOOMS.len() {
             *pointer = layout.pointer;
             break;
         }
@@ -65,6 +61,14 @@ fn draw(layout: &mut Layout, widget: &Widget, width: usize) -> Canvas {
         Widget::Meter(bar) => meter(bar, width, theme),
         Widget::Choices(choices) => choices::draw(layout, choices, width),
         Widget::Grid(grid) => grid::draw(layout, grid, width),
+        Widget::Group(
+            group @ Group {
+                cards: Some(cards), ..
+            },
+        ) => {
+            let is_frozen = |widget: &Widget| matches!(widget, Widget::Choices(set) if set.frozen);
+            cards::draw(layout, cards, !group.widgets.iter().any(is_frozen), width)
+        }
         Widget::Group(group) if group.across => row(layout, &group.widgets, width),
         Widget::Group(group) => {
             let is_captioned = group

@@ -1,15 +1,18 @@
 //! What laying a screen out keeps track of.
 
 use arcade_game::Square;
+use arcade_game::screen::{Brush, Grid};
 
+use crate::tui::picking::Picked;
 use crate::tui::theme::Theme;
 
 /// What the player is pointing at. It belongs to the front end, and not to the game.
 #[derive(Clone, Default)]
 pub struct Pointer {
-    /// On the grid that has brushes.
+    /// On the grid that can be played on.
     pub cursor: Square,
-    pub brush: usize,
+    pub turns: usize,
+    pub picked: Picked,
     /// Among all of the screen's choices.
     pub choice: Option<usize>,
     /// How many choices stand in a row, where that one is.
@@ -18,6 +21,30 @@ pub struct Pointer {
     pub origins: Vec<Square>,
     /// The squares to scroll to at the next drawing, by grid.
     pub follow: Vec<Option<Square>>,
+}
+
+impl Pointer {
+    /// The one that Enter puts down.
+    pub fn brush<'a>(&self, grid: &'a Grid) -> Option<&'a Brush> {
+        let brushes = first_brushes(grid);
+        brushes.get(self.turns % brushes.len().max(1)).copied()
+    }
+
+    /// Whether Enter would pick the square under the cursor, and not put a brush down.
+    pub fn would_pick(&self, grid: &Grid) -> bool {
+        !self.picked.is_empty() || self.picked.next(grid).contains(&self.cursor)
+    }
+}
+
+pub fn first_brushes(grid: &Grid) -> Vec<&Brush> {
+    grid.brushes
+        .iter()
+        .filter(|brush| !brush.is_second)
+        .collect()
+}
+
+pub fn second_brush(grid: &Grid) -> Option<&Brush> {
+    grid.brushes.iter().find(|brush| brush.is_second)
 }
 
 #[derive(Clone)]

@@ -1,7 +1,6 @@
 //! The people in a room.
 
-use arcade_game::engine::News;
-use arcade_game::engine::host::Presence;
+use arcade_game::engine::host::{Host, Presence};
 use arcade_game::{Carried, Player, Seat, Verdict};
 use arcade_store::Name;
 use arcade_store::hosting::Write;
@@ -18,6 +17,16 @@ pub struct Audience {
 impl Audience {
     pub fn seat_of(&self, visitor: VisitorId) -> Option<Seat> {
         self.find_seat(|member| member.visitor == Some(visitor))
+    }
+
+    /// The seat in the match. Someone who plays alone is the only member, whichever seat they have.
+    pub fn seat_at(&self, host: &Host, visitor: VisitorId) -> Option<Seat> {
+        let seat = self.seat_of(visitor)?;
+        Some(if self.is_a_pair() {
+            seat
+        } else {
+            host.own_seat()
+        })
     }
 
     pub fn seat_named(&self, name: &Name) -> Option<Seat> {
@@ -105,10 +114,12 @@ impl Audience {
     }
 
     /// Gives each their news. Where one spectator alone is `due` a frame, they have asked for theirs.
-    pub fn share_out(&self, mut news: News, due: &[VisitorId]) -> Vec<Effect> {
+    pub fn share_out(&self, host: &mut Host, due: &[VisitorId]) -> Vec<Effect> {
+        let mut news = host.take_news();
         let public = news.take(None);
-        let seats = Seat::BOTH.into_iter().zip(&self.members);
-        let own = seats.filter_map(|(seat, member)| Some((member.visitor?, news.take(Some(seat)))));
+        let own = self
+            .seated()
+            .map(|visitor| (visitor, news.take(self.seat_at(host, visitor))));
         let watchers = match *due {
             [asker] if self.watchers.contains(&asker) => vec![asker],
             _ => self.watchers.clone(),

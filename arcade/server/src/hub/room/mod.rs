@@ -258,11 +258,7 @@ impl Room {
             Input::Join(member) => self.join(member),
             Input::Line(visitor, command) => runner.queue(Step::Line(visitor, command)),
             Input::Show(visitor) => runner.queue(Step::Show(visitor)),
-            Input::Rated(visitor, rating) => {
-                if let Some(seat) = room.audience.seat_of(visitor) {
-                    runner.queue(Step::Rate(seat, rating));
-                }
-            }
+            Input::Rated(visitor, rating) => runner.queue(Step::Rate(visitor, rating)),
             Input::Presence(visitor, presence) => self.set_presence(visitor, presence),
             Input::Autosave => runner.queue(Step::Autosave),
             Input::Unseat(seat) => room.audience.members[seat.index()].set_presence(Presence::Left),

@@ -130,10 +130,12 @@ impl Alone {
         };
         if let Some(order) = order_in(&alone.wish) {
             let cabinet = Cabinet::find(cabinets, &order.game)?;
-            let players = [alone.person()]
-                .into_iter()
-                .chain(cabinet.computer(order.vs.as_deref())?);
-            alone.new = Some((order.clone(), players.collect()));
+            let mut players = vec![alone.person()];
+            players.extend(cabinet.computer(order.vs.as_deref())?);
+            if order.second {
+                cabinet.seat_second(&mut players)?;
+            }
+            alone.new = Some((order.clone(), players));
             needs_name |= cabinet.info().rated;
         }
         if needs_name && alone.name.is_none() {

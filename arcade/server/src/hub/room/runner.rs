@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use arcade_game::engine::host::{Errand, Host, Presence, fresh_id};
 use arcade_game::engine::{Command, Decision, Frame, Match, Notice, Terms};
-use arcade_game::{Info, Player, Refusal, Rng, Seat, Venue};
+use arcade_game::{Info, Player, Refusal, Rng, Venue};
 use arcade_store::hosting::{self, Write};
 
 use super::context::Context;
@@ -59,7 +59,7 @@ pub enum Step {
     Line(VisitorId, Result<Command, Refusal>),
     Show(VisitorId),
     Introduce(VisitorId),
-    Rate(Seat, i64),
+    Rate(VisitorId, i64),
     /// These seats have left the match, or have run out of time.
     Forfeit([bool; 2]),
     CallOff,
@@ -141,7 +141,11 @@ impl Runner {
                 (Step::Show(visitor) | Step::Introduce(visitor), _) => {
                     self.show(room, &[visitor], now)
                 }
-                (Step::Rate(seat, rating), Phase::Ready(host)) => host.set_rating(seat, rating),
+                (Step::Rate(visitor, rating), Phase::Ready(host)) => {
+                    if let Some(seat) = room.audience.seat_at(host, visitor) {
+                        host.set_rating(seat, rating);
+                    }
+                }
                 (Step::Forfeit(out), Phase::Ready(host)) => {
                     host.forfeit(out, now);
                     self.publish(room, Vec::new(), now);
@@ -203,6 +207,8 @@ impl Runner {
     pub fn open(&mut self, room: &mut Context, source: Source, payer: Option<Payer>) {
         let (work, lane) = match &source {
             Source::New(new) if new.players.iter().all(Player::is_bot) => (Work::Start, Lane::Bots),
+            // Its first move may take a search.
+            Source::New(new) if new.players[0].is_bot() => (Work::Start, Lane::Solo),
             Source::New(_) => (Work::Start, Lane::Starts),
             Source::Save { .. } => (Work::Load, Lane::Solo),
             Source::Stored(_) if room.purpose.is_for_one() => (Work::Wake, Lane::Solo),
@@ -288,8 +294,7 @@ impl Runner {
                     hosting::rate(host, &ratings);
                 }
                 host.stored(is_practice);
-                room.effects
-                    .extend(room.audience.share_out(host.take_news(), &[]));
+                room.effects.extend(room.audience.share_out(host, &[]));
             }
             (Receipt::Stored { .. }, _) => {}
             (Receipt::Failed, _) => {
@@ -345,12 +350,10 @@ impl Runner {
             false => Lane::Moves,
         };
         let task = match line {
-            Some((visitor, command)) => Task::Play(
-                room.id.clone(),
-                host,
-                room.audience.seat_of(visitor),
-                command,
-            ),
+            Some((visitor, command)) => {
+                let seat = room.audience.seat_at(&host, visitor);
+                Task::Play(room.id.clone(), host, seat, command)
+            }
             None => Task::Autosave(room.id.clone(), host),
         };
         let payer = visitor.map(Payer::Visitor);
@@ -363,7 +366,7 @@ impl Runner {
         let Phase::Ready(host) = &mut self.phase else {
             return;
         };
-        let news = room.audience.share_out(host.take_news(), &due);
+        let news = room.audience.share_out(host, &due);
         let due = if due.is_empty() && !news.is_empty() {
             room.audience.everyone()
         } else {
@@ -408,6 +411,7 @@ impl Runner {
             let (mut frame, host) = match &mut self.phase {
                 Phase::Ready(host) => {
                     host.set_presence(room.audience.presence());
+                    let seat = room.audience.seat_at(host, visitor);
                     (host.frame(seat, now), Some(&**host))
                 }
                 Phase::Waiting(info) => (

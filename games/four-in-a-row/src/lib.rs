@@ -1,0 +1,242 @@
+//! Four in a row: drop discs into a rack of 7 columns by 6 rows.
+//!
+//! It has no secrets and no chance, so it shows the least that [`Search`] needs.
+
+use arcade_game::screen::{Brush, Grid, Mark, Screen, Tone};
+use arcade_game::{Game, Info, NoOptions, Opponent, Outcome, Refusal, Rng, Search};
+use arcade_game::{Seat, Square, Status, Table, Viewer};
+use serde::{Deserialize, Serialize, Serializer};
+
+const COLUMNS: usize = 7;
+const ROWS: usize = 6;
+/// A column's bits run from its bottom up. A spare one on top keeps a line from going on in the next.
+const STRIDE: usize = ROWS + 1;
+/// From one disc of a line to the next: up, across, and along the two diagonals.
+const STEPS: [usize; 4] = [1, STRIDE, STRIDE - 1, STRIDE + 1];
+const SYMBOLS: [char; 2] = ['X', 'O'];
+const DRAWINGS: [&str; 2] = [
+    "M17 17 31 31M31 17 17 31",
+    "M16 24a8 8 0 1 0 16 0 8 8 0 1 0-16 0",
+];
+
+/// A position. There are no secrets, so it is its own view.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FourInARow {
+    /// Each seat's, with one bit for each square.
+    discs: [u64; 2],
+    turn: Seat,
+    /// The bit of the latest disc.
+    last: u64,
+}
+
+/// What can happen.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Event {
+    /// A disc falls to the lowest free square of a column.
+    Drop {
+        /// Whose it is.
+        seat: Seat,
+        /// The column's letter.
+        column: String,
+    },
+}
+
+impl Game for FourInARow {
+    const INFO: Info = Info::new("four-in-a-row", "Four in a row", "Drop discs, and line up four.")
+        .with_emblem("M5 9h38v31H5zM11 33a3 3 0 1 0 6 0 3 3 0 1 0-6 0M21 25a3 3 0 1 0 6 0 3 3 0 1 0-6 0M31 17a3 3 0 1 0 6 0 3 3 0 1 0-6 0M24 33h.1M34 33h.1M34 25h.1")
+        .with_instant_moves();
+
+    type Options = NoOptions;
+    type Setup = ();
+    type Event = Event;
+    type News = Event;
+    type View = Self;
+
+    fn prepare(_: NoOptions, _: &Table) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn new(_: &()) -> Result<Self, Refusal> {
+        Ok(Self::default())
+    }
+
+    fn decide(&self, seat: Seat, line: &str, _: &mut Rng) -> Result<Vec<Event>, Refusal> {
+        let column = Square::column_name(Square::parse_column(line, COLUMNS)?);
+        Ok(vec![Event::Drop { seat, column }])
+    }
+
+    fn apply(&mut self, Event::Drop { seat, column }: &Event) -> Result<(), Refusal> {
+        let x = Square::parse_column(column, COLUMNS)?;
+        if self.status() != Status::Turn(*seat) {
+            return Err("It is not that player's turn.".into());
+        } else if self.is_full(x) {
+            return Err(format!("Column {column} is full.").into());
+        }
+        self.drop_into(x);
+        Ok(())
+    }
+
+    #[inline]
+    fn status(&self) -> Status {
+        let mover = self.turn.other();
+        if STEPS
+            .iter()
+            .any(|&step| starts_of_fours(self.discs[mover], step) != 0)
+        {
+            Status::Over(Outcome::Won(mover))
+        } else if self.taken() & tops() == tops() {
+            Status::Over(Outcome::Tied)
+        } else {
+            Status::Turn(self.turn)
+        }
+    }
+
+    fn tell(&self, event: &Event, viewer: &Viewer) -> Vec<(Event, String)> {
+        let Event::Drop { seat, column } = event;
+        vec![(
+            event.clone(),
+            format!("{} dropped a disc into {column}.", viewer.name(*seat)),
+        )]
+    }
+
+    fn view(&self, _: &Viewer) -> Self {
+        *self
+    }
+
+    fn draw(rack: &Self, viewer: &Viewer) -> Screen {
+        let fours = rack.fours();
+        let mark = |square| match rack.owner(square) {
+            None => Mark::new('.', Tone::Faint).named("empty").open(),
+            Some(seat) => {
+                let tone = if fours & bit(square) == 0 {
+                    viewer.tone(seat)
+                } else {
+                    Tone::Good
+                };
+                Mark::new(SYMBOLS[seat], tone)
+                    .named(viewer.name(seat))
+                    .drawn(DRAWINGS[seat])
+            }
+        };
+        let grid = Grid::of(COLUMNS, ROWS, mark)
+            .last(squares().find(|&square| bit(square) == rack.last))
+            .brush(Brush::column("{}").verb("drop"));
+        Screen::new(format!("Pick a column for your {}.", SYMBOLS[rack.turn]))
+            .status(format!(
+                "Move {}",
+                rack.discs[Seat::Second].count_ones() + 1
+            ))
+            .with(grid)
+    }
+
+    fn opponents() -> Vec<Opponent<Self>> {
+        Opponent::searching()
+    }
+
+    fn rules(&self) -> String {
+        "Take turns to drop a disc into a column: type its letter, a to g. It falls to the lowest \
+         free square.\nFour of your discs in a line win: across, upright or slanting. A full rack \
+         is a tie."
+            .to_owned()
+    }
+}
+
+impl Search for FourInARow {
+    /// The column.
+    type Move = u8;
+    const COST: u32 = 1;
+    const ENDS_SUDDENLY: bool = true;
+
+    fn imagine(rack: &Self, _: &Viewer, _: &mut Rng) -> Self {
+        *rack
+    }
+
+    #[inline]
+    fn moves(&self, _: Seat, out: &mut Vec<u8>) {
+        out.extend((0..COLUMNS as u8).filter(|&x| !self.is_full(x.into())));
+    }
+
+    fn line(&x: &u8) -> String {
+        Square::column_name(x.into())
+    }
+
+    #[inline]
+    fn make(&mut self, _: Seat, &x: &u8, _: &mut Rng) {
+        self.drop_into(x.into());
+    }
+}
+
+impl FourInARow {
+    /// Whose disc is on a square.
+    pub fn owner(&self, square: Square) -> Option<Seat> {
+        square.index_in(COLUMNS, ROWS).ok()?;
+        Seat::BOTH
+            .into_iter()
+            .find(|&seat| self.discs[seat] & bit(square) != 0)
+    }
+
+    #[inline]
+    fn taken(&self) -> u64 {
+        self.discs[0] | self.discs[1]
+    }
+
+    #[inline]
+    fn is_full(&self, x: usize) -> bool {
+        self.taken() & bit(Square::new(x, 0)) != 0
+    }
+
+    #[inline]
+    fn drop_into(&mut self, x: usize) {
+        // The carry runs up the column's discs, and stops on its lowest free square.
+        self.last = (self.taken() + bit(Square::new(x, ROWS - 1))) & !self.taken();
+        self.discs[self.turn] |= self.last;
+        self.turn = self.turn.other();
+    }
+
+    /// The discs that have won the match.
+    fn fours(&self) -> u64 {
+        STEPS.into_iter().fold(0, |fours, step| {
+            let starts = starts_of_fours(self.discs[self.turn.other()], step);
+            (0..4).fold(fours, |fours, place| fours | starts << (place * step))
+        })
+    }
+}
+
+/// Programs get the rows from the top, as text, and whose turn it is.
+impl Serialize for FourInARow {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Rack {
+            rows: Vec<String>,
+            turn: Seat,
+        }
+        let symbol = |square| self.owner(square).map_or('.', |seat| SYMBOLS[seat]);
+        let (rows, turn) = (Grid::new(COLUMNS, ROWS, symbol).rows, self.turn);
+        Rack { rows, turn }.serialize(serializer)
+    }
+}
+
+#[inline]
+fn starts_of_fours(discs: u64, step: usize) -> u64 {
+    let pairs = discs & discs >> step;
+    pairs & pairs >> (2 * step)
+}
+
+#[inline]
+fn bit(square: Square) -> u64 {
+    1 << (square.x * STRIDE + ROWS - 1 - square.y)
+}
+
+#[inline]
+fn tops() -> u64 {
+    (0..COLUMNS).map(|x| bit(Square::new(x, 0))).sum()
+}
+
+fn squares() -> impl Iterator<Item = Square> {
+    (0..ROWS).flat_map(|y| (0..COLUMNS).map(move |x| Square::new(x, y)))
+}
+
+#[cfg(test)]
+mod tests;
