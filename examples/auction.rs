@@ -54,6 +54,7 @@ struct View {
 impl Game for Auction {
     const INFO: Info = Info::new("auction", "Auction", "Bid cards in secret for prizes.")
         .suggesting(&[("A long match", "--cards 9")])
+        .simultaneous()
         .with_hints()
         .with_format(2);
 

@@ -242,7 +242,7 @@ fn the_lists_print_one_object_a_line() {
     );
     assert_eq!(
         home.json("ratings", &[])[1],
-        json!({"rank": 2, "name": "Jane", "rating": 200, "games": {}})
+        json!({"rank": 2, "name": "Jane", "skill": {}, "rating": 200, "games": {}})
     );
     assert_refused(&home.json("saves", &[])[0], "cut short");
     assert!(home.run("saves --json", "").out.contains("\\u009b2J"));

@@ -58,7 +58,14 @@ fn a_database_of_format_1_opens_whole() {
     let (home, device) = (Home::new(), Home::new());
     home.write("arcade.db", include_bytes!("../database-1/arcade.db"));
     home.write("rating.txt", include_str!("../database-1/rating.txt"));
-    let leader = &home.json("ratings", &[])[0];
+    let rows = home.json("ratings", &[]);
+    let row = |name: &str| rows.iter().find(|row| row["name"] == name).unwrap();
+    assert_eq!(row("Eve")["skill"]["rps"]["rating"], 1662.3);
+    let profile = &home.json("player Eve", &[])[0];
+    assert_eq!(profile["rivals"][0]["name"], "Fay");
+    let replay = format!("replay {}", profile["matches"][1]["id"].as_str().unwrap());
+    assert!(home.run(&replay, "").out.contains("Eve won the round"));
+    let leader = row("Ada");
     assert_eq!(
         json!([
             leader["name"],

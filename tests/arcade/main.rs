@@ -1,10 +1,12 @@
 //! The `arcade` binary, driven as people and scripts drive it.
 
 mod commands;
+mod daily;
 mod database;
 mod docs;
 mod empty_chairs;
 mod guards;
+mod history;
 mod home;
 mod layers;
 mod limits;
@@ -18,6 +20,7 @@ mod rooms;
 mod saves;
 mod simulation;
 mod site;
+mod skill;
 mod survival;
 #[cfg(unix)]
 mod template;

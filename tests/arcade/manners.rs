@@ -156,7 +156,7 @@ fn the_menu_knows_its_players_and_keeps_their_saves_apart() {
     let mut window = Window::open(&home, "");
     window
         .expect("Quit")
-        .press(&UP.repeat(7), "> Load")
+        .press(&UP.repeat(8), "> Load")
         .press("\r", "You have no saves");
     assert!(!window.text().contains("hers"));
     window
@@ -164,7 +164,7 @@ fn the_menu_knows_its_players_and_keeps_their_saves_apart() {
         .press("\x1b", "You have no saves")
         .press("\x1b", "> Load");
     window
-        .press(&DOWN.repeat(4), "> Change player")
+        .press(&DOWN.repeat(5), "> Change player")
         .press("\r", "Type a name");
     window
         .press(&DOWN.repeat(2), "> Jane")
@@ -186,7 +186,7 @@ fn an_option_shows_its_default_and_all_of_its_help() {
         .press(&DOWN.repeat(3), "> Battleship")
         .press("\r", "> Play");
     window
-        .press(&UP.repeat(3), "> Choose the options")
+        .press(&UP.repeat(4), "> Choose the options")
         .press("\r", "size: 10x10");
     window.press(DOWN, "which the other options override");
 }

@@ -174,7 +174,7 @@ fn from_the_menu_through_a_match_a_save_and_a_load() {
         .press("!save mine\r", "Saved as mine")
         .press(ESC, "> Continue");
     window
-        .press(&UP.repeat(7), "> Load")
+        .press(&UP.repeat(8), "> Load")
         .press("\r", "PROGRESS")
         .press(DOWN, "mine")
         .press("\r", "Replay");
@@ -206,6 +206,18 @@ fn a_piece_is_picked_put_back_and_moved() {
 }
 
 #[test]
+fn the_second_seat_has_its_pieces_at_the_bottom() {
+    let home = Home::new();
+    Window::open(
+        &home,
+        "play draughts --name Tim --seed 1 --vs easy --second",
+    )
+    .expect("h  g  f  e")
+    .press(&format!("{RIGHT}{RIGHT}{UP}{DOWN}"), "Enter pick")
+    .snapshot("draughts-second");
+}
+
+#[test]
 fn a_card_is_chosen_with_the_arrows_and_the_computer_can_start() {
     let home = Home::new();
     Window::open(&home, "play whist --name Tim --seed 3 --vs easy --second")
@@ -213,6 +225,26 @@ fn a_card_is_chosen_with_the_arrows_and_the_computer_can_start() {
         .press(&RIGHT.repeat(6), "[ J♦ ]")
         .snapshot("whist")
         .press("\r", "You won the trick.");
+}
+
+#[test]
+fn a_finished_match_is_found_in_the_menu_and_reviewed() {
+    let home = Home::new();
+    home.json(
+        "play four-in-a-row --name Tim --name Jane",
+        &["a", "d", "a", "e", "g", "c", "b", "f"],
+    );
+    home.write("player.txt", "Tim");
+    Window::open(&home, "")
+        .expect("Quit")
+        .press(&UP.repeat(4), "> History")
+        .press("\r", "Jane won")
+        .press("\r", "1338?")
+        .press(ESC, "> Your skill")
+        .press(&format!("{DOWN}{DOWN}\r"), "> Replay")
+        .press(&format!("{DOWN}\r"), "The costliest move")
+        .press("w", "off the chance to win")
+        .snapshot("review");
 }
 
 #[test]
@@ -276,7 +308,7 @@ fn the_ratings_mark_the_players_own_row() {
     let mut window = Window::open(&home, "");
     window
         .expect("Quit")
-        .press(&UP.repeat(4), "> Ratings")
+        .press(&UP.repeat(5), "> Ratings")
         .press("\r", "Jane (you)")
         .snapshot("ratings");
 }

@@ -104,6 +104,33 @@ look("battleship", async (page) => {
   await inspect(page, "replay");
 });
 
+look("cards, a review, a player's page and the daily challenge", async (page) => {
+  await startGame(page, "Wil", "German whist", { Opponent: "easy", Second: true });
+  await page.locator("button.playing-card:not(.barred)").first().tap();
+  await sees(page, "trumps, 24 in stock");
+  await inspect(page, "whist");
+  await press(page, "Resign");
+  await press(page, "Resign");
+  await press(page, "Replay");
+  await press(page, "Review");
+  await press(page, "Next");
+  await press(page, "Next");
+  await sees(page, "hint");
+  await inspect(page, "review");
+  await press(page, "Lobby");
+  await press(page.getByRole("listitem", { name: "Today's Evil hangman" }), "Try it");
+  for (const letter of "QZEA") await press(page, letter);
+  await press(page, "Resign");
+  await press(page, "Resign");
+  await sees(page, "Copy");
+  await inspect(page, "daily");
+  await press(page, "Close");
+  await press(page, "Lobby");
+  await press(page, "Your history");
+  await sees(page, "Lost vs easy");
+  await inspect(page, "profile");
+});
+
 look("the games without a board", async (page) => {
   await press(card(page, "Calculator"), "Play");
   for (const key of ["1", "2", "add", "3"]) await press(page, key);

@@ -42,6 +42,16 @@ test("a piece and its target are one move, and another piece can be picked inste
   await sees(page, "You moved c6-d5.");
 });
 
+test("the second seat has its pieces at the bottom", async () => {
+  const page = await arcade.visit(arcade.url, PHONE);
+  await startGame(page, "Ed", "Draughts", { Opponent: "easy", Second: true });
+  await square(page, "b3").tap();
+  const [piece, target] = [await middleOf(square(page, "b3")), await middleOf(square(page, "a4"))];
+  assert.ok(target.y < piece.y && target.x > piece.x);
+  await square(page, "a4").tap();
+  await page.locator(".history").getByText("You moved b3-a4.").waitFor({ state: "attached" });
+});
+
 test("the computer can start, and one tap drops a disc", async () => {
   const page = await arcade.visit(arcade.url, PHONE);
   await startGame(page, "Bo", "Four in a row", { Second: true });

@@ -40,7 +40,7 @@ pub struct Opponent<G: Game> {
 
 /// What the arcade may do with a [`Search`], where it knows only a [`Game`].
 pub(crate) struct Searcher<G: Game> {
-    pub search: fn(&G::View, &Viewer, &mut Rng) -> Findings,
+    pub search: fn(Level, &G::View, &Viewer, &mut Rng) -> Findings,
     pub audit: fn(&G, &Viewer, &mut Rng) -> Checked,
 }
 
@@ -57,7 +57,7 @@ impl<G: Search> Opponent<G> {
     pub fn searching() -> Vec<Self> {
         let level = |name, description, level| Self {
             searcher: Some(Searcher {
-                search: Findings::of::<G>,
+                search: Level::search::<G>,
                 audit: audit_search::<G>,
             }),
             ..Self::new(name, description, level)

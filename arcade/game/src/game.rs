@@ -87,7 +87,13 @@ pub trait Game: Clone + Send + 'static {
         }
     }
 
-    /// The bots that `--vs` offers. Without any, a game for two gets one that plays at random.
+    /// Where an event that has just been applied is a try, such as a guess or a shot: whose it was,
+    /// and whether it went well. The daily challenge is summed up and ranked by these.
+    fn went_well(&self, _event: &Self::Event) -> Option<(Seat, bool)> {
+        None
+    }
+
+    /// The bots that `--vs` offers, from the weakest up. Without any, a game for two gets one that plays at random.
     fn opponents() -> Vec<Opponent<Self>> {
         vec![Opponent::random()]
     }

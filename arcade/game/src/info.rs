@@ -38,6 +38,8 @@ pub struct Info {
     pub keeps_case: bool,
     /// Whether one seat moves first, so that `--second` means something.
     pub takes_turns: bool,
+    /// The flags of the daily challenge. See [`Info::with_daily`].
+    pub daily: Option<&'static str>,
 }
 
 impl Info {
@@ -59,6 +61,7 @@ impl Info {
             ranks_by_points: false,
             keeps_case: false,
             takes_turns: true,
+            daily: None,
         }
     }
 
@@ -132,6 +135,15 @@ impl Info {
     pub const fn keeping_case(self) -> Self {
         Self {
             keeps_case: true,
+            ..self
+        }
+    }
+
+    /// Gives it a daily challenge: one match with these flags, against the default opponent, which
+    /// is the same for everyone. See [`Game::went_well`](crate::Game::went_well).
+    pub const fn with_daily(self, flags: &'static str) -> Self {
+        Self {
+            daily: Some(flags),
             ..self
         }
     }

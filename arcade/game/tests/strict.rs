@@ -198,10 +198,10 @@ fn a_sound_game_passes() {
 
 #[test]
 fn leaks_are_found() {
-    only_the_strict_test_says::<TELLS_THE_DEAL>("News keeps a secret");
-    only_the_strict_test_says::<TELLS_LATER>("News keeps a secret");
+    only_the_strict_test_says::<TELLS_THE_DEAL>("News must keep secrets");
+    only_the_strict_test_says::<TELLS_LATER>("News must keep secrets");
     only_the_strict_test_says::<SHOWS_BOTH_CARDS>(
-        "what seat 0 sees changes with it: /its view/cards/1",
+        "what seat 0 sees changes with it: /View/cards/1",
     );
     only_the_strict_test_says::<SHOWS_SPECTATORS>("what a spectator sees changes");
 }

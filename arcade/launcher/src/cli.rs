@@ -61,10 +61,15 @@ pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> Com
         )
         .subcommand(
             Command::new("replay")
-                .about("Show a saved match, move by move")
+                .about("Show a saved or a finished match, move by move")
                 .arg(screen_reader())
-                .arg(save()),
+                .arg(switch(
+                    "review",
+                    "Set each move beside what the hint would have played",
+                ))
+                .arg(save().help("A save's name, a file's path, or an id from `history`")),
         )
+        .subcommands(looking_back())
         .subcommand(
             with_games("join", "Play on a server", join)
                 .subcommand_required(false)
@@ -84,7 +89,11 @@ pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> Com
         ))
         .subcommand(Command::new("list").about("List the games"))
         .subcommand(Command::new("saves").about("List the saved matches, newest first"))
-        .subcommand(Command::new("ratings").about("Show the leaderboard"))
+        .subcommand(
+            Command::new("ratings")
+                .about("Show the leaderboard")
+                .arg(option("game", "ID", "Rank by skill at this game")),
+        )
         .subcommand(
             Command::new("new-game")
                 .about("Add a working game crate to this checkout")
@@ -95,6 +104,47 @@ pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> Com
                 .about("Print a shell's completions")
                 .arg(shell),
         )
+}
+
+fn looking_back() -> [Command; 4] {
+    let player = || option("name", "NAME", "Only this player's");
+    let delete = switch(
+        "delete-replays",
+        "Delete all of the player's replays; the results stay",
+    );
+    let history = Command::new("history")
+        .about("List the finished matches, newest first")
+        .args([
+            player(),
+            option("game", "ID", "Only this game's"),
+            option("page", "N", "Which 20 of them [default: 1]")
+                .value_parser(value_parser!(u32).range(1..)),
+            delete
+                .requires(id("name"))
+                .conflicts_with_all([id("game"), id("page")]),
+        ]);
+    let file = Arg::new("file")
+        .value_name("FILE")
+        .help("A new file [default: among the saves]");
+    let export = Command::new("export")
+        .about("Write a finished match as a save")
+        .args([
+            Arg::new("id")
+                .value_name("ID")
+                .required(true)
+                .help("An id from `history`"),
+            file.value_parser(value_parser!(PathBuf)),
+        ]);
+    let profile = Command::new("player").about("Show a player's skill, record and latest matches");
+    let daily = Command::new("daily").about("Show how today's challenges stand");
+    [
+        history,
+        export,
+        profile
+            .arg(Arg::new("name").value_name("NAME").required(true))
+            .arg(screen_reader()),
+        daily.arg(player().help("Whose streak to show [default: the menu's player]")),
+    ]
 }
 
 /// It is not global, since it has to give way to a game's own flag.
@@ -144,7 +194,7 @@ fn play(cabinet: &Cabinet) -> Command {
                 .value_parser(value_parser!(u64)),
         )
         .arg(switch("practice", "Pay no points"));
-    with_tournaments(unless_taken(command, second(cabinet)), cabinet, [])
+    with_tournaments(unless_taken(command, ways_to_play(cabinet)), cabinet, [])
 }
 
 fn join(cabinet: &Cabinet) -> Command {
@@ -169,15 +219,25 @@ fn join(cabinet: &Cabinet) -> Command {
     );
     let no_play = switch("no-play", "Open it without entering it").requires(id("tournament"));
     with_tournaments(
-        unless_taken(command, second(cabinet)),
+        unless_taken(command, ways_to_play(cabinet)),
         cabinet,
         [clock.value_parser(value_parser!(u32)), no_play],
     )
 }
 
-fn second(cabinet: &Cabinet) -> Option<Arg> {
-    let flag = switch("second", "Let the computer start").conflicts_with(id("tournament"));
-    cabinet.info().takes_turns.then_some(flag)
+fn ways_to_play(cabinet: &Cabinet) -> impl Iterator<Item = Arg> {
+    let second = switch("second", "Let the computer start").conflicts_with(id("tournament"));
+    let daily = switch(
+        "daily",
+        "Play today's challenge, which is the same for everyone",
+    );
+    let info = cabinet.info();
+    [
+        info.takes_turns.then_some(second),
+        info.daily.map(|_| daily),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// Adds the flags of a game for two.

@@ -17,7 +17,7 @@ use crate::online::{Address, Remote, signed_in};
 use crate::output::{self, Failure, json_lines, say, show, usage};
 use crate::players::{GUEST, check_options, stand_ins};
 use crate::tui::Exit;
-use crate::{menu, new_game, plain, reports, serve};
+use crate::{history, menu, new_game, plain, reports, serve};
 
 pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     let flags = Flags(matches);
@@ -52,7 +52,11 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
             let session = context.load(&save_path(&context, matches)?)?;
             attend_here(&context, session)
         }
-        Some(("replay", matches)) => context.replay(&save_path(&context, matches)?).map(drop),
+        Some(("replay", matches)) => replay(&context, matches),
+        Some(("history", matches)) => history::list(&context, Flags(matches)),
+        Some(("export", matches)) => history::export(&context, matches),
+        Some(("player", matches)) => history::player(&context, matches),
+        Some(("daily", matches)) => history::dailies(&context, Flags(matches)),
         Some(("join", matches)) => join(&context, matches),
         Some(("serve", matches)) => serve::serve(&context, matches),
         Some(("invite", matches)) => serve::invite(&context, matches),
@@ -63,7 +67,10 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
                 .context("Name the game.")?,
         ),
         Some(("saves", _)) => print_saves(&context),
-        Some(("ratings", _)) => context.print_ratings(),
+        Some(("ratings", matches)) => match Flags(matches).get::<String>("game") {
+            Some(game) => history::ranking(&context, &game),
+            None => context.print_ratings(),
+        },
         Some(("completions", matches)) => print_completions(cabinets, matches),
         Some(_) if front_end == FrontEnd::Json => {
             Ok(json_lines(cabinets.iter().map(reports::game_json))?)
@@ -87,6 +94,20 @@ fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
         .map(|name| name.parse())
         .collect::<Result<_, _>>()
         .map_err(usage)?;
+    if flags.is_on("daily") {
+        let is_plain = order(cabinet, matches) == Order::daily(cabinet.info().id);
+        if !is_plain || given.len() > 1 || flags.get::<u64>("seed").is_some() {
+            return Err(usage(Order::DAILY_HAS_NO_OPTIONS));
+        }
+        let names = spelled_names(context, &cabinet, given, 1)?;
+        let Some([player]) = names.as_deref() else {
+            return Ok(());
+        };
+        return attend_here(
+            context,
+            Session::daily(&context.store, Settings::default(), cabinet, player)?,
+        );
+    }
     if flags.get::<Format>("tournament").is_some() {
         let people = given.len().max(1);
         let Some(names) = spelled_names(context, &cabinet, given, people)? else {
@@ -184,6 +205,21 @@ fn check(context: &Context, matches: &ArgMatches) -> Result<()> {
     }
 }
 
+/// A save's name comes before a match's id.
+fn replay(context: &Context, matches: &ArgMatches) -> Result<()> {
+    let session = match save_path(context, matches) {
+        Ok(path) => context.replay_of_save(&path)?,
+        Err(no_save) => {
+            let id = matches
+                .get_one::<PathBuf>("save")
+                .and_then(|id| id.to_str());
+            let found = context.store.history().find(id.unwrap_or_default())?;
+            context.replay_of_finished(&found.ok_or(no_save)?.id)?
+        }
+    };
+    context.replay(session, Flags(matches).is_on("review"))
+}
+
 fn save_path(context: &Context, matches: &ArgMatches) -> Result<PathBuf> {
     let found = context
         .store
@@ -222,11 +258,9 @@ fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
     let url = matches.get_one::<String>("url").context("Give a URL.")?;
     let mut address: Address = url.parse().map_err(usage)?;
     let flags = Flags(matches);
-    let (wish, needs_name) = match (address.room.clone(), matches.subcommand()) {
-        (Some(id), None) => {
-            let watch = flags.is_on("watch") || address.watch;
-            (Wish::Room { id, watch }, !watch)
-        }
+    address.watch |= flags.is_on("watch");
+    let (wish, needs_name) = match (address.wish(), matches.subcommand()) {
+        (Some(wish), None) => (wish, address.room.is_some() && !address.watch),
         (None, Some(_)) if !flags.is_on("watch") => {
             let (cabinet, matches) = game(context, matches)?;
             if Flags(matches).get::<u64>("seed").is_some() {
@@ -289,6 +323,7 @@ fn order(cabinet: Cabinet, matches: &ArgMatches) -> Order {
     order.swiss_rounds = flags.get("swiss-rounds");
     order.title = flags.get("title");
     order.second = flags.is_on("second");
+    order.daily = flags.is_on("daily");
     order.no_play = flags.is_on("no-play");
     order.practice = flags.is_on("practice");
     order.vs = flags.get("vs");

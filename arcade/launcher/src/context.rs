@@ -62,11 +62,31 @@ impl Context<'_> {
         )?)
     }
 
-    pub fn replay(&self, path: &Path) -> Result<Exit> {
-        let session = Session::replay(&self.store, Settings::default(), self.cabinets, path)?;
+    pub fn replay_of_save(&self, path: &Path) -> Result<Session> {
+        Ok(Session::replay(
+            &self.store,
+            Settings::default(),
+            self.cabinets,
+            path,
+        )?)
+    }
+
+    pub fn replay_of_finished(&self, id: &str) -> Result<Session> {
+        Ok(Session::replay_finished(
+            &self.store,
+            Settings::default(),
+            self.cabinets,
+            id,
+        )?)
+    }
+
+    pub fn replay(&self, mut session: Session, is_reviewed: bool) -> Result<()> {
+        if is_reviewed {
+            session.review()?;
+        }
         match self.front_end {
-            FrontEnd::FullScreen => tui::play(&mut Local::new(session)),
-            _ => plain::replay(session, self.front_end.form()).map(|()| Exit::Quit),
+            FrontEnd::FullScreen => tui::play(&mut Local::new(session)).map(drop),
+            _ => plain::replay(session, self.front_end.form()),
         }
     }
 

@@ -9,11 +9,13 @@
 mod cli;
 mod commands;
 mod context;
+mod history;
 mod link;
 mod menu;
 mod new_game;
 mod online;
 mod output;
+mod past;
 mod plain;
 mod players;
 mod qr;

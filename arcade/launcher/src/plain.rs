@@ -15,7 +15,7 @@ use crate::output::{self, aside, say, show};
 use crate::spoken;
 
 /// What the arcade says unasked. A bare transcript has no place for these.
-const REMARKS: [&str; 4] = ["over", "points", "autosaved", "practice"];
+const REMARKS: [&str; 6] = ["skill", "score", "over", "points", "autosaved", "practice"];
 
 const COVER_LINES: usize = 100;
 
@@ -266,6 +266,13 @@ impl Printer {
             prompt = "Type !again, or !exit.".to_owned();
         } else if let Some(name) = typist(frame) {
             prompt = format!("{name}: {prompt}");
+        }
+        if let Some(link) = scene
+            .replay_link
+            .as_ref()
+            .filter(|_| scene.replay.is_none())
+        {
+            prompt = format!("Its replay is at {link}\n{prompt}");
         }
         let status = Some(&scene.screen.status).filter(|status| !status.is_empty());
         show(&format!(

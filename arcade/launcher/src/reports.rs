@@ -117,7 +117,7 @@ pub fn leaderboard(rows: &[Standing], player: Option<&Name>) -> List {
     list
 }
 
-fn tally(tally: Option<&Tally>, tone: Tone) -> Text {
+pub fn tally(tally: Option<&Tally>, tone: Tone) -> Text {
     match tally {
         None => Tone::Faint.on("-"),
         Some(Tally {

@@ -18,12 +18,15 @@ export function cardsView({ title, cards }, frozen, send) {
     const attributes = {
       class: `playing-card ${card.is_red ? "red" : ""} ${card.face === null ? "down" : ""}`,
       key: card.face,
-      "aria-label": card.name || "face down",
     };
     const { line } = card;
     return line === null
-      ? h("span", { ...attributes, role: "img" }, face(card))
-      : button(face(card), () => send(line), {
+      ? h(
+          "span",
+          { ...attributes, role: "img", "aria-label": card.name || "face down" },
+          face(card),
+        )
+      : button([face(card), h("span", { class: "unseen" }, card.name)], () => send(line), {
           ...attributes,
           class: `${attributes.class} ${frozen || card.enabled ? "" : "barred"}`,
           off: frozen || !card.enabled,
@@ -32,7 +35,7 @@ export function cardsView({ title, cards }, frozen, send) {
   const columns = cards.length > MOST_IN_A_ROW ? Math.ceil(cards.length / 2) : cards.length;
   return h(
     "div",
-    { class: `cards ${isHand ? "held" : ""}`, role: "group", "aria-label": title },
+    { class: `card-row ${isHand ? "held" : ""}`, role: "group", "aria-label": title },
     h("h2", {}, title),
     h("div", { "--columns": columns }, ...views),
   );

@@ -4,8 +4,9 @@ import { button, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { Dialog, confirmFirst, menu } from "./layers.js";
 import { clockText } from "./players.js";
+import { download } from "./profile.js";
 import { askSaveName } from "./saves.js";
-import { sharing } from "./share.js";
+import { copyable, share, sharing } from "./share.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {Frame} from "./types.js" */
@@ -53,7 +54,13 @@ export class Commands {
           off: wait > 0,
         }),
       );
-      return [...choices, ifOffered("resign")];
+      const link = frame.scene.replay_link;
+      return [
+        ...choices,
+        ifOffered("resign"),
+        link &&
+          button([icon("replay"), "Replay"], () => open(new URL(link).pathname), { class: "tool" }),
+      ];
     }
     if (actions.includes("again")) {
       const label = isPrivate || players.length < 2 ? "Play again" : "Offer a rematch";
@@ -78,11 +85,12 @@ export class Commands {
    * @param {() => void} type Opens the box for typing.
    */
   showMenu({ scene }, legend, type) {
-    const { link, log, title } = scene;
+    const { link, log, title, replay_link: replay } = scene;
     menu(title, [
       ["Rules", () => this.send("!help")],
       log.length > 0 && ["Latest moves", () => new Dialog("Latest moves", moves(log), legend)],
       link !== undefined && ["Share the link", () => new Dialog("Others can watch", sharing(link))],
+      replay !== undefined && ["Share the replay", () => shareReplay(replay)],
       ["Type a move or a command", type],
     ]);
   }
@@ -102,6 +110,19 @@ export class Commands {
       confirmFirst("Take the move back?", PRACTICE, "Take it back", send);
     else send();
   }
+}
+
+/** @param {string} link */
+function shareReplay(link) {
+  new Dialog(
+    "Anyone with this link can replay it",
+    copyable(
+      "The link",
+      link,
+      button("Share", () => share(link)),
+    ),
+    button("Download as a save", () => download(link.slice(link.lastIndexOf("/") + 1))),
+  );
 }
 
 /** @param {string[]} log */

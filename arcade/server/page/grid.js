@@ -97,7 +97,11 @@ export class Board {
     this.#sea.onpointermove = (event) => {
       if (event.pointerType === "mouse") this.#aimAndTell(this.#under(event));
     };
-    this.#sea.onclick = (event) => this.#tap(this.#under(event));
+    this.#sea.onclick = (event) => {
+      this.#tap(this.#under(event));
+      // A finger has left, unlike a mouse.
+      if (this.#takesOneTap && matchMedia("(hover: none)").matches) this.#aim(null);
+    };
     onLongPress(
       this.#sea,
       () => this.grid.brushes.length > 1,
@@ -118,6 +122,19 @@ export class Board {
 
   get #isLarge() {
     return this.#columns * this.#symbols.length > MOST_SQUARES;
+  }
+
+  get #isTurned() {
+    return Boolean(this.grid.is_turned) && !this.#isLarge;
+  }
+
+  /**
+   * Where a rectangle of the board is shown, and the other way round.
+   * @param {Square} corner
+   */
+  #turned({ x, y }, width = 1, height = 1) {
+    if (!this.#isTurned) return { x, y };
+    return { x: this.#columns - width - x, y: this.#symbols.length - height - y };
   }
 
   get #firstBrushes() {
@@ -152,11 +169,13 @@ export class Board {
     this.#window.setAttribute("aria-label", `${grid.title || "Board"}. ${help}`);
 
     const hulls = grid.outlines.map(({ at, width, height, tone }) => {
-      const { x, y } = squareAt(at);
+      const corner = squareAt(at);
+      const { x, y } = this.#turned(corner, width, height);
       return h("div", { class: `hull ${tone}`, "--x": x, "--y": y, "--w": width, "--h": height });
     });
     const letters = range(0, this.#columns).map((x) => h("span", {}, columnName(x)));
     const numbers = grid.rows.map((_, y) => h("span", {}, String(y + 1)));
+    if (this.#isTurned) [letters, numbers].forEach((labels) => labels.reverse());
     this.#sea.classList.toggle("pieces", hulls.length === 0);
     render(this.#sea, h("div", {}, ...hulls), this.#squares, this.#preview);
     render(
@@ -241,7 +260,7 @@ export class Board {
 
   /** @param {Square} square */
   #drawSquare(square) {
-    const [name, picked] = [nameOf(square), this.#picked];
+    const [name, picked, shown] = [nameOf(square), this.#picked, this.#turned(square)];
     const classes = [
       name === this.grid.last && "last",
       picked.squares.includes(name) && "picked",
@@ -251,7 +270,7 @@ export class Board {
       this.#markAt(square),
       this.#symbols[square.y][square.x],
       classes.filter(Boolean).join(" "),
-      { key: name, "data-square": name, "--x": square.x, "--y": square.y },
+      { key: name, "data-square": name, "--x": shown.x, "--y": shown.y },
     );
   }
 
@@ -265,7 +284,7 @@ export class Board {
     const box = this.#sea.getBoundingClientRect();
     const side = box.width / this.#columns;
     const x = Math.floor((event.clientX - box.left) / side);
-    return { x, y: Math.floor((event.clientY - box.top) / side) };
+    return this.#turned({ x, y: Math.floor((event.clientY - box.top) / side) });
   }
 
   /**
@@ -293,7 +312,8 @@ export class Board {
     this.#preview.className = `preview ${kind}`;
     this.#preview.hidden = !at;
     const tall = brush?.picks_column ? this.#symbols.length : height;
-    for (const [name, value] of Object.entries({ x: at?.x, y: at?.y, w: width, h: tall })) {
+    const shown = at && this.#turned(at, width, tall);
+    for (const [name, value] of Object.entries({ x: shown?.x, y: shown?.y, w: width, h: tall })) {
       this.#preview.style.setProperty(`--${name}`, String(value ?? 0));
     }
     this.#isAllowed = isAllowed;
@@ -372,8 +392,10 @@ export class Board {
 
   /** @param {[number, number]} step */
   #move([across, down]) {
-    const from = this.#cursor;
-    this.#aimAndTell(from ? { x: from.x + across, y: from.y + down } : { x: 0, y: 0 });
+    const from = this.#cursor && this.#turned(this.#cursor);
+    this.#aimAndTell(
+      this.#turned(from ? { x: from.x + across, y: from.y + down } : { x: 0, y: 0 }),
+    );
     if (!this.#cursor) return;
     const mark = this.#markAt(this.#cursor);
     const verdict = this.#brush && !this.#isAllowed ? ", not allowed" : "";
@@ -384,7 +406,8 @@ export class Board {
   }
 
   /** @param {Square} square */
-  #reveal({ x, y }) {
+  #reveal(square) {
+    const { x, y } = this.#turned(square);
     const side = this.#side;
     /** @type {(scroll: number, length: number, at: number) => number} */
     const nearest = (scroll, length, at) =>

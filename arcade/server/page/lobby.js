@@ -1,49 +1,60 @@
 // The lobby: the player's own matches, who else is here, the games and the leaderboard.
 
+import { dailyRow } from "./daily.js";
 import { button, h, make, render } from "./dom.js";
-import { drawing, icon } from "./icons.js";
+import { skillText } from "./games.js";
+import { icon } from "./icons.js";
 import { menu } from "./layers.js";
+import { Leaderboard } from "./leaderboard.js";
 import { byMatch, showSaves } from "./saves.js";
-import { table } from "./screen.js";
 import { askOptions } from "./setup.js";
 import { screenChanged } from "./taps.js";
 
 /** @import {Child} from "./dom.js" */
-/** @import {Desk, Game, Posting, Response, Room, Save, Standing} from "./types.js" */
+/** @import {Games} from "./games.js" */
+/** @import {Daily, Desk, Game, Posting, Response, Room, Save, Suggestion} from "./types.js" */
 
 /** A longer list would push the games off a phone's screen. */
 const FIRST_ROWS = 3;
-const LEADERS = 10;
 
 export class Lobby {
   element = make(h("div", { class: "lobby" }));
-  /** @type {Game[]} */
-  #games = [];
-  /** @type {Standing[]} */
-  #standings = [];
   /** @type {{name: string, rating: number} | null} */
   #player = null;
-  /** @type {{rooms: Room[], saves: Save[], waiting: Posting[], tournaments: Posting[], matches: Posting[], own: Posting[]}} */
-  #lists = { rooms: [], saves: [], waiting: [], tournaments: [], matches: [], own: [] };
+  /** @type {{rooms: Room[], saves: Save[], waiting: Posting[], tournaments: Posting[], matches: Posting[], own: Posting[], dailies: Daily[], suggestions: Suggestion[]}} */
+  #lists = {
+    rooms: [],
+    saves: [],
+    waiting: [],
+    tournaments: [],
+    matches: [],
+    own: [],
+    dailies: [],
+    suggestions: [],
+  };
   /** @type {Set<string>} The headings of the lists that are shown whole. */
   #unfolded = new Set();
   #layout = "";
 
-  /** @param {Desk} desk */
-  constructor(desk) {
+  /**
+   * @param {Games} games
+   * @param {Desk} desk
+   */
+  constructor(games, desk) {
+    this.games = games;
     this.desk = desk;
+    this.leaderboard = new Leaderboard(games, desk.showProfile, () => this.#draw());
   }
 
   /** @param {{name: string, rating: number} | null} player */
   async open(player) {
     if (player?.name !== this.#player?.name)
-      Object.assign(this.#lists, { rooms: [], saves: [], own: [] });
+      Object.assign(this.#lists, { rooms: [], saves: [], own: [], suggestions: [] });
     this.#player = player;
     this.#draw();
-    if (this.#games.length === 0) this.#games = (await fetched("/api/games")) ?? [];
+    await this.games.load();
     this.#draw();
-    this.#standings = (await fetched("/api/ratings")) ?? this.#standings;
-    this.#draw();
+    await this.leaderboard.load();
   }
 
   /** @param {Response} lists */
@@ -71,17 +82,26 @@ export class Lobby {
       ...savedRows(false),
     ];
     const others = matches.filter(({ id }) => !rooms.some((room) => room.id === id));
+    const { dailies } = this.#lists;
+    const daily = this.#section(
+      "Daily challenge",
+      dailies.map((one) => dailyRow(one, this.games, this.desk)),
+    );
+    // A newcomer sees the games first.
+    const isDue = this.#player && dailies.some(({ attempt }) => attempt !== "over");
     const layout = JSON.stringify([
       own.length,
+      isDue,
       ...[waiting, tournaments, others].map((list) => list.map(({ id }) => id)),
     ]);
     if (layout !== this.#layout) screenChanged();
     this.#layout = layout;
-    const rating =
-      this.#standings.find(({ name }) => name === this.#player?.name)?.rating ??
-      this.#player?.rating;
-    const who = this.#player
-      ? [h("b", {}, this.#player.name), h("small", {}, ` ${rating}`)]
+    const player = this.#player;
+    const who = player
+      ? [
+          h("b", {}, player.name),
+          h("small", {}, ` ${this.leaderboard.pointsOf(player.name) ?? player.rating}`),
+        ]
       : ["Sign in"];
     render(
       this.element,
@@ -89,6 +109,11 @@ export class Lobby {
         "header",
         {},
         h("h1", {}, h("img", { src: "/page/icon.svg", alt: "" }), "Arcade"),
+        player &&
+          button(icon("replay"), () => this.desk.showProfile(player.name), {
+            class: "bare history-of",
+            "aria-label": "Your history",
+          }),
         button([icon("player"), ...who], this.desk.showAccount, { class: "chip account" }),
       ),
       h(
@@ -110,6 +135,7 @@ export class Lobby {
             "Playing now",
             others.map((posting) => this.#posting(posting, "Watch")),
           ),
+          isDue && daily,
         ),
         h(
           "section",
@@ -118,14 +144,15 @@ export class Lobby {
           h(
             "div",
             { class: "cards" },
-            ...this.#games.map((game) => this.#card(game)),
+            ...this.games.all.map((game) => this.#card(game)),
             this.#tournamentCard(),
           ),
         ),
         h(
           "div",
           { class: "past" },
-          this.#leaderboard(),
+          !isDue && daily,
+          this.leaderboard.view(player?.name),
           this.#section("Saved endings", savedRows(true)),
         ),
       ),
@@ -138,7 +165,13 @@ export class Lobby {
    */
   #section(heading, rows) {
     if (rows.length === 0) return null;
-    const [shown, more] = this.#folded(heading, rows, FIRST_ROWS);
+    const isFolded = rows.length > FIRST_ROWS && !this.#unfolded.has(heading);
+    const unfold = () => {
+      this.#unfolded.add(heading);
+      this.#draw();
+    };
+    const shown = isFolded ? rows.slice(0, FIRST_ROWS) : rows;
+    const more = isFolded && button(`Show all ${rows.length}`, unfold, { class: "bare unfold" });
     return h(
       "section",
       { "aria-label": heading },
@@ -147,32 +180,12 @@ export class Lobby {
     );
   }
 
-  /**
-   * The rows to show, and the button for the rest.
-   * @template Row
-   * @param {string} heading
-   * @param {Row[]} rows
-   * @param {number} most
-   * @returns {[Row[], Child]}
-   */
-  #folded(heading, rows, most) {
-    if (rows.length <= most || this.#unfolded.has(heading)) return [rows, null];
-    const unfold = () => {
-      this.#unfolded.add(heading);
-      this.#draw();
-    };
-    return [
-      rows.slice(0, most),
-      button(`Show all ${rows.length}`, unfold, { class: "bare unfold" }),
-    ];
-  }
-
   /** @param {Room} room */
   #room({ id, game, vs, age }) {
     const go = () => this.desk.go({ kind: "room", id, watch: false }, true);
-    return this.#row(
+    return this.games.row(
       game,
-      `${this.#titleOf(game)} vs ${vs}`,
+      `${this.games.titleOf(game)} vs ${vs}`,
       `Last move ${age}`,
       button("Return", go, { class: "primary" }),
     );
@@ -181,10 +194,10 @@ export class Lobby {
   /** @param {Save[]} saves Of one match. */
   #saved(saves) {
     const [{ game, vs, progress, age, over, name }] = saves;
-    const title = this.#titleOf(game) + (vs ? ` vs ${vs}` : "");
+    const title = this.games.titleOf(game) + (vs ? ` vs ${vs}` : "");
     const go = () => this.desk.go({ kind: "load", save: name, replay: over }, true);
     const named = saves.find((save) => !save.autosave)?.name;
-    return this.#row(
+    return this.games.row(
       game,
       title,
       [named, progress, age].filter(Boolean).join(" · "),
@@ -204,8 +217,8 @@ export class Lobby {
     const watch = verb === "Watch";
     const go = () =>
       this.desk.go(watch ? { kind: "room", id, watch } : { kind: "visit", id }, !watch);
-    const facts = is_due ? "Your match is on!" : `${this.#titleOf(game)} · ${remark}`;
-    return this.#row(
+    const facts = is_due ? "Your match is on!" : `${this.games.titleOf(game)} · ${remark}`;
+    return this.games.row(
       game,
       title,
       facts,
@@ -214,7 +227,7 @@ export class Lobby {
   }
 
   #tournamentCard() {
-    const forTwo = this.#games.filter(({ seats }) => seats > 1);
+    const forTwo = this.games.all.filter(({ seats }) => seats > 1);
     const pickGame = () =>
       menu(
         "A tournament of which game?",
@@ -237,17 +250,6 @@ export class Lobby {
     );
   }
 
-  /**
-   * @param {string} game
-   * @param {string} title
-   * @param {string} remark
-   * @param {Child[]} buttons
-   */
-  #row(game, title, remark, ...buttons) {
-    const facts = h("div", { class: "facts" }, h("b", {}, title), h("small", {}, remark));
-    return h("li", { "aria-label": title }, this.#emblem(game), facts, ...buttons);
-  }
-
   /** @param {Game} game */
   #card(game) {
     const flags = game.preferred.split(" ").filter(Boolean);
@@ -257,66 +259,37 @@ export class Lobby {
       this.#lists.saves.find(
         (save) => save.game === game.id && save.autosave && game.form.length === 0,
       );
+    const suggested = this.#lists.suggestions.find((suggestion) => suggestion.game === game.id);
     const play = () =>
       this.desk.go(
         left
           ? { kind: "load", save: left.name, replay: false }
-          : { kind: "play", game: game.id, flags },
+          : { kind: "play", game: game.id, flags, vs: suggested?.bot },
         game.rated,
       );
     const more = game.seats > 1 ? "Friends and options" : game.form.length > 0 && "Options";
     return h(
       "article",
       { class: "card", "aria-label": game.title },
-      this.#emblem(game.id),
-      h("div", { class: "facts" }, h("h3", {}, game.title), h("p", {}, game.description)),
+      this.games.emblem(game.id),
+      h(
+        "div",
+        { class: "facts" },
+        h("h3", {}, game.title),
+        h(
+          "p",
+          {},
+          suggested
+            ? `Your skill: ${skillText(suggested.skill)} · Next: ${suggested.bot}`
+            : game.description,
+        ),
+      ),
       h(
         "div",
         { class: "buttons" },
         button("Play", play, { class: "primary" }),
-        more && button(more, () => askOptions(game, this.desk)),
+        more && button(more, () => askOptions(game, this.desk, false, suggested?.bot)),
       ),
     );
   }
-
-  /** @param {string} id */
-  #emblem(id) {
-    const index = this.#games.findIndex((game) => game.id === id);
-    const path = this.#games[index]?.emblem;
-    return h(
-      "span",
-      { class: "emblem", "aria-hidden": "true", "--hue": 215 + 137 * index },
-      path ? drawing(path, "") : id[0],
-    );
-  }
-
-  #leaderboard() {
-    if (this.#standings.length === 0) return null;
-    const rows = this.#standings.map(({ rank, name, rating, games }) => {
-      const isOwn = name === this.#player?.name;
-      /** @param {"wins" | "losses"} kind */
-      const sum = (kind) => Object.values(games).reduce((all, tally) => all + tally[kind], 0);
-      const cells = [
-        rank,
-        isOwn ? `${name} (you)` : name,
-        rating,
-        `${sum("wins")}–${sum("losses")}`,
-      ];
-      return cells.map((cell) => ({ text: String(cell), tone: isOwn ? "mine" : "" }));
-    });
-    const [shown, more] = this.#folded("Leaderboard", rows, LEADERS);
-    const list = table({ headings: ["#", "Player", "Points", "W–L"], rows: shown });
-    return h("section", {}, h("h2", {}, "Leaderboard"), h("div", { class: "panel" }, list, more));
-  }
-
-  /** @param {string} game */
-  #titleOf(game) {
-    return this.#games.find(({ id }) => id === game)?.title ?? game;
-  }
-}
-
-/** @param {string} path */
-async function fetched(path) {
-  const answer = await fetch(path).catch(() => null);
-  return answer?.ok ? answer.json() : null;
 }

@@ -2,15 +2,17 @@
 
 import { Account } from "./account.js";
 import { byId, render } from "./dom.js";
+import { Games } from "./games.js";
 import { Hall } from "./hall.js";
 import { Dialog, addLayer, setAddress, toast } from "./layers.js";
 import { Lobby } from "./lobby.js";
 import { Names } from "./names.js";
 import { Place } from "./place.js";
 import { Play } from "./play.js";
+import { ProfilePage } from "./profile.js";
 import { Socket } from "./socket.js";
 
-/** @import {Frame, Part, Response, Sheet, Wish} from "./types.js" */
+/** @import {Desk, Frame, Part, Response, Sheet, Wish} from "./types.js" */
 
 const LOBBY_EVERY_MS = 2000;
 const NOT_PLAYED = "Your last move was not played. Look at the position, and make it again.";
@@ -26,11 +28,16 @@ const socket = new Socket({
 const account = new Account();
 const place = new Place(socket);
 const names = new Names(account, () => socket.open());
-const lobby = new Lobby({
+const games = new Games();
+/** @type {Desk} */
+const desk = {
   go,
   showAccount: () => names.showAccount(),
+  showProfile: (name) => socket.send({ type: "profile", name, page: 1 }),
   deleteSave: (save) => socket.send({ type: "delete", save }),
-});
+};
+const lobby = new Lobby(games, desk);
+const profile = new ProfilePage(games, desk, (request) => socket.send(request));
 
 let isReady = false;
 /** @type {Play | Hall | null} What lies over the lobby. */
@@ -54,6 +61,8 @@ function receive(response) {
       return void (place.takeFrame(response) && showFrame(response));
     case "sheet":
       return void (tournament = response);
+    case "profile":
+      return void (view || profile.show(response, account.player?.name));
     case "warning":
       return toast(response.text);
     case "refused":
@@ -94,7 +103,6 @@ function go(wish, needsName, onRefusal) {
 /** @param {Frame} frame */
 function showFrame(frame) {
   const back = frame.back?.kind === "room" && frame.back;
-  if (frame.back) setAddress(back ? `/r/${back.id}${back.watch ? "?watch" : ""}` : "/");
   const data = frame.update.view === null && back && back.id === tournament?.sheet.id && tournament;
   const Kind = data ? Hall : Play;
   if (!(view instanceof Kind)) {
@@ -106,6 +114,8 @@ function showFrame(frame) {
     render(byId("view"), view.element);
     scrollTo(0, 0);
   }
+  if (frame.back?.kind === "replay") setAddress(`/m/${encodeURIComponent(frame.back.id)}`);
+  else if (frame.back) setAddress(back ? `/r/${back.id}${back.watch ? "?watch" : ""}` : "/");
   if (view instanceof Play) view.show(frame);
   else if (data) view.show(frame, data);
 }
@@ -127,24 +137,32 @@ function showLobby() {
   document.title = "Arcade";
   render(byId("view"), lobby.element);
   lobby.open(account.player);
-  askForLists(["lobby", "tournaments", "rooms", "saves"]);
+  askForLists(["lobby", "tournaments", "rooms", "saves", "today"]);
 }
 
 /** @param {string[]} lists */
 function askForLists(lists) {
   if (!isReady) return;
-  for (const type of lists) if (account.player || type === "lobby") socket.send({ type });
+  for (const type of lists)
+    if (account.player || ["lobby", "today"].includes(type)) socket.send({ type });
 }
 
-/** Follows the address: a room's link, an invitation, or the owner's link. */
+/** Follows the address: a link to a room, a match or a player, an invitation, or the owner's link. */
 function start() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const [key, name] = [fields.get("key")?.match(/[\w-]+/)?.[0], fields.get("name")];
   const id = location.pathname.toLowerCase().match(/^\/+r\/+([a-z0-9]+)/)?.[1];
+  const finished = location.pathname.toLowerCase().match(/^\/+m\/+([a-z0-9]+)/)?.[1];
+  const whose = new URLSearchParams(
+    `name=${location.pathname.match(/^\/p\/([^/]+)/)?.[1] ?? ""}`,
+  ).get("name");
   const watch = new URLSearchParams(location.search).has("watch");
   setAddress(id ? `/r/${id}${watch ? "?watch" : ""}` : "/");
   const held = place.held?.wish;
   if (key || (id && (held?.kind !== "room" || held.id !== id))) place.forget();
+  if (whose || (finished && (held?.kind !== "replay" || held.id !== finished))) place.forget();
+  if (whose) whenReady = () => desk.showProfile(whose);
+  if (finished && !place.held) whenReady = () => go({ kind: "replay", id: finished }, false);
   if (id && !place.held)
     whenReady = () => go(watch ? { kind: "room", id, watch } : { kind: "visit", id }, !watch);
   if (key && name) account.want(name, key);
@@ -152,14 +170,14 @@ function start() {
     account.ownerKey = key;
     whenReady = () => names.showAccount();
   }
-  if (!id && !place.held) showLobby();
+  if (!id && !finished && !place.held) showLobby();
   socket.open();
 }
 
 setInterval(() => void (view || askForLists(["lobby", "tournaments"])), LOBBY_EVERY_MS);
 document.addEventListener(
   "visibilitychange",
-  () => void (view || document.hidden || askForLists(["rooms", "saves"])),
+  () => void (view || document.hidden || askForLists(["rooms", "saves", "today"])),
 );
 addEventListener("keydown", (event) => void (view instanceof Play && view.key(event)));
 addEventListener("hashchange", start);

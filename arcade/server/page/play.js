@@ -3,6 +3,7 @@
 
 import { choicesView, isKeyboard } from "./choices.js";
 import { Commands, moves, showRules } from "./commands.js";
+import { showResults } from "./daily.js";
 import { announce, button, capitalized, h, make, render } from "./dom.js";
 import { onSwipe } from "./gestures.js";
 import { icon } from "./icons.js";
@@ -34,6 +35,7 @@ const SHOWN_ELSEWHERE = [
   "away",
   "back",
   "left",
+  "daily",
 ];
 
 export class Play {
@@ -98,6 +100,8 @@ export class Play {
     this.#dropWhatOverflows();
     const help = notice("help");
     if (help) showRules(scene.title, help.text);
+    const summary = notice("daily")?.text;
+    if (summary) showResults(scene.title, { summary, table: [] }, false);
     if (document.activeElement === document.body) this.#screen.active?.focus();
   }
 
@@ -151,7 +155,7 @@ export class Play {
       const latest = scene.log.slice(-Math.min(2, told || 2)).map((text) => ({ text, tone: "" }));
       const remarks = notes.map(({ kind, text }) => ({
         text,
-        tone: kind === "warning" ? "bad" : "strong",
+        tone: ["warning", "mistake"].includes(kind) ? "bad" : "strong",
       }));
       if (error)
         remarks.push({ text: capitalized(error.replace(/^Invalid input: /, "")), tone: "bad" });
@@ -234,7 +238,7 @@ export class Play {
           { class: "hand" },
           needsTyping && this.#typing.element,
           ...(scene.replay
-            ? [this.#replay.slider(scene.replay)]
+            ? [this.#replay.hand(scene.replay, scene.review)]
             : this.#screen.choices.map((set) => choicesView(set, hands))),
         ),
         h("div", { class: "history" }, moves(scene.log)),

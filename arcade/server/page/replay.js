@@ -3,7 +3,7 @@
 import { button, h } from "./dom.js";
 import { icon } from "./icons.js";
 
-/** @import {ReplayPosition} from "./types.js" */
+/** @import {ReplayPosition, Review} from "./types.js" */
 
 const STEP_MS = 700;
 
@@ -23,8 +23,28 @@ export class ReplayControls {
     if (this.#isPlaying) this.#timer = setTimeout(() => this.send("next"), STEP_MS);
   }
 
+  /**
+   * The slider, and the review where there is one.
+   * @param {ReplayPosition} position
+   * @param {Review | undefined} review
+   */
+  hand(position, review) {
+    const marks = (review?.marks ?? []).map((step) =>
+      button(`${step}??`, () => this.#go(String(step)), {
+        class: "chip bad",
+        "aria-label": `The mistake at step ${step}`,
+      }),
+    );
+    const toggle = {
+      class: review?.is_on ? "chip tinted" : "chip",
+      "aria-pressed": String(review?.is_on),
+    };
+    const reviewing = review && button("Review", () => this.#go("review"), toggle);
+    return h("div", { class: "review" }, this.#slider(position), ...marks, reviewing);
+  }
+
   /** @param {ReplayPosition} position */
-  slider({ step, steps }) {
+  #slider({ step, steps }) {
     /** @param {Event} event */
     const onchange = (event) => this.#go(/** @type {HTMLInputElement} */ (event.target).value);
     return h("input", {

@@ -52,13 +52,15 @@ function ownFields(game, versus) {
 /**
  * @param {Game} game
  * @param {Desk} desk
+ * @param {boolean} isTournament
+ * @param {string} [suggested] The bot to start from.
  */
-export function askOptions(game, desk, isTournament = false) {
+export function askOptions(game, desk, isTournament = false, suggested) {
   /** @type {[string, string][]} */
   const bots = game.opponents.map((bot) => [bot.name, `Computer: ${bot.name}`]);
   let versus = isTournament
     ? FORMATS[0][0]
-    : (game.opponents.find((bot) => bot.is_default)?.name ?? "");
+    : (suggested ?? game.opponents.find((bot) => bot.is_default)?.name ?? "");
   /** @type {{flag: string | undefined, text: string} | null} */
   let fault = null;
 

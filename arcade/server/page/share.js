@@ -30,7 +30,13 @@ export function copyable(label, text, ...more) {
   return h(
     "div",
     { class: "copyable" },
-    h("input", { readonly: true, value: text, "aria-label": label, onfocus }),
+    text.includes("\n")
+      ? h(
+          "textarea",
+          { readonly: true, rows: text.split("\n").length + 1, "aria-label": label, onfocus },
+          text,
+        )
+      : h("input", { readonly: true, value: text, "aria-label": label, onfocus }),
     h("div", { class: "buttons" }, h("button", { type: "button", onclick: copy }, "Copy"), ...more),
   );
 }
@@ -38,7 +44,8 @@ export function copyable(label, text, ...more) {
 /** @param {Event} event */
 function copy(event) {
   const pressed = /** @type {HTMLElement} */ (event.currentTarget);
-  pressed.closest(".copyable")?.querySelector("input")?.select();
+  const box = pressed.closest(".copyable")?.firstElementChild;
+  /** @type {HTMLInputElement} */ (box).select();
   // `navigator.clipboard` is missing over plain HTTP, which is how a local network is served.
   pressed.textContent = document.execCommand("copy") ? "Copied" : "Copy it by hand";
   pressed.focus();
@@ -47,7 +54,7 @@ function copy(event) {
 }
 
 /** @param {string} link */
-function share(link) {
+export function share(link) {
   // Closing the system's sheet counts as a failure.
   if (navigator.share) return navigator.share({ title: "Arcade", url: link }).catch(() => {});
   const message = matchMedia("(pointer: coarse)").matches ? "sms:?&body=" : "mailto:?body=";

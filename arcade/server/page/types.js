@@ -10,7 +10,7 @@
  * @typedef {{face: string | null, name: string, is_red: boolean, line: string | null, enabled: boolean}} Card
  * @typedef {{title: string, cards: Card[]}} Cards
  * @typedef {{at: string, width: number, height: number, tone: string}} Outline
- * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[], routes?: Route[], is_chequered?: boolean}} Grid
+ * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[], routes?: Route[], is_chequered?: boolean, is_turned?: boolean}} Grid
  * @typedef {{kind: "list", headings: string[], rows: Text[][]}} List
  * @typedef {{kind: "choices", items: Choice[], frozen: boolean, keypad?: {rows: Key[][]}}} Choices
  * @typedef {{kind: "group", across: boolean, widgets: Widget[], cards?: Cards}} Group
@@ -21,12 +21,14 @@
  * @typedef {{prompt: string, status: string, widgets: Widget[]}} Screen
  * @typedef {{name: string, bot?: string, rating?: number, away?: boolean, clock?: number}} Badge
  * @typedef {{step: number, steps: number}} ReplayPosition
+ * @typedef {{is_on: boolean, marks: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
- * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition, decision?: Decision, undo_costs?: boolean, save_name?: string}} Scene
+ * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, replay_link?: string, decision?: Decision, undo_costs?: boolean, save_name?: string}} Scene
  * @typedef {{kind: string, text: string, arcade?: boolean}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, outcome: string | null, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
- * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean}
+ * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean, daily?: boolean}
+ *   | {kind: "replay", id: string}
  *   | {kind: "visit", id: string}
  *   | {kind: "room", id: string, watch: boolean}
  *   | {kind: "load", save: string, replay: boolean}} Wish
@@ -37,7 +39,18 @@
  * @typedef {{id: string, title: string, status: string, is_knockout: boolean, by_points: boolean, phase: string, round: number, rounds: number, rows: Row[], meetings: Meeting[][], champion: string | null}} Sheet
  * @typedef {{name: string | null, brief: string[], commands: string[]}} Part
  * @typedef {{id: string, game: string, vs: string, age: string, arranged: boolean}} Room
+ * @typedef {{wins: number, ties: number, losses: number}} Tally
+ * @typedef {{rating: number, deviation: number}} Skill
+ * @typedef {{game: string, skill: Skill, bot: string}} Suggestion
+ * @typedef {{place: number, name: string, verdict: string, hits: number, misses: number}} Entrant
+ * @typedef {{game: string, attempt: string, streak: number, summary: string | null, table: Entrant[]}} Daily
+ * @typedef {{id: string, game: string, players: string[], bots: (string | null)[], verdicts: string[], age: string | null, practice: boolean, has_replay: boolean}} Finished
+ * @typedef {{game: string, tally: Tally, skill: Skill | null, chart: number[]}} GameRecord
+ * @typedef {{name: string, is_bot: boolean, game: string, tally: Tally}} Rival
+ * @typedef {{name: string, rating: number, games: GameRecord[], rivals: Rival[], matches: Finished[]}} Profile
  * @typedef {Frame
+ *   | {type: "today", dailies: Daily[], suggestions: Suggestion[]}
+ *   | {type: "profile", profile: Profile, page: number}
  *   | {type: "greeting", protocol: number}
  *   | {type: "welcome", name: string, rating: number, key: string | null}
  *   | {type: "entered", resumed: boolean, lines: number}
@@ -53,7 +66,7 @@
  * @typedef {{flag: string, help: string, kind: string, values: [string, string][], default: string | null, usual?: string | null}} Field
  * @typedef {{name: string, description: string, is_default: boolean}} Opponent
  * @typedef {{id: string, title: string, description: string, seats: number, rated: boolean, takes_turns: boolean, emblem: string, preferred: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
- * @typedef {{rank: number, name: string, rating: number, games: Record<string, {wins: number, ties: number, losses: number}>}} Standing
+ * @typedef {{rank: number, name: string, rating: number, games: Record<string, Tally>, skill: Record<string, Skill>}} Standing
  */
 
 /**
@@ -61,6 +74,7 @@
  * @typedef {object} Desk
  * @property {(wish: Wish, needsName: boolean, onRefusal?: (error: string) => void) => void} go
  * @property {() => void} showAccount
+ * @property {(name: string) => void} showProfile
  * @property {(save: string) => void} deleteSave
  */
 

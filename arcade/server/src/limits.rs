@@ -34,6 +34,9 @@ pub struct Limits {
     /// Named saves of one player
     #[arg(long, value_name = "N", default_value_t = 50)]
     pub max_saves: usize,
+    /// Finished matches whose moves are kept for one player; all results stay
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..))]
+    pub max_replays: u32,
     /// Lines in one sitting against the computer
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     pub max_lines: u64,

@@ -29,6 +29,12 @@ impl From<Refusal> for Fault {
     }
 }
 
+impl From<&str> for Fault {
+    fn from(cause: &str) -> Self {
+        Self::Refused(cause.into())
+    }
+}
+
 impl From<String> for Fault {
     fn from(message: String) -> Self {
         Self::Refused(message.into())

@@ -4,16 +4,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use arcade_game::engine::host::{Change, Ending, Errand, Host, Setting, read_save};
-use arcade_game::engine::{Cabinet, Command, Match, Notice, Record};
+use arcade_game::engine::host::{Change, Ending, Errand, Host, Setting, fresh_id, read_save};
+use arcade_game::engine::{Cabinet, Command, Match, Notice, Record, Terms};
 use arcade_game::text::printable;
 use arcade_game::{Player, Refusal, Seat, Table, Venue};
 use rusqlite::Connection;
 use serde_json::Value;
 
+use crate::database::dailies::Challenge;
 pub use crate::database::matches::{InRoom, Stored};
-pub use crate::database::tables::TextTable;
-use crate::database::{Outlast, matches, messages, results};
+pub use crate::database::tables::{TextTable, age};
+use crate::database::{Outlast, matches, messages, results, rivals};
 use crate::encoding::read_text;
 pub use crate::fault::Fault;
 use crate::name::Name;
@@ -21,7 +22,6 @@ use crate::ratings::Ratings;
 use crate::results::MatchResult;
 pub use crate::save_names::autosave_name_of;
 use crate::save_names::default_name;
-pub use crate::saves::age;
 use crate::saves::{self, SaveInfo};
 use crate::store::Store;
 
@@ -47,7 +47,11 @@ pub enum Write {
 
 /// A data folder, as the driver of a host uses it.
 #[derive(Clone)]
-pub struct Storage(Store);
+pub struct Storage {
+    store: Store,
+    /// How many replays each player keeps.
+    most_replays: Option<usize>,
+}
 
 /// Who sits where. Only a local match may read the files that its flags name.
 pub fn table(players: Vec<Player>, venue: Venue) -> Table {
@@ -90,17 +94,28 @@ pub fn rate(host: &mut Host, ratings: &Ratings) {
 impl Storage {
     /// The storage in `store`.
     pub fn new(store: Store) -> Self {
-        Self(store)
+        Self {
+            store,
+            most_replays: None,
+        }
+    }
+
+    /// Has each player keep only so many replays.
+    pub fn keeping_replays(self, most: usize) -> Self {
+        Self {
+            most_replays: Some(most),
+            ..self
+        }
     }
 
     /// The data folder.
     pub fn store(&self) -> &Store {
-        &self.0
+        &self.store
     }
 
     /// Reads `rating.txt`.
     pub fn ratings(&self) -> Result<Arc<Ratings>, Fault> {
-        self.0.ledger.ratings()
+        self.store.ledger.ratings()
     }
 
     /// Adds the people of a rated game to `rating.txt`, where they are new.
@@ -112,28 +127,34 @@ impl Storage {
         if !host.cabinet().info().rated {
             return Ok(());
         }
-        self.0.ledger.enrol(&names)
+        self.store.ledger.enrol(&names)
     }
 
     /// Stores all of `writes` or none, so that they outlast a kill.
     pub fn commit(&self, writes: &[Write]) -> Result<Vec<Stored>, Fault> {
-        let (stored, obsolete) = self.0.db.write(Outlast::Kill, |db| apply(db, writes))?;
-        self.0.saved().remove(obsolete);
+        let (stored, obsolete) = self
+            .store
+            .db
+            .write(Outlast::Kill, |db| apply(db, writes, self.most_replays))?;
+        self.store.saved().remove(obsolete);
         Ok(stored)
     }
 
     /// As [`commit`](Self::commit), but gives `None` at once where it would have to wait.
     pub fn commit_unless_busy(&self, writes: &[Write]) -> Result<Option<Vec<Stored>>, Fault> {
-        let done = self.0.db.write_unless_busy(|db| apply(db, writes))?;
+        let done = self
+            .store
+            .db
+            .write_unless_busy(|db| apply(db, writes, self.most_replays))?;
         Ok(done.map(|(stored, obsolete)| {
-            self.0.saved().remove(obsolete);
+            self.store.saved().remove(obsolete);
             stored
         }))
     }
 
     /// Pays all that is owed, so that it outlasts a power cut, and gives the new ratings.
     pub fn pay(&self) -> Result<Arc<Ratings>, Fault> {
-        self.0.ledger.pay(&self.0.db, &[])?;
+        self.store.ledger.pay(&self.store.db, &[])?;
         self.ratings()
     }
 
@@ -150,7 +171,7 @@ impl Storage {
         match (host.obey(seat, command, now)?, host.game()) {
             (Some(Errand::Save(name)), Some(game)) => {
                 let name = name.unwrap_or_else(|| default_name(game));
-                let name = self.0.saved().save(&name, game, most_saves)?;
+                let name = self.store.saved().save(&name, game, most_saves)?;
                 let notice = Notice::new("saved", format!("Saved as {name}."));
                 host.tell(seat, notice.with("name", &*name));
                 host.set_save_name(name);
@@ -180,13 +201,13 @@ impl Storage {
         setting: Setting,
         now: Instant,
     ) -> Result<(Host, Option<Fault>), Fault> {
-        let stored = self.0.saved().behind(path).and_then(|stored| {
+        let stored = self.store.saved().behind(path).and_then(|stored| {
             let take = |db: &Connection, id: &str, game: &str| {
                 matches::take_over(db, id, game, &setting.window)?;
                 matches::read(db, id)
             };
             stored.map_or(Ok(None), |found| {
-                self.0.db.write(Outlast::Kill, |db| {
+                self.store.db.write(Outlast::Kill, |db| {
                     take(db, &found.summary.id, &found.summary.game)
                 })
             })
@@ -209,8 +230,11 @@ impl Storage {
         venue: Venue,
         setting: Setting,
     ) -> Result<Host, Fault> {
-        let stored = match self.0.saved().behind(path) {
-            Ok(Some(found)) => self.0.db.read(|db| matches::read(db, &found.summary.id))?,
+        let stored = match self.store.saved().behind(path) {
+            Ok(Some(found)) => self
+                .store
+                .db
+                .read(|db| matches::read(db, &found.summary.id))?,
             _ => None,
         };
         let text = stored.map_or_else(|| saves::read(path), |(text, _)| Ok(text))?;
@@ -225,6 +249,103 @@ impl Storage {
         Ok(replay.map_err(|cause| unloadable(path, &cause))?)
     }
 
+    /// Shows a finished match to whoever has its id. On a server that is `viewer`, or a stranger.
+    pub fn replay_finished(
+        &self,
+        cabinets: &[Cabinet],
+        id: &str,
+        viewer: Option<&Name>,
+        venue: Venue,
+        setting: Setting,
+    ) -> Result<Host, Fault> {
+        let record = self.store.history().read_record(id)?;
+        let (cabinet, table) = (
+            Cabinet::find(cabinets, record.game())?,
+            table(record.players().to_vec(), venue),
+        );
+        if setting.is_at_keyboard {
+            return Ok(Host::replay(cabinet, table, record, setting)?);
+        }
+        let is_viewer = |player: &Player| {
+            !player.is_bot() && viewer.is_some_and(|name| name.matches(&player.name))
+        };
+        let seat = record
+            .players()
+            .iter()
+            .position(is_viewer)
+            .map(|seat| Seat::BOTH[seat]);
+        Ok(Host::replay_for(seat, cabinet, table, record, setting)?)
+    }
+
+    /// A finished match as the text of a save that anyone may have.
+    pub fn export(&self, id: &str) -> Result<String, Fault> {
+        let mut record = self.store.history().read_record(id)?;
+        record.forget_seed();
+        Ok(record.to_json()?)
+    }
+
+    /// Starts a player's first attempt at today's challenge, or goes on with it. After that they get
+    /// the same match as practice.
+    pub fn daily(
+        &self,
+        cabinet: Cabinet,
+        player: &Name,
+        venue: Venue,
+        mut setting: Setting,
+        now: Instant,
+    ) -> Result<Host, Fault> {
+        let (info, fresh) = (cabinet.info(), fresh_id(&mut setting.rng));
+        let flags = info
+            .daily
+            .ok_or_else(|| format!("{} has no daily challenge.", info.title))?;
+        let challenge = Challenge::today(info.id, venue != Venue::Local);
+        let (seed, first, stored) = self.store.db.write(Outlast::Kill, |db| {
+            let (first, mut stored) = (challenge.claim(db, player, info.title, &fresh)?, None);
+            if let Some(id) = &first {
+                matches::take_over(db, id, info.id, &setting.window)?;
+                stored = matches::read(db, id)?;
+            }
+            Ok((challenge.seed(db)?, first, stored))
+        })?;
+        let is_first = first.is_some();
+        let mut host = match stored {
+            Some(stored) => resume(&[cabinet], stored, venue, setting, now)?,
+            None => {
+                let flags = flags.split_whitespace().map(str::to_owned).collect();
+                let mut terms = Terms::new(first.unwrap_or(fresh), seed, flags);
+                terms.practice = !is_first;
+                let players = [Player::person(player.as_str())]
+                    .into_iter()
+                    .chain(cabinet.computer(None)?);
+                Host::start(
+                    cabinet,
+                    table(players.collect(), venue),
+                    terms,
+                    setting,
+                    now,
+                )?
+            }
+        };
+        host.set_repeatable();
+        let text = match is_first {
+            true => "This is today's challenge, and this attempt counts.",
+            false => "You have had your attempt at today's challenge, so this one is practice.",
+        };
+        host.announce(&Notice::new("challenge", text));
+        Ok(host)
+    }
+
+    /// Tells two people who have met before how they stand. A match can do without that.
+    pub fn tell_score(&self, host: &mut Host) {
+        let people = host.players().iter().filter(|player| !player.is_bot());
+        let score = |db: &Connection| rivals::score(db, host.cabinet().info().id, host.players());
+        if people.count() > 1
+            && let Ok(Some(score)) = self.store.db.read(score)
+        {
+            host.announce(&score);
+        }
+    }
+
     /// Goes on with a match that this window held before a restart. Its clocks start at `now`.
     pub fn wake(
         &self,
@@ -234,7 +355,7 @@ impl Storage {
         setting: Setting,
         now: Instant,
     ) -> Result<Host, Fault> {
-        let stored = self.0.db.read(|db| {
+        let stored = self.store.db.read(|db| {
             let is_taken = matches::is_taken(db, id, &setting.window)?;
             Ok(matches::read(db, id)?.filter(|(_, ending)| !is_taken || ending.is_some()))
         })?;
@@ -244,7 +365,7 @@ impl Storage {
 
     /// The saves that a player may use on a server, newest first.
     pub fn saves_of(&self, player: &Name) -> Vec<SaveInfo> {
-        self.0
+        self.store
             .saved()
             .of(player)
             .filter(|save| is_own(save, player))
@@ -253,7 +374,7 @@ impl Storage {
 
     /// A save that a player may use on a server. Nobody can tell whose a damaged one is.
     pub fn own_save(&self, name: &str, player: &Name) -> Result<Option<SaveInfo>, Fault> {
-        match self.0.saved().named(name) {
+        match self.store.saved().named(name) {
             Some(save) if is_own(&save, player) => Ok(Some(save)),
             Some(SaveInfo {
                 path,
@@ -270,22 +391,22 @@ impl Storage {
 
     /// Deletes a save.
     pub fn delete(&self, save: &SaveInfo) -> Result<(), Fault> {
-        self.0.saved().delete(save)
+        self.store.saved().delete(save)
     }
 
     /// A player's unfinished matches in the rooms of this folder's server, newest first.
     pub fn rooms_of(&self, player: &Name) -> Result<Vec<InRoom>, Fault> {
-        self.0.db.read(|db| matches::in_rooms(db, player))
+        self.store.db.read(|db| matches::in_rooms(db, player))
     }
 
     /// Each row of a table, with its id.
     pub fn rows(&self, table: TextTable) -> Result<Vec<(String, String)>, Fault> {
-        self.0.db.read(|db| table.all(db))
+        self.store.db.read(|db| table.all(db))
     }
 
     /// One row of a table.
     pub fn row(&self, table: TextTable, id: &str) -> Result<Option<String>, Fault> {
-        self.0.db.read(|db| table.get(db, id))
+        self.store.db.read(|db| table.get(db, id))
     }
 
     /// Takes the match with this id over, as far as it has come. `None` if it hasn't begun.
@@ -295,7 +416,7 @@ impl Storage {
         id: &str,
         setting: Setting,
     ) -> Result<Option<Host>, Fault> {
-        let stored = self.0.db.write(Outlast::Kill, |db| {
+        let stored = self.store.db.write(Outlast::Kill, |db| {
             matches::take_over(db, id, cabinet.info().id, &setting.window)?;
             matches::read(db, id)
         })?;
@@ -313,7 +434,9 @@ impl Storage {
 
     /// A tournament's results, oldest first.
     pub fn results_of(&self, tournament: &str) -> Result<Vec<MatchResult>, Fault> {
-        self.0.db.read(|db| results::of_tournament(db, tournament))
+        self.store
+            .db
+            .read(|db| results::of_tournament(db, tournament))
     }
 
     /// Where the database can't tell, the commit of the next change will.
@@ -323,7 +446,7 @@ impl Storage {
         };
         let window = host.window();
         if self
-            .0
+            .store
             .db
             .read(|db| matches::is_taken(db, game.id(), window))
             == Ok(true)
@@ -336,7 +459,7 @@ impl Storage {
         if game.is_over() || game.is_endless() {
             return Ok(None);
         }
-        self.0.saved().autosave(game).map(Some)
+        self.store.saved().autosave(game).map(Some)
     }
 
     fn load_file(
@@ -352,7 +475,7 @@ impl Storage {
         };
         let past = match game.is_over() {
             true => Ok(Default::default()),
-            false => self.0.db.write(Outlast::Kill, take),
+            false => self.store.db.write(Outlast::Kill, take),
         };
         let (past, fault) = match past {
             Ok(past) => (past, None),
@@ -360,7 +483,10 @@ impl Storage {
             Err(fault) => (Default::default(), Some(fault)),
         };
         let mut paid = [0; 2];
-        let old_paths = past.old_saves.iter().map(|name| self.0.saved().path(name));
+        let old_paths = past
+            .old_saves
+            .iter()
+            .map(|name| self.store.saved().path(name));
         for old in old_paths
             .filter(|old| old != path)
             .flat_map(|old| read_match(cabinets, &old))
@@ -376,7 +502,7 @@ impl Storage {
         } else if past.is_practice {
             host.make_practice("It has had a hint, an undo or a branch since this save");
         }
-        if let Some(name) = self.0.saved().name_at(path) {
+        if let Some(name) = self.store.saved().name_at(path) {
             host.set_save_name(name);
         }
         Ok((host, fault))
@@ -384,13 +510,21 @@ impl Storage {
 }
 
 /// Gives what came of each write, and the autosaves that are needless now.
-fn apply(db: &Connection, writes: &[Write]) -> rusqlite::Result<(Vec<Stored>, Vec<String>)> {
+fn apply(
+    db: &Connection,
+    writes: &[Write],
+    most_replays: Option<usize>,
+) -> rusqlite::Result<(Vec<Stored>, Vec<String>)> {
     let (mut stored, mut obsolete) = (Vec::new(), Vec::new());
     for write in writes {
         let mut outcome = Stored::default();
         match write {
             Write::Match(change, tournament) => {
                 outcome = matches::store(db, change, tournament.as_ref(), &mut obsolete)?;
+                if let (Some(most), Some(_), false) = (most_replays, &change.end, outcome.is_taken)
+                {
+                    matches::limit_replays(db, &change.id, most)?;
+                }
             }
             Write::Void(result) if results::exists(db, &result.id)? => {}
             Write::Void(result) => drop(results::add(db, result, Some(Ending::Fault))?),

@@ -102,6 +102,7 @@ impl Ratings {
         for (name, rating) in self.ranked() {
             let equal = rows.last().filter(|above| above.rating == rating);
             rows.push(Standing {
+                skill: Default::default(),
                 rank: equal.map_or(rows.len() + 1, |above| above.rank),
                 name: name.clone(),
                 rating,

@@ -7,6 +7,7 @@ use arcade_game::{Player, Seat, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::name::Name;
+use crate::skill::Skill;
 
 /// A finished match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +72,8 @@ pub struct Standing {
     pub rating: i64,
     /// Their rated matches, by the game's id.
     pub games: BTreeMap<String, Tally>,
+    /// Their skill, by the game's id.
+    pub skill: BTreeMap<String, Skill>,
 }
 
 /// How a number of matches ended.

@@ -7,11 +7,12 @@ use std::{fs, io};
 
 use arcade_game::Refusal;
 use arcade_game::engine::{Match, Summary};
-use arcade_game::text::{counted, fold, printable, quoted};
+use arcade_game::text::{fold, printable, quoted};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::database::matches::{self, KEPT, Private};
+use crate::database::tables::age;
 use crate::database::{Database, Outlast, results};
 use crate::disk::{self, file_names};
 use crate::encoding::{WESTERN, read_at_most};
@@ -54,16 +55,6 @@ impl SaveInfo {
     /// How long ago it was written, in words.
     pub fn age(&self) -> String {
         age(self.modified)
-    }
-}
-
-/// How long ago something happened, in words.
-pub fn age(time: SystemTime) -> String {
-    let seconds = time.elapsed().unwrap_or_default().as_secs();
-    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    match units.into_iter().find(|&(length, _)| seconds >= length) {
-        Some((length, unit)) => counted(seconds / length, unit) + " ago",
-        None => "just now".to_owned(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use arcade_game::engine::host::{End, Errand, Host, Setting};
-use arcade_game::engine::{Cabinet, Frame, Match, Notice, Terms};
+use arcade_game::engine::{Cabinet, Frame, Match, Notice, Replay, Terms};
 use arcade_game::{Player, Refusal, Rng, Table, Venue};
 
 use crate::fault::Fault;
@@ -72,6 +72,8 @@ pub struct Session {
     /// What failed writes have left, oldest first.
     unwritten: Vec<Write>,
     is_owed: bool,
+    /// What the store has said, until its points are paid.
+    remarks: Vec<Notice>,
     /// They follow the host's news in the next frame.
     notices: Vec<Notice>,
     autosaved_as: Option<String>,
@@ -92,7 +94,26 @@ impl Session {
         terms: Terms,
     ) -> Result<Self, Refusal> {
         let (warning, table) = (prepare(store)?, hosting::table(players, settings.venue));
-        let host = Host::start(cabinet, table, terms, settings.for_host(), Instant::now())?;
+        let mut host = Host::start(cabinet, table, terms, settings.for_host(), Instant::now())?;
+        Storage::new(store.clone()).tell_score(&mut host);
+        Ok(Self::around(host, store, settings, warning).enrolled())
+    }
+
+    /// Starts a player's attempt at today's challenge, or goes on with it.
+    pub fn daily(
+        store: &Store,
+        settings: Settings,
+        cabinet: Cabinet,
+        player: &Name,
+    ) -> Result<Self, Refusal> {
+        let (warning, storage) = (prepare(store)?, Storage::new(store.clone()));
+        let host = storage.daily(
+            cabinet,
+            player,
+            settings.venue,
+            settings.for_host(),
+            Instant::now(),
+        )?;
         Ok(Self::around(host, store, settings, warning).enrolled())
     }
 
@@ -152,6 +173,24 @@ impl Session {
         Ok(Self::around(host, store, settings, warning))
     }
 
+    /// Shows the finished match with this id from its start.
+    pub fn replay_finished(
+        store: &Store,
+        settings: Settings,
+        cabinets: &[Cabinet],
+        id: &str,
+    ) -> Result<Self, Refusal> {
+        let (warning, storage) = (store.check()?, Storage::new(store.clone()));
+        let host =
+            storage.replay_finished(cabinets, id, None, settings.venue, settings.for_host())?;
+        Ok(Self::around(host, store, settings, warning))
+    }
+
+    /// Turns a replay's review on, before its first frame.
+    pub fn review(&mut self) -> Result<(), Refusal> {
+        self.play(Replay::REVIEW)
+    }
+
     /// Plays a line, and gives the answer.
     pub fn send(&mut self, line: &str) -> Frame {
         let refusal = self.play(line).err();
@@ -203,6 +242,7 @@ impl Session {
             keyboard: Keyboard::default(),
             unwritten: Vec::new(),
             is_owed: false,
+            remarks: Vec::new(),
             notices: warning.into_iter().map(Notice::warning).collect(),
             autosaved_as: None,
             part_of_result: None,
@@ -275,7 +315,9 @@ impl Session {
         };
         self.unwritten.clear();
         self.is_owed |= stored.iter().any(|write| write.owes);
-        let last = stored.last().copied().unwrap_or_default();
+        let last = stored.last().cloned().unwrap_or_default();
+        self.remarks
+            .extend(stored.into_iter().flat_map(|write| write.remarks));
         if last.is_taken {
             self.host.give_way();
         }
@@ -286,7 +328,8 @@ impl Session {
             }
         }
         self.is_owed = false;
-        self.host.stored(last.is_practice);
+        self.host
+            .stored(last.is_practice, &std::mem::take(&mut self.remarks));
     }
 
     fn autosave(&mut self) {

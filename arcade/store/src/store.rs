@@ -13,6 +13,7 @@ use crate::database::tables::TextTable;
 use crate::database::{Database, Outlast, results};
 use crate::fault::Fault;
 use crate::folder::Folder;
+use crate::history::History;
 use crate::keyring;
 use crate::keys::{self, Admission, Claim, secret};
 use crate::ledger::{Entry, Ledger, RATINGS, Receipt};
@@ -138,12 +139,15 @@ impl Store {
 
     /// Every player, best first, with their wins and losses by game.
     pub fn leaderboard(&self) -> Result<Vec<Standing>, Refusal> {
-        let mut tallies = self.db.read(results::tallies)?;
-        let mut rows = self.ledger.ratings()?.standings();
-        for row in &mut rows {
-            row.games = tallies.remove(row.name.key()).unwrap_or_default();
+        self.history().leaderboard()
+    }
+
+    /// The matches that have ended, and what follows from them.
+    pub fn history(&self) -> History<'_> {
+        History {
+            db: &self.db,
+            ledger: &self.ledger,
         }
-        Ok(rows)
     }
 
     /// Visits the results whose JSON holds `needle`, oldest first.

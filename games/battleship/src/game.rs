@@ -76,6 +76,7 @@ impl Game for Battleship {
     )
     .with_emblem("M5 27h39l-6 9H10zM15 27v-7h15v7M20 20v-6h5v6M22.5 14V8M30 23l9-4M4 42q5-4 10 0t10 0 10 0 10 0")
     .with_hints()
+    .with_daily("--preset classic")
     .suggesting(&[
         ("Classic fleet: 5, 4, 3, 3, 2", "--preset classic"),
         (
@@ -184,6 +185,13 @@ impl Game for Battleship {
             .into_iter()
             .map(|news| (draw::sentence(&news, viewer), news));
         worded.map(|(text, news)| (news, text)).collect()
+    }
+
+    fn went_well(&self, event: &Event) -> Option<(Seat, bool)> {
+        let &Event::Shot(seat, _) = event else {
+            return None;
+        };
+        Some((seat, !matches!(self.damage_to(seat.other()), Damage::Miss)))
     }
 
     fn view(&self, viewer: &Viewer) -> View {

@@ -111,15 +111,15 @@ impl Game for Draughts {
         for seat in Seat::BOTH {
             let ([man, king], tone) = (PIECES[seat], viewer.tone(seat));
             let name = |kind| format!("{} {kind}", viewer.possessive(seat));
-            grid = grid.mark(Mark::new(man, tone).named(name("man")).drawn(MAN));
-            grid = grid.mark(Mark::new(king, tone).named(name("king")).drawn(KING));
+            grid = grid.mark(Mark::new(man, tone).meaning(name("man")).drawn(MAN));
+            grid = grid.mark(Mark::new(king, tone).meaning(name("king")).drawn(KING));
         }
         grid = grid.mark(Mark::new(FREE, Tone::Faint).named("free"));
         for legal in game.legal_moves() {
             grid = grid.route(legal.squares(), Self::line(&legal));
         }
-        let prompt = format!("Pick an {}, and then its target.", PIECES[game.turn][0]);
-        let screen = Screen::new(prompt).with(grid.last(game.last));
+        let screen = Screen::new("Pick a piece, and then its target.")
+            .with(grid.last(game.last).facing(viewer));
         match LONGEST_LULL.saturating_sub(game.lull) {
             left @ 1..=20 => screen.status(format!("Turns to a tie: {left}")),
             _ => screen,

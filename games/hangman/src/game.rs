@@ -109,6 +109,7 @@ impl Game for Hangman {
     .solo()
     .with_emblem("M6 43h22M13 43V5h19v7M13 13l8-8M28 16a4 4 0 1 0 8 0 4 4 0 1 0-8 0zM32 20v10M27 27l5-4 5 4M28 37l4-7 4 7")
     .with_hints()
+    .with_daily("--level fair --length any")
     .keeping_case()
     .preferring("--level fair --length any")
     .suggesting(&[
@@ -252,6 +253,11 @@ impl Game for Hangman {
             (news, text)
         })
         .collect()
+    }
+
+    fn went_well(&self, event: &Event) -> Option<(Seat, bool)> {
+        let is_guess = matches!(event, Event::Letter(..) | Event::Word(..));
+        is_guess.then_some((Seat::First, self.trail.last()?.hit))
     }
 
     fn view(&self, viewer: &Viewer) -> View {

@@ -32,7 +32,7 @@ pub fn check_views<G: Game>(
             for viewer in [Some(seat), None].map(|seat| Viewer::new(seat, players)) {
                 if let Some(place) = difference(&sight(game, &viewer), &sight(&other, &viewer)) {
                     return Err(format!(
-                        "A secret shows in no view or screen, but what {} sees changes with it: {place}.",
+                        "A view and a screen must keep secrets, but what {} sees changes with it: {place}.",
                         who(&viewer)
                     ));
                 }
@@ -59,7 +59,7 @@ pub fn check_moves<G: Game>(
     {
         check_views(&next, players, secrets, rng)
             .and_then(|()| check_last_news(&next, events.last(), players, secrets, rng))
-            .map_err(|rule| format!("{rule} That is after {line:?}."))?;
+            .map_err(|rule| format!("{rule} That is with {line:?} as the next line."))?;
     }
     let causes: Vec<Cause> = lines.iter().map(|line| Cause::Line(seat, line)).collect();
     check_news(game, &causes, players, rng)
@@ -133,7 +133,8 @@ pub fn check_news<G: Game>(
             for (viewer, (one, other)) in viewers.iter().zip(one.known.iter().zip(&other.known)) {
                 if one.view == other.view && one.news != other.news && differs() {
                     return Err(leak(viewer, &one.news, &other.news)
-                        + " If that is no secret, show it in the view too.");
+                        + " If that is no secret, show it in the view too. If `apply` ignores a \
+                           part of the event, have it refuse one that is wrong there.");
                 }
             }
         }
@@ -218,8 +219,8 @@ pub fn difference(one: &Value, other: &Value) -> Option<String> {
 
 fn sight<G: Game>(game: &G, viewer: &Viewer) -> Value {
     let view = game.view(viewer);
-    // The keys are in this order, so a difference names the view before the screen that follows.
-    json!({"its view": view, "the screen": G::draw(&view, viewer)})
+    // Keys are sorted, and a difference should name the view before the screen that follows from it.
+    json!({"View": view, "draw": G::draw(&view, viewer)})
 }
 
 fn who(viewer: &Viewer) -> String {
@@ -229,8 +230,16 @@ fn who(viewer: &Viewer) -> String {
 }
 
 fn leak(viewer: &Viewer, one: &Value, other: &Value) -> String {
+    let mut pairs = one
+        .as_array()
+        .into_iter()
+        .flatten()
+        .zip(other.as_array().into_iter().flatten());
+    let (one, other) = pairs
+        .find(|(one, other)| one != other)
+        .unwrap_or((one, other));
     format!(
-        "News keeps a secret, but {} is told {one} in one match and {other} in another that \
+        "News must keep secrets, but {} is told {one} in one match and {other} in another that \
          looks the same.",
         who(viewer)
     )

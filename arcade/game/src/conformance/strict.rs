@@ -126,6 +126,8 @@ impl<G: Game> Strict<G> {
 
     fn check(&self, game: &G, played: &Match, has_usual_size: bool, rng: &mut Rng) -> Checked {
         let players = played.players();
+        // First, since a leak would also make `imagine` disagree with the view.
+        secrets::check_views(game, players, &self.secrets, rng)?;
         offers::check_width(&played.screen(None), has_usual_size)?;
         for seat in Seat::BOTH.into_iter().take(players.len()) {
             let screen = played.screen(Some(seat));
@@ -142,7 +144,7 @@ impl<G: Game> Strict<G> {
             lines.extend_from_slice(&self.test.typed);
             secrets::check_moves(game, seat, lines, players, &self.secrets, rng)?;
         }
-        secrets::check_views(game, players, &self.secrets, rng)
+        Ok(())
     }
 }
 

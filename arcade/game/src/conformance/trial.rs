@@ -128,6 +128,9 @@ impl<'a> Trial<'a> {
         } else if self.table.players.len() > 1 {
             command += &format!(" --vs {}", self.table.bot(Seat::Second).unwrap_or("human"));
         }
+        for person in self.table.players.iter().filter(|player| !player.is_bot()) {
+            command += &format!(" --name {}", person.name);
+        }
         let mut lines: Vec<&str> = self.moves.iter().map(|(_, line)| line.as_str()).collect();
         if lines.len() >= LONGEST_MATCH {
             lines.splice(MOST_LINES_SHOWN.., ["and so on"]);

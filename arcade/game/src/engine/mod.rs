@@ -19,6 +19,7 @@ mod position;
 mod protocol;
 mod record;
 mod replay;
+mod review;
 mod timeline;
 
 pub use cabinet::{Cabinet, Checked, OpponentInfo, Terms};
@@ -26,7 +27,7 @@ pub use command::{Command, MAX_LINE_BYTES};
 pub use form::{ARCADE_FLAGS, Field, FieldKind};
 pub use play::Match;
 pub(crate) use position::{Cause, foresee};
-pub use protocol::{Action, Badge, Decision, Frame, Notice, ReplayPosition, Scene, Update};
+pub use protocol::{Action, Badge, Decision, Frame, Notice, ReplayPosition, Review, Scene, Update};
 pub use record::{Concession, Record, Summary};
 pub use replay::Replay;
 pub use timeline::News;

@@ -7,7 +7,8 @@ use super::position::{Cause, Position};
 use super::record::{Json, Move};
 use super::timeline::Timeline;
 use super::{Cabinet, Concession, News, Notice, Record, Terms};
-use crate::{Carried, Hint, Player, Refusal, Rng, Seat, Status};
+use crate::search::Level;
+use crate::{Carried, Findings, Hint, Player, Refusal, Rng, Seat, Status, Viewer};
 
 /// Bots that play on for this long without a person's move will never stop.
 const MOST_BOT_MOVES: usize = 200_000;
@@ -115,9 +116,36 @@ impl Match {
     }
 
     pub(crate) fn peek_at_hint(&self, seat: Seat) -> Option<Hint> {
-        let viewer = self.timeline.viewer(Some(seat));
+        let viewer = self.viewer_at_the_time(seat);
         self.position()
             .hint(&viewer, &mut self.rng(Purpose::Hint, seat))
+    }
+
+    pub(super) fn search(&self, level: Level, seat: Seat) -> Option<Findings> {
+        let viewer = self.viewer_at_the_time(seat);
+        self.position()
+            .search(level, &viewer, &mut self.rng(Purpose::Hint, seat))
+    }
+
+    /// Whether `line` would do what the log's next move does.
+    pub(super) fn is_next_move(&self, line: &str) -> bool {
+        self.redoable().is_some_and(|next| {
+            let events = self.propose(next.seat, Cause::Line(next.seat, line));
+            events.is_ok_and(|events| {
+                events
+                    .iter()
+                    .map(|event| event.get())
+                    .eq(next.events.iter().map(|event| event.get()))
+            })
+        })
+    }
+
+    /// A replay knows how the match ends, and the seat didn't.
+    fn viewer_at_the_time(&self, seat: Seat) -> Viewer<'_> {
+        Viewer {
+            hindsight: false,
+            ..self.timeline.viewer(Some(seat))
+        }
     }
 
     /// Stops the match from paying points, for good. The players are told, with `reason`.
@@ -353,7 +381,7 @@ impl Match {
         self.players().get(seat.index()).is_some_and(Player::is_bot)
     }
 
-    fn redoable(&self) -> Option<&Move> {
+    pub(super) fn redoable(&self) -> Option<&Move> {
         self.timeline.record.moves.get(self.timeline.at())
     }
 

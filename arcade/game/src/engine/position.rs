@@ -9,6 +9,7 @@ use super::Notice;
 use super::record::{Json, from_json, to_json};
 use crate::bot::Searcher;
 use crate::game::MOST_CHANCE_EVENTS;
+use crate::search::Level;
 use crate::text::quoted;
 use crate::{
     Bot, Carried, Findings, Game, Hint, Player, Refusal, Rng, Screen, Seat, Status, Verdict, Viewer,
@@ -44,7 +45,9 @@ pub(super) trait Position: Send {
     fn screen(&self, viewer: &Viewer) -> Screen;
     fn hint(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Hint>;
     /// `None` for a game without searching opponents.
-    fn search(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Findings>;
+    fn search(&self, level: Level, viewer: &Viewer, rng: &mut Rng) -> Option<Findings>;
+    /// Whether each of a seat's tries went well.
+    fn tries(&self, seat: Seat) -> &[bool];
     fn free_to_undo(&self, event: &RawValue) -> bool;
     fn status(&self) -> Status;
     fn points(&self, seat: Seat, verdict: Option<Verdict>) -> u64;
@@ -74,6 +77,7 @@ pub(super) fn open<G: Game>(
         game: G::new(&setup)?,
         setup: Arc::new(setup),
         bots,
+        tries: Default::default(),
     }))
 }
 
@@ -108,6 +112,7 @@ struct Typed<G: Game> {
     game: G,
     setup: Arc<G::Setup>,
     bots: [Option<Box<dyn Bot<G>>>; 2],
+    tries: [Vec<bool>; 2],
 }
 
 impl<G: Game> Position for Typed<G> {
@@ -115,6 +120,7 @@ impl<G: Game> Position for Typed<G> {
         Box::new(Self {
             game: self.game.clone(),
             setup: Arc::clone(&self.setup),
+            tries: self.tries.clone(),
             bots: self
                 .bots
                 .each_ref()
@@ -135,6 +141,9 @@ impl<G: Game> Position for Typed<G> {
     ) -> Result<Vec<Vec<Notice>>, Refusal> {
         let event: G::Event = from_json(event)?;
         self.game.apply(&event)?;
+        if let Some((seat, went_well)) = self.game.went_well(&event) {
+            self.tries[seat].push(went_well);
+        }
         for seat in Seat::BOTH {
             if let Some(bot) = &mut self.bots[seat] {
                 for (news, _) in self.game.tell(&event, &Viewer::new(Some(seat), players)) {
@@ -171,16 +180,17 @@ impl<G: Game> Position for Typed<G> {
     fn hint(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Hint> {
         match G::INFO.hints {
             true => G::hint(&self.setup, &self.game.view(viewer), viewer, rng),
-            false => self.search(viewer, rng)?.hint(),
+            false => self.search(Level::Hard, viewer, rng)?.hint(),
         }
     }
 
-    fn search(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Findings> {
-        Some((Searcher::<G>::of_game()?.search)(
-            &self.game.view(viewer),
-            viewer,
-            rng,
-        ))
+    fn search(&self, level: Level, viewer: &Viewer, rng: &mut Rng) -> Option<Findings> {
+        let search = Searcher::<G>::of_game()?.search;
+        Some(search(level, &self.game.view(viewer), viewer, rng))
+    }
+
+    fn tries(&self, seat: Seat) -> &[bool] {
+        &self.tries[seat]
     }
 
     fn free_to_undo(&self, event: &RawValue) -> bool {

@@ -210,6 +210,12 @@ pub struct Scene {
     /// Where a replay stands.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<ReplayPosition>,
+    /// Where a replay can be reviewed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<Review>,
+    /// The link to the replay of a finished match, on a server.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay_link: Option<String>,
     /// What the player has to settle with their opponent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Decision>,
@@ -272,6 +278,16 @@ pub struct ReplayPosition {
     pub step: usize,
     /// The last step.
     pub steps: usize,
+}
+
+/// The review of a replay, in which each move stands beside the hint.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Review {
+    /// Whether it has been asked for.
+    pub is_on: bool,
+    /// The steps whose moves have lost the most.
+    pub marks: Vec<usize>,
 }
 
 /// A command that a front end offers as a key or a button.

@@ -124,6 +124,12 @@ impl Record {
         Ok(serde_json::to_string_pretty(self).map_err(|error| error.to_string())? + "\n")
     }
 
+    /// Drops the seed, from which the players' next match may follow.
+    #[doc(hidden)]
+    pub fn forget_seed(&mut self) {
+        self.seed = 0;
+    }
+
     /// The game's id.
     pub fn game(&self) -> &str {
         &self.game

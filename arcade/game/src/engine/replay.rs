@@ -1,4 +1,6 @@
-use super::{Cabinet, Frame, Match, Record, ReplayPosition};
+use super::review::Reviewer;
+use super::{Cabinet, Frame, Match, Notice, Record, ReplayPosition, Review};
+use crate::text::listed;
 use crate::{Refusal, Seat};
 
 /// A recorded match that can be stepped through.
@@ -10,6 +12,12 @@ pub struct Replay {
     /// The number of moves at each step. Moves that tell the viewer nothing get no step.
     stops: Vec<usize>,
     step: usize,
+    may_branch: bool,
+    is_reviewed: bool,
+    /// Each step that has lost much, with how much. They are worked out once.
+    marks: Option<Vec<(usize, f64)>>,
+    /// What the review has to say in the next frame.
+    remarks: Vec<Notice>,
 }
 
 impl Replay {
@@ -18,18 +26,38 @@ impl Replay {
     /// The line that asks to leave the replay.
     pub const STOP: &str = "stop";
 
+    /// The line that turns the review on or off. Each step then says what the hint would have played.
+    pub const REVIEW: &str = "review";
+    /// The line that goes to the next of the moves that have lost the most.
+    pub const WORST: &str = "worst";
+
     /// Opens a record at its start.
-    pub fn new(cabinet: Cabinet, mut record: Record) -> Result<Self, Refusal> {
+    pub fn new(cabinet: Cabinet, record: Record) -> Result<Self, Refusal> {
+        // Neither of two people at one keyboard may see the other's side.
+        let seat = only_person(&record);
+        Self::open(cabinet, record, seat, true)
+    }
+
+    /// For someone who had this seat, or none. Only the one person in a match can play on from it.
+    pub(super) fn seen_from(
+        cabinet: Cabinet,
+        record: Record,
+        seat: Option<Seat>,
+    ) -> Result<Self, Refusal> {
+        let may_branch = seat.is_some() && seat == only_person(&record);
+        Self::open(cabinet, record, seat, may_branch)
+    }
+
+    fn open(
+        cabinet: Cabinet,
+        mut record: Record,
+        seat: Option<Seat>,
+        may_branch: bool,
+    ) -> Result<Self, Refusal> {
         record.moves.truncate(record.position);
-        let mut shown = cabinet.restore(record, true)?;
+        let mut shown = cabinet.restore(record, seat.is_none())?;
         let timeline = &mut shown.timeline;
         timeline.hindsight = timeline.status().outcome().is_some();
-        // Neither of two people at one keyboard may see the other's side.
-        let mut seats = Seat::BOTH.into_iter().zip(&timeline.record.players);
-        let person = seats
-            .find(|(_, player)| !player.is_bot())
-            .map(|(seat, _)| seat);
-        let seat = person.filter(|_| !timeline.shared);
 
         let end = timeline.at();
         let mut stops = vec![0];
@@ -47,6 +75,10 @@ impl Replay {
             seat,
             stops,
             step: 0,
+            may_branch,
+            is_reviewed: false,
+            marks: None,
+            remarks: Vec::new(),
         })
     }
 
@@ -58,7 +90,8 @@ impl Replay {
         }
     }
 
-    /// Goes where `line` says: `first`, `back`, `next`, `last`, or a step's number.
+    /// Goes where `line` says: `first`, `back`, `next`, `last`, `worst`, or a step's number. It also
+    /// takes `review`.
     pub fn go(&mut self, line: &str) -> Result<(), Refusal> {
         let last = self.position().steps;
         let step = match line.to_lowercase().as_str() {
@@ -66,6 +99,15 @@ impl Replay {
             "back" => self.step.saturating_sub(1),
             "next" | "" => last.min(self.step + 1),
             "last" => last,
+            Self::REVIEW if self.is_reviewed => {
+                self.is_reviewed = false;
+                return Ok(());
+            }
+            Self::REVIEW => {
+                self.start_review()?;
+                self.step
+            }
+            Self::WORST => self.next_mark()?,
             number => number
                 .parse()
                 .ok()
@@ -76,13 +118,31 @@ impl Replay {
                     )
                 })?,
         };
-        let timeline = &mut self.shown.timeline;
-        if step == self.step + 1 {
-            while timeline.at() < self.stops[step] {
-                timeline.advance(true)?;
+        let is_next = step > 0 && self.shown.timeline.at() == self.stops[step - 1];
+        if !is_next {
+            let from = if self.is_reviewed {
+                step.saturating_sub(1)
+            } else {
+                step
+            };
+            self.shown.timeline.seek(self.stops[from])?;
+        }
+        while self.shown.timeline.at() < self.stops[step] {
+            if self.is_reviewed {
+                self.remarks.extend(Reviewer(self.seat).remark(&self.shown));
             }
-        } else {
-            timeline.seek(self.stops[step])?;
+            self.shown.timeline.advance(true)?;
+        }
+        if !is_next {
+            self.shown.take_news();
+        }
+        if let Some((_, loss)) = self.marks().iter().find(|mark| mark.0 == step) {
+            let text = format!(
+                "?? This move took {:.0}% off the chance to win.",
+                100.0 * loss
+            );
+            self.remarks
+                .push(Notice::new("mistake", text).with("loss", *loss));
         }
         self.step = step;
         Ok(())
@@ -90,7 +150,8 @@ impl Replay {
 
     /// The step that is shown, with its events if it was reached by one step forward.
     pub fn frame(&mut self) -> Frame {
-        let events = self.shown.take_news().take(self.seat);
+        let mut events = self.shown.take_news().take(self.seat);
+        events.append(&mut self.remarks);
         let mut frame = self.shown.frame(self.seat, events);
         let position @ ReplayPosition { step, steps } = self.position();
         let screen = std::mem::take(&mut frame.scene.screen);
@@ -102,8 +163,62 @@ impl Replay {
         let prompt = format!("Replay, step {step} of {steps}. {outcome}");
         frame.scene.screen = screen.frozen(prompt.trim_end());
         frame.scene.replay = Some(position);
+        frame.scene.review = self.has_review().then(|| Review {
+            is_on: self.is_reviewed,
+            marks: self.marks().iter().map(|mark| mark.0).collect(),
+        });
         frame.update.your_turn = false;
         frame
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.shown.timeline.hindsight
+    }
+
+    fn has_review(&self) -> bool {
+        self.is_finished() && self.shown.cabinet.info().hints
+    }
+
+    fn marks(&self) -> &[(usize, f64)] {
+        self.marks
+            .as_deref()
+            .filter(|_| self.is_reviewed)
+            .unwrap_or_default()
+    }
+
+    fn start_review(&mut self) -> Result<(), Refusal> {
+        if !self.has_review() {
+            return Err("Only a finished match of a game that has hints can be reviewed.".into());
+        }
+        if self.marks.is_none() {
+            let worst = Reviewer(self.seat).worst_moves(&mut self.shown)?;
+            let step = |(number, loss)| (self.stops.partition_point(|&stop| stop <= number), loss);
+            self.marks = Some(worst.into_iter().map(step).collect());
+            self.shown.timeline.seek(self.stops[self.step])?;
+            self.shown.take_news();
+        }
+        self.is_reviewed = true;
+        let text = match self.marks() {
+            [] => "Each move now stands beside the hint.".to_owned(),
+            [(step, _)] => format!("The costliest move is at step {step}."),
+            marks => format!(
+                "The costliest moves are at steps {}.",
+                listed(marks.iter().map(|mark| mark.0), "and")
+            ),
+        };
+        self.remarks.push(Notice::new("reviewing", text));
+        Ok(())
+    }
+
+    fn next_mark(&mut self) -> Result<usize, Refusal> {
+        if !self.is_reviewed {
+            self.start_review()?;
+        }
+        let steps = || self.marks().iter().map(|mark| mark.0);
+        Ok(steps()
+            .find(|&step| step > self.step)
+            .or(steps().next())
+            .unwrap_or(self.step))
     }
 
     pub(super) fn match_id(&self) -> &str {
@@ -112,7 +227,9 @@ impl Replay {
 
     /// A practice match with a new `id`, which goes on from the step that is shown.
     pub fn branch(&self, id: String) -> Result<Match, Refusal> {
-        if self.shown.is_over() {
+        if !self.may_branch {
+            return Err("Only your own match against the computer can be played on from.".into());
+        } else if self.shown.is_over() {
             return Err("The match ends here. Go back a step to continue from there.".into());
         }
         let mut record = Record {
@@ -123,4 +240,13 @@ impl Replay {
         record.moves.truncate(record.position);
         self.shown.cabinet.load(record)
     }
+}
+
+fn only_person(record: &Record) -> Option<Seat> {
+    let mut people = Seat::BOTH
+        .into_iter()
+        .zip(&record.players)
+        .filter(|(_, player)| !player.is_bot());
+    let (seat, _) = people.next()?;
+    people.next().is_none().then_some(seat)
 }

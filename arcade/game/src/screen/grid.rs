@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Brush, Mark, Tone};
-use crate::Square;
+use crate::{Seat, Square, Viewer};
 
 /// A board: rows of symbols, with a legend that says what each means.
 ///
@@ -45,6 +45,9 @@ pub struct Grid {
     /// Whether its squares are light and dark in turn, from a light one at the top left.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_chequered: bool,
+    /// Whether it is best shown from the other side, with `a1` at the bottom right.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_turned: bool,
 }
 
 impl Grid {
@@ -61,6 +64,7 @@ impl Grid {
             outlines: Vec::new(),
             routes: Vec::new(),
             is_chequered: false,
+            is_turned: false,
         }
     }
 
@@ -97,6 +101,14 @@ impl Grid {
     pub fn chequered(self) -> Self {
         Self {
             is_chequered: true,
+            ..self
+        }
+    }
+
+    /// Shows it from the viewer's side, where the first seat sits at the bottom. Squares keep their names.
+    pub fn facing(self, viewer: &Viewer) -> Self {
+        Self {
+            is_turned: viewer.tone(Seat::Second) == Tone::Mine,
             ..self
         }
     }

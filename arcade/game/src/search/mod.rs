@@ -81,7 +81,7 @@ pub struct Prospect {
 impl Findings {
     /// Searches as `hard` does, for the seat of an awaited `viewer`.
     pub fn of<G: Search>(view: &G::View, viewer: &Viewer, rng: &mut Rng) -> Self {
-        Tree::<G>::search(view, viewer, Level::Hard.budget::<G>(), rng)
+        Level::Hard.search::<G>(view, viewer, rng)
     }
 
     pub(crate) fn hint(&self) -> Option<Hint> {
@@ -118,16 +118,23 @@ impl Prospect {
 pub(crate) enum Level {
     Easy,
     Normal,
+    /// For a first look at each move of a match.
+    Glance,
     Hard,
 }
 
 impl Level {
+    pub fn search<G: Search>(self, view: &G::View, viewer: &Viewer, rng: &mut Rng) -> Findings {
+        Tree::<G>::search(view, viewer, self.budget::<G>(), rng)
+    }
+
     /// It counts moves and not time, so a seed gives the same match on any machine.
     fn budget<G: Search>(self) -> u64 {
         let hard = HARD / u64::from(G::COST.max(1));
         match self {
             Self::Easy => EASY.min(hard / 100),
             Self::Normal => NORMAL.min(hard / 10),
+            Self::Glance => hard / 20,
             Self::Hard => hard,
         }
     }
@@ -135,7 +142,7 @@ impl Level {
 
 impl<G: Search> crate::Bot<G> for Level {
     fn choose(&self, view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String {
-        let findings = Tree::<G>::search(view, viewer, self.budget::<G>(), rng);
+        let findings = self.search::<G>(view, viewer, rng);
         let best = findings.prospects.into_iter().next();
         best.map(|best| best.line).unwrap_or_default()
     }

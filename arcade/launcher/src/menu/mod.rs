@@ -1,6 +1,7 @@
 //! The launcher's menu.
 
 mod dialogs;
+mod history;
 mod numbered;
 mod online;
 mod options;
@@ -36,6 +37,7 @@ enum Entry {
     Host,
     Join,
     Ratings,
+    History,
     ChangePlayer,
     ScreenReader,
     Quit,
@@ -81,6 +83,7 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
             Entry::Host => online::host(&mut menu),
             Entry::Join => online::join(&mut menu),
             Entry::Ratings => show_ratings(&menu),
+            Entry::History => history::offer_history(&mut menu),
             Entry::ChangePlayer => menu.change_player().map(drop),
             Entry::ScreenReader => {
                 let is_on = context.front_end != FrontEnd::Spoken;
@@ -171,9 +174,13 @@ fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
     );
     add(Entry::Join, "Join", "Play on someone else's arcade.");
     add(Entry::Ratings, "Ratings", "The leaderboard.");
+    add(
+        Entry::History,
+        "History",
+        "Your skill, and your finished matches to replay.",
+    );
     add(Entry::ChangePlayer, "Change player", "");
     add(Entry::Quit, "Quit", "");
-    // After Quit, whose number scripts know.
     let is_spoken = menu.context.front_end == FrontEnd::Spoken;
     add(
         Entry::ScreenReader,

@@ -110,10 +110,10 @@ pub fn join(menu: &mut Menu) -> Result<()> {
     let Some(name) = invited.map_or_else(|| menu.player(), |name| Ok(Some(name)))? else {
         return Ok(());
     };
-    let (title, watch) = (format!("At {}", address.host), address.watch);
+    let title = format!("At {}", address.host);
     let mut visit = Visit::new(menu, address, &name);
-    match visit.address.room.clone() {
-        Some(id) => visit.go(&Wish::Room { id, watch }),
+    match visit.address.wish() {
+        Some(wish) => visit.go(&wish),
         None => visit
             .offer(&title, &[("Back".to_owned(), String::new())])
             .map(drop),
@@ -293,8 +293,10 @@ fn ask_order(menu: &Menu, cabinet: Cabinet) -> Result<Option<Order>> {
     } else {
         Opponents::Bots
     };
-    let Some(Picked::Match(wish)) = ask_wish(menu, cabinet, opponents)? else {
-        return Ok(None);
+    let wish = match ask_wish(menu, cabinet, opponents)? {
+        Some(Picked::Match(wish)) => wish,
+        Some(Picked::Daily) => return Ok(Some(Order::daily(info.id))),
+        Some(Picked::Tournament) | None => return Ok(None),
     };
     order.flags = wish.flags;
     order.practice = wish.practice;

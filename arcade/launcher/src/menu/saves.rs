@@ -75,7 +75,9 @@ fn offer_save(menu: &mut Menu, save: &SaveInfo) -> Result<bool> {
     page.add("Back", "");
     match menu.prompter.pick(&page)? {
         Some(0) => return resume(menu, save).map(|()| true),
-        Some(1) => drop(menu.context.replay(&save.path)?),
+        Some(1) => menu
+            .context
+            .replay(menu.context.replay_of_save(&save.path)?, false)?,
         Some(2) => {
             let mut page = Page::new(format!("Delete {}?", save.name));
             page.add("Keep it", "");
@@ -99,11 +101,13 @@ pub fn describe(menu: &Menu, save: &SaveInfo) -> String {
         Err(refusal) => return refusal.to_string(),
     };
     let title = menu.title_of(&summary.game);
-    let opponents = summary
+    let own = summary.players.iter().position(|player| !player.is_bot());
+    let others = summary
         .players
         .iter()
-        .skip(1)
-        .map(|it| it.bot.as_ref().unwrap_or(&it.name));
+        .enumerate()
+        .filter(|&(seat, _)| Some(seat) != own);
+    let opponents = others.map(|(_, player)| player.bot.as_ref().unwrap_or(&player.name));
     let versus = if summary.players.len() > 1 {
         " vs "
     } else {

@@ -11,17 +11,27 @@ use super::page::Page;
 use super::state::Menu;
 use super::tournaments;
 use crate::cli::HUMAN;
+use crate::past;
 use crate::players::{GUEST, stand_ins};
 
 /// What the player has picked on a game's page.
 pub enum Picked {
     Match(Wish),
     Tournament,
+    Daily,
 }
 
 pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
     match ask_wish(menu, cabinet, Opponents::AtThisKeyboard)? {
         Some(Picked::Match(wish)) => start(menu, cabinet, &wish),
+        Some(Picked::Daily) => menu.player()?.map_or(Ok(()), |player| {
+            menu.attend(Session::daily(
+                &menu.context.store,
+                Settings::default(),
+                cabinet,
+                &player,
+            )?)
+        }),
         Some(Picked::Tournament) => tournaments::offer_local(menu, cabinet),
         None => Ok(()),
     }
@@ -54,13 +64,43 @@ pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<O
             ..Wish::preferred(&cabinet)
         });
     }
+    // What this folder knows says nothing about a server's players.
+    let (history, is_here) = (
+        menu.context.store.history(),
+        opponents == Opponents::AtThisKeyboard,
+    );
+    let player = menu.player.as_ref().filter(|_| is_here);
+    if let Some(mut suggestions) =
+        player.and_then(|player| history.suggestions(&[cabinet], player).ok())
+        && let Some((skill, bot)) = suggestions.remove(info.id)
+    {
+        page.notes.push(format!(
+            "Your skill is {skill}, and {bot} is nearest to that."
+        ));
+        page.selected = wishes
+            .iter()
+            .position(|wish| wish.versus.as_ref() == Some(&bot))
+            .unwrap_or(0);
+    }
     page.add("Choose the options", "");
-    let has_tournaments = opponents == Opponents::AtThisKeyboard && info.seats > 1;
-    if has_tournaments {
+    let mut more = Vec::new();
+    if is_here && info.seats > 1 {
         page.add(
             "Tournament",
             "against bots, or among several at this keyboard",
         );
+        more.push(Picked::Tournament);
+    }
+    if info.daily.is_some() && opponents != Opponents::Settled {
+        let daily = history
+            .dailies(&[cabinet], player, false)
+            .unwrap_or_default()
+            .pop();
+        page.add(
+            "Today's challenge",
+            past::attempt(&daily.unwrap_or_default()),
+        );
+        more.push(Picked::Daily);
     }
     page.add("Back", "");
     while let Some(index) = menu.prompter.pick(&page)? {
@@ -68,8 +108,7 @@ pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<O
         let wish = match index.checked_sub(wishes.len()) {
             None => Some(wishes[index].clone()),
             Some(0) => fill_in(menu, cabinet, opponents, &wishes[0].flags)?,
-            Some(1) if has_tournaments => return Ok(Some(Picked::Tournament)),
-            Some(_) => break,
+            Some(later) => return Ok(more.into_iter().nth(later - 1)),
         };
         if wish.is_some() {
             return Ok(wish.map(Picked::Match));

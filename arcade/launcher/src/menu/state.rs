@@ -5,9 +5,11 @@ use arcade_game::engine::Cabinet;
 use arcade_store::{Name, Session};
 
 use super::page::{Page, Prompter};
-use crate::context::Context;
+use crate::context::{Context, FrontEnd};
 use crate::link::Local;
+use crate::output::say;
 use crate::plain::is_interactive;
+use crate::tui;
 
 const MOST_LISTED: usize = 50;
 
@@ -20,6 +22,14 @@ pub struct Menu<'a> {
 impl Menu<'_> {
     pub fn attend(&self, session: Session) -> Result<()> {
         self.context.attend(&mut Local::new(session)).map(drop)
+    }
+
+    /// Shows a text until the player goes on.
+    pub fn show(&self, title: &str, text: &str) -> Result<()> {
+        match self.context.front_end {
+            FrontEnd::FullScreen => tui::show_text(title, text),
+            _ => Ok(say(text)?),
+        }
     }
 
     /// A game that this arcade lacks goes by its id.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use arcade_game::Refusal;
 use arcade_game::text::quoted;
-use arcade_server::wire::room_in;
+use arcade_server::wire::{Wish, match_in, room_in};
 use tokio_tungstenite::tungstenite::http::Uri;
 
 const BRACKETS: [char; 12] = [
@@ -19,11 +19,24 @@ pub struct Address {
     /// `user:password`, for a proxy that asks for them.
     pub credentials: Option<Vec<u8>>,
     pub room: Option<String>,
+    /// The id of a match to replay.
+    pub finished: Option<String>,
     /// Whether the link is for spectators.
     pub watch: bool,
     /// An invitation has these two.
     pub name: Option<String>,
     pub key: Option<String>,
+}
+
+impl Address {
+    /// Where a link leads. A server's own URL leads nowhere.
+    pub fn wish(&self) -> Option<Wish> {
+        let room = self.room.clone().map(|id| Wish::Room {
+            id,
+            watch: self.watch,
+        });
+        room.or(self.finished.clone().map(|id| Wish::Replay { id }))
+    }
 }
 
 impl FromStr for Address {
@@ -49,8 +62,8 @@ impl FromStr for Address {
         let (credentials, server) = authority.rsplit_once('@').unzip();
         let socket_url = format!("{scheme}://{}/ws?pulse", server.unwrap_or(authority));
         let uri: Uri = socket_url.parse().map_err(|_| malformed())?;
-        let room = room_in(path);
-        if room.is_none() && !matches!(path.trim_matches('/'), "" | "ws") {
+        let (room, finished) = (room_in(path), match_in(path));
+        if room.is_none() && finished.is_none() && !matches!(path.trim_matches('/'), "" | "ws") {
             return Err(malformed().into());
         }
         let field = |fields: &str, wanted: &str| {
@@ -64,6 +77,7 @@ impl FromStr for Address {
             credentials: credentials
                 .map(|text| percent_encoding::percent_decode_str(text).collect()),
             room,
+            finished,
             watch: field(query, "watch").is_some(),
             name: field(fragment, "name"),
             key: field(fragment, "key"),

@@ -237,6 +237,12 @@ impl App {
                     .link
                     .iter()
                     .map(|link| format!("\n\nOthers can watch at {link}"));
+                let link = link.chain(
+                    scene
+                        .replay_link
+                        .iter()
+                        .map(|link| format!("\n\nIts replay is at {link}")),
+                );
                 self.pager = Some(Pager::text(
                     &scene.title,
                     text + &link.collect::<String>() + KEYS,
@@ -245,8 +251,16 @@ impl App {
             // The screen shows these already.
             "show" | "over" | "start" | "room" | "standings" => {}
             "away" | "left" | "again" | "declined" if scene.decision.is_some() => {}
-            "warning" => self.note(Tone::Bad, text),
-            "points" | "saved" => self.note(Tone::Good, text),
+            "daily" => {
+                // The full screen has the mouse, so the lines are left in the terminal too.
+                crate::terminal::remark(&text);
+                self.pager = Some(Pager::text(
+                    &scene.title,
+                    text + "\n\nThese lines are printed again when you quit, to be pasted.",
+                ));
+            }
+            "warning" | "mistake" => self.note(Tone::Bad, text),
+            "points" | "saved" | "skill" => self.note(Tone::Good, text),
             _ => self.note(Tone::Strong, text),
         }
     }

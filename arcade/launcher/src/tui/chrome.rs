@@ -226,6 +226,20 @@ fn replay_bar(app: &App, at: ReplayPosition, width: usize) -> Canvas {
     let mut canvas = Canvas::default();
     let x = canvas.put(0, 0, &("━".repeat(done) + "●"), app.theme.key());
     canvas.put(x, 0, &"─".repeat(width - x), app.theme.text(Tone::Faint));
+    for mark in app
+        .frame
+        .scene
+        .review
+        .iter()
+        .flat_map(|review| &review.marks)
+    {
+        canvas.put(
+            mark.min(&at.steps) * (width - 1) / at.steps.max(1),
+            0,
+            "?",
+            app.theme.text(Tone::Bad),
+        );
+    }
     let step = |x: usize| Target::Step((x * at.steps + width / 2 - 1) / (width - 1));
     canvas
         .targets

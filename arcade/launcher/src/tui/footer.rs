@@ -26,11 +26,15 @@ pub fn offered_keys(app: &App) -> Vec<Key> {
                 "play"
             },
         );
-        let jump = ("Home End 0-9", "jump");
+        let review = match &app.frame.scene.review {
+            None => ("Home End 0-9", "jump"),
+            Some(review) if !review.marks.is_empty() => ("W", "next mistake"),
+            Some(review) => ("R", if review.is_on { "no review" } else { "review" }),
+        };
         return owned(&[
             ("← →", "step"),
             play,
-            jump,
+            review,
             ("C", "continue from here"),
             ("Esc", "back"),
         ]);

@@ -273,7 +273,8 @@ fn arrow(app: &mut App, step: (isize, isize), is_shifted: bool) -> Option<Effect
     let active = app.active_grid().map(|(index, ..)| index);
     let choices = app.screen().choices().count();
     if active.is_some() && !is_shifted {
-        app.aim(shifted(app.pointer.cursor, step, 1), true);
+        let steps = if app.pointer.is_turned { -1 } else { 1 };
+        app.aim(shifted(app.pointer.cursor, step, steps), true);
     } else if choices > 0 && !is_shifted {
         let by = step.0 + step.1 * app.pointer.choices_in_a_row.max(1) as isize;
         let moved = app
@@ -300,6 +301,8 @@ fn replay_key(app: &mut App, key: KeyCode) -> Option<Effect> {
         KeyCode::Home => send("first"),
         KeyCode::End => send("last"),
         KeyCode::Char('c' | 'C') => send(Replay::CONTINUE),
+        KeyCode::Char('r' | 'R') => send(Replay::REVIEW),
+        KeyCode::Char('w' | 'W') => send(Replay::WORST),
         KeyCode::Char(' ') if !was_playing => {
             app.next_step = Some(Instant::now());
             let at = app.frame.scene.replay?;

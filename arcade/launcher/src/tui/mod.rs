@@ -151,6 +151,11 @@ pub fn show_table(title: &str, list: &List, marked: Option<usize>, notes: &[Stri
     show_page(Pager::table(title, list.clone(), marked, notes.join("\n")))
 }
 
+/// Shows a text until a key closes it.
+pub fn show_text(title: &str, text: &str) -> Result<()> {
+    show_page(Pager::text(title, text.to_owned()))
+}
+
 /// Shows a text and a link's QR code until a key closes them.
 pub fn show_link(title: &str, text: &str, link: &str) -> Result<()> {
     show_page(Pager::text(title, text.to_owned()).with_qr_code(link))

@@ -10,7 +10,7 @@ use super::ids::{ConnectionId, VisitorId};
 use crate::wire::{PROTOCOL, Response};
 
 /// The lists that one connection may be waiting for.
-const MOST_LISTS: usize = 4;
+const MOST_LISTS: usize = 8;
 
 pub struct Connections {
     greeting: Response,
@@ -143,12 +143,16 @@ impl Connections {
     }
 
     /// Gives the name of a player who may ask for a list.
-    pub fn ask_for_list(&mut self, id: ConnectionId) -> Result<Name, Refusal> {
+    pub fn ask_for_list(
+        &mut self,
+        id: ConnectionId,
+        is_public: bool,
+    ) -> Result<Option<Name>, Refusal> {
         let connection = self.get(id)?;
-        let name = connection
-            .name()
-            .cloned()
-            .ok_or("Sign in with a name first.")?;
+        let name = connection.name().cloned();
+        if name.is_none() && !is_public {
+            return Err("Sign in with a name first.".into());
+        }
         if connection.lists_due == MOST_LISTS {
             return Err("Wait for the lists that you have asked for.".into());
         }

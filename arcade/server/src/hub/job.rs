@@ -59,7 +59,7 @@ pub enum Task {
     /// Reads a tournament that has ended, for a visitor who has its link.
     Recall(VisitorId, RoomId),
     Rating(VisitorId, Name),
-    List(ConnectionId, Name, Listing),
+    List(ConnectionId, Option<Name>, Listing),
     Commit(Vec<Write>),
     /// Answers these claims, and pays all that is owed.
     Pay(Vec<Claim>),
@@ -83,6 +83,15 @@ pub enum Source {
         replay: bool,
         otherwise: Option<NewMatch>,
     },
+    Daily {
+        game: String,
+        player: Name,
+    },
+    /// The replay of a match that has ended.
+    Finished {
+        id: String,
+        viewer: Option<Name>,
+    },
     /// The match with this id, which the room held before a restart.
     Stored(String),
 }
@@ -99,6 +108,11 @@ pub enum Listing {
     /// The saves that are left once this one is deleted.
     SavesWithout(String),
     Rooms,
+    Today,
+    /// One page of a player's history.
+    Profile(Name, usize),
+    /// The player's own page, once a match's replay is deleted, or all are.
+    ProfileWithout(Option<String>),
 }
 
 /// A job that has been run.

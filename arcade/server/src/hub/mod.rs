@@ -14,6 +14,7 @@ mod effect;
 mod hall;
 mod ids;
 mod job;
+mod lists;
 mod mailbox;
 mod options;
 mod restart;
@@ -251,6 +252,11 @@ impl Hub {
             Request::Saves => self.list(id, Listing::Saves)?,
             Request::Delete { save } => self.list(id, Listing::SavesWithout(save))?,
             Request::Rooms => self.list(id, Listing::Rooms)?,
+            Request::Today => self.list(id, Listing::Today)?,
+            Request::Profile { name, page } => {
+                self.list(id, Listing::Profile(name.parse()?, page))?
+            }
+            Request::Forget { id: one } => self.list(id, Listing::ProfileWithout(one))?,
             Request::Lobby => self.connections.send(id, self.directory.lobby()),
             Request::Tournaments => {
                 let own = self
@@ -276,7 +282,8 @@ impl Hub {
     }
 
     fn list(&mut self, id: ConnectionId, listing: Listing) -> Result<(), Refusal> {
-        let name = self.connections.ask_for_list(id)?;
+        let is_public = matches!(listing, Listing::Today | Listing::Profile(..));
+        let name = self.connections.ask_for_list(id, is_public)?;
         self.hand_out(Job::unpaid(Lane::Solo, Task::List(id, name, listing)));
         Ok(())
     }
@@ -323,7 +330,7 @@ impl Hub {
             Wish::Room { id, .. } => self.follow_link(id, visitor, Intent::Play),
             Wish::Visit { id } => self.follow_link(id, visitor, Intent::Look),
             Wish::Play(order) => self.take_order(visitor, order),
-            load @ Wish::Load { .. } => self.open_alone(visitor, load),
+            stored @ (Wish::Load { .. } | Wish::Replay { .. }) => self.open_alone(visitor, stored),
         };
         placed.inspect_err(|_| self.remove_visitor(visitor, None))
     }
@@ -401,7 +408,11 @@ impl Hub {
     fn open_alone(&mut self, visitor: VisitorId, wish: Wish) -> Result<(), Refusal> {
         let (address, name) = (self.check_opening(visitor)?, self.visitors.name_of(visitor));
         // A load reads the database, which has to have every move.
-        if matches!(wish, Wish::Load { .. }) && self.writer.is_behind() {
+        if matches!(
+            wish,
+            Wish::Load { .. } | Wish::Play(Order { daily: true, .. })
+        ) && self.writer.is_behind()
+        {
             return Err(NO_DISK.into());
         }
         // What the player has left behind is stored, and mustn't pile up.

@@ -40,6 +40,9 @@ pub fn is_for_people(order: &Order, cabinet: Cabinet) -> Result<bool, Refusal> {
     {
         return Err("--swiss-rounds, --title and --no-play are for a tournament.".into());
     }
+    if order.daily && *order != Order::daily(&order.game) {
+        return Err(Order::DAILY_HAS_NO_OPTIONS.into());
+    }
     if is_for_people && order.second {
         return Err("--second is for a match against the computer.".into());
     }

@@ -288,6 +288,10 @@ impl Visitors {
             None => frame.update.rating = visitor.rating,
         }
         frame.scene.link = frame.scene.link.map(|room| visitor.link(&room));
+        frame.scene.replay_link = frame
+            .scene
+            .replay_link
+            .map(|id| format!("{}/m/{id}", visitor.url));
         let mut gone = Vec::new();
         if visitor.is_leaving {
             visitor.mailbox.notify([Notice::bye()]);

@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 use arcade_game::engine::host::{Errand, Host, Setting};
 use arcade_game::engine::{Cabinet, Command, Notice};
-use arcade_game::text::quoted;
 use arcade_game::{Refusal, Rng, Seat, Venue};
+use arcade_store::Store;
 use arcade_store::hosting::{self, Fault, Storage};
-use arcade_store::{Name, SaveInfo, Store};
 
-use super::job::{Done, Hosted, Job, Lane, Listing, NewMatch, Opening, Outcome, Source, Task};
+use super::job::{Done, Hosted, Job, Lane, NewMatch, Opening, Outcome, Source, Task};
+use super::lists::{self, no_such_save};
 use super::options::Options;
 use crate::limits::Limits;
 use crate::tournament::Tournament;
-use crate::wire::{Response, Room, Save};
+use crate::wire::Response;
 
 /// After a restart, clocks start this much later. A client tries again every two seconds.
 pub const TIME_TO_RETURN: Duration = Duration::from_secs(5);
@@ -38,7 +38,7 @@ impl Worker {
     pub fn new(cabinets: Vec<Cabinet>, store: Store, limits: Limits) -> Self {
         Self {
             cabinets,
-            storage: Storage::new(store),
+            storage: Storage::new(store).keeping_replays(limits.max_replays as usize),
             limits,
         }
     }
@@ -142,7 +142,8 @@ impl Worker {
                 };
                 Outcome::Listed(
                     connection,
-                    self.list(&name, listing).unwrap_or_else(refused),
+                    lists::answer(&self.storage, &self.cabinets, name.as_ref(), listing)
+                        .unwrap_or_else(refused),
                 )
             }
             Task::Commit(writes) => {
@@ -189,7 +190,19 @@ impl Worker {
             Host::start(cabinet, table, new.terms.clone(), setting, now)
         };
         let mut host = match &opening.source {
-            Source::New(new) => start(new, setting)?,
+            Source::New(new) => {
+                let mut host = start(new, setting)?;
+                self.storage.tell_score(&mut host);
+                host
+            }
+            Source::Daily { game, player } => {
+                self.storage
+                    .daily(Cabinet::find(cabinets, game)?, player, venue, setting, now)?
+            }
+            Source::Finished { id, viewer } => {
+                self.storage
+                    .replay_finished(cabinets, id, viewer.as_ref(), venue, setting)?
+            }
             Source::Stored(id) => {
                 self.storage
                     .wake(cabinets, id, venue, setting, now + TIME_TO_RETURN)?
@@ -252,60 +265,6 @@ impl Worker {
             None
         })
     }
-
-    fn list(&self, player: &Name, listing: Listing) -> Result<Response, Fault> {
-        match listing {
-            Listing::Saves => {}
-            Listing::SavesWithout(name) => {
-                let save = self.storage.own_save(&name, player)?;
-                self.storage
-                    .delete(&save.ok_or_else(|| no_such_save(&name))?)?;
-            }
-            Listing::Rooms => {
-                let rooms = self
-                    .storage
-                    .rooms_of(player)?
-                    .into_iter()
-                    .map(|found| Room {
-                        id: found.room,
-                        game: found.game,
-                        vs: found.opponent,
-                        age: hosting::age(found.updated),
-                        arranged: found.is_arranged,
-                    });
-                return Ok(Response::Rooms {
-                    rooms: rooms.collect(),
-                });
-            }
-        }
-        let saves = self
-            .storage
-            .saves_of(player)
-            .into_iter()
-            .filter_map(described);
-        Ok(Response::Saves {
-            saves: saves.collect(),
-        })
-    }
-}
-
-/// A client gets the list of its saves, and never their content.
-fn described(save: SaveInfo) -> Option<Save> {
-    let (age, autosave, summary) = (save.age(), save.is_autosave(), save.summary.ok()?);
-    Some(Save {
-        name: save.name,
-        game: summary.game,
-        vs: summary.players.into_iter().find_map(|player| player.bot),
-        progress: summary.progress,
-        age,
-        over: summary.over,
-        match_id: summary.id,
-        autosave,
-    })
-}
-
-fn no_such_save(name: &str) -> Fault {
-    format!("You have no save called {} on this server.", quoted(name)).into()
 }
 
 /// The server's paths are for its owner alone.

@@ -3,11 +3,13 @@
 //! Paying waits for the disk, so it runs beside the commits: a move that earns nothing is answered
 //! while others are being paid.
 
+use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arcade_game::Refusal;
+use arcade_game::engine::Notice;
 use arcade_store::hosting::{Stored, Write};
 use arcade_store::{Admission, Claim, Ratings};
 
@@ -29,6 +31,7 @@ pub enum Receipt {
         is_practice: bool,
         /// Where points were paid.
         ratings: Option<Arc<Ratings>>,
+        remarks: Vec<Notice>,
     },
     /// Another window holds the match.
     Taken,
@@ -52,6 +55,8 @@ pub struct Writer {
 struct Payments {
     is_owed: bool,
     waiting: Vec<RoomId>,
+    /// What the store has said to those who wait.
+    remarks: HashMap<RoomId, Vec<Notice>>,
     claims: Vec<(ConnectionId, Claim)>,
     under_way: Option<(Vec<RoomId>, Vec<ConnectionId>)>,
     /// When the last one ended, and whom it paid.
@@ -131,7 +136,7 @@ impl Writer {
     ) -> Vec<(RoomId, Receipt)> {
         let askers = self.committing.take().into_iter().flatten();
         self.commit_failed_at = outcome.is_err().then_some(now);
-        let stored = match outcome {
+        let mut stored = match outcome {
             Ok(stored) => stored,
             Err(failed) => {
                 for (_, place) in &mut self.askers {
@@ -144,19 +149,27 @@ impl Writer {
         self.payments.is_owed |= stored.iter().any(|write| write.owes);
         let mut receipts = Vec::new();
         for (asker, place) in askers {
-            match stored[place] {
-                Stored { is_taken: true, .. } => receipts.push((asker, Receipt::Taken)),
-                Stored { owes: true, .. } => self.payments.waiting.push(asker),
-                Stored { is_practice, .. } => {
-                    let ratings = None;
-                    receipts.push((
-                        asker,
-                        Receipt::Stored {
-                            is_practice,
-                            ratings,
-                        },
-                    ));
-                }
+            let Stored {
+                is_taken,
+                is_practice,
+                owes,
+                remarks,
+            } = mem::take(&mut stored[place]);
+            if is_taken {
+                receipts.push((asker, Receipt::Taken));
+            } else if owes {
+                self.payments.remarks.insert(asker.clone(), remarks);
+                self.payments.waiting.push(asker);
+            } else {
+                let ratings = None;
+                receipts.push((
+                    asker,
+                    Receipt::Stored {
+                        is_practice,
+                        ratings,
+                        remarks,
+                    },
+                ));
             }
         }
         receipts
@@ -192,17 +205,18 @@ impl Writer {
             self.payments.last = Some((now, rooms.clone()));
         }
         self.payments.is_owed |= ratings.is_none();
-        let is_practice = false;
-        let receipt = match ratings {
-            None => Receipt::Failed,
-            ratings => Receipt::Stored {
-                is_practice,
-                ratings,
-            },
-        };
+        let mut receipt =
+            |room: &RoomId| match (self.payments.remarks.remove(room), ratings.clone()) {
+                (_, None) => Receipt::Failed,
+                (remarks, ratings) => Receipt::Stored {
+                    is_practice: false,
+                    ratings,
+                    remarks: remarks.unwrap_or_default(),
+                },
+            };
         let no_disk = Err("The server can't write to its disk, so it can't sign you in.".into());
         let admissions = admissions.unwrap_or_else(|| vec![no_disk; connections.len()]);
-        let receipts = rooms.into_iter().map(|room| (room, receipt.clone()));
+        let receipts = rooms.into_iter().map(|room| (room.clone(), receipt(&room)));
         (
             receipts.collect(),
             connections.into_iter().zip(admissions).collect(),

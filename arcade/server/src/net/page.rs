@@ -17,6 +17,7 @@ const FILES: &[(&str, &[u8])] = files![
     "play.js" "commands.js" "players.js" "replay.js" "taps.js" "typing.js"
     "screen.js" "choices.js" "grid.js" "routes.js" "cards.js" "gestures.js"
     "hall.js" "standings.js"
+    "games.js" "leaderboard.js" "daily.js" "profile.js"
 ];
 
 pub fn file(name: &str) -> Response {

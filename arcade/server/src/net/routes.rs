@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_store::hosting::Storage;
+use arcade_game::engine::Cabinet;
+use arcade_store::hosting::{Fault, Storage};
 use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
@@ -19,7 +20,7 @@ use super::site::{LinkBase, Peer, Site};
 use super::socket::{self, Caller, Socket};
 use super::{gate, names, page};
 use crate::tournament::{self, Tournament};
-use crate::wire::room_in;
+use crate::wire::{match_in, room_in};
 
 /// The page loads nothing from elsewhere, and no text in it can run as a script.
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; \
@@ -35,6 +36,7 @@ pub fn router(site: &Arc<Site>) -> Router {
     Router::new()
         .route("/r/{id}/qr.svg", get(qr_code))
         .route("/r/{id}/standings.csv", get(standings))
+        .route("/m/{id}/save.json", get(export))
         .route("/page/{name}", get(page_file))
         .route("/api/games", get(games))
         .route("/api/ratings", get(leaderboard))
@@ -83,7 +85,7 @@ async fn guard(
 async fn front_page(uri: Uri) -> Response {
     let path = uri.path();
     let first = path.trim_start_matches('/').chars().next();
-    if path == "/" || room_in(path).is_some() {
+    if path == "/" || room_in(path).or(match_in(path)).is_some() || path.starts_with("/p/") {
         page::file("index.html")
     } else if first.is_some_and(|first| first.is_ascii_alphanumeric()) {
         (StatusCode::NOT_FOUND, "The arcade has no such page.").into_response()
@@ -126,8 +128,35 @@ async fn standings(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Res
     }
 }
 
-async fn leaderboard(State(site): State<Arc<Site>>) -> Response {
-    let mut cached = site.leaderboard.lock().await;
+async fn export(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Response {
+    let _turn = site.reading.lock().await;
+    let storage = Storage::new(site.store.clone());
+    match tokio::task::spawn_blocking(move || storage.export(&id)).await {
+        Ok(Ok(save)) => ([(header::CONTENT_TYPE, "application/json")], save).into_response(),
+        Ok(Err(Fault::Refused(cause))) => {
+            (StatusCode::NOT_FOUND, cause.to_string()).into_response()
+        }
+        _ => (
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "The match can't be read.",
+        )
+            .into_response(),
+    }
+}
+
+/// By points, or with `?game=ID` by skill at that game.
+async fn leaderboard(State(site): State<Arc<Site>>, uri: Uri) -> Response {
+    let mut fields = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
+    let game = fields.find(|(name, _)| name == "game");
+    let game = match game
+        .map(|(_, id)| Cabinet::find(&site.cabinets, &id))
+        .transpose()
+    {
+        Ok(cabinet) => cabinet.map(|cabinet| cabinet.info().id),
+        Err(cause) => return (StatusCode::NOT_FOUND, cause.to_string()).into_response(),
+    };
+    let mut boards = site.leaderboards.lock().await;
+    let cached = boards.entry(game).or_default();
     if cached
         .as_ref()
         .is_none_or(|(good_until, _)| *good_until < Instant::now())
@@ -135,7 +164,9 @@ async fn leaderboard(State(site): State<Arc<Site>>) -> Response {
         let store = site.store.clone();
         let read = tokio::task::spawn_blocking(move || {
             let started = Instant::now();
-            let rows = store.leaderboard().ok()?;
+            let rows = game
+                .map_or_else(|| store.leaderboard(), |game| store.history().ranking(game))
+                .ok()?;
             let rest =
                 (started.elapsed() * LEADERBOARD_REST).saturating_sub(Duration::from_secs(1));
             Some((started + rest, json!(rows[..rows.len().min(LEADERS)])))

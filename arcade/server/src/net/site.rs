@@ -1,5 +1,6 @@
 //! What every request shares, and counting the connections.
 
+use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
@@ -26,11 +27,14 @@ pub struct Site {
     pub shared_url: String,
     pub owner_key: String,
     pub turnstile: Turnstile,
-    /// Held while a tournament is read, so that a crowd of requests takes one thread.
+    /// Held while a tournament or a match is read, so that a crowd of requests takes one thread.
     pub reading: tokio::sync::Mutex<()>,
-    /// The latest one, and until when it serves.
-    pub leaderboard: tokio::sync::Mutex<Option<(Instant, Value)>>,
+    /// By the game whose skill they go by.
+    pub leaderboards: tokio::sync::Mutex<HashMap<Option<&'static str>, Option<Leaderboard>>>,
 }
+
+/// Until when it serves, and its rows.
+type Leaderboard = (Instant, Value);
 
 /// What links for a request start with.
 #[derive(Clone)]
@@ -74,7 +78,7 @@ impl Site {
             shared_url,
             owner_key,
             turnstile: Turnstile::default(),
-            leaderboard: Default::default(),
+            leaderboards: Default::default(),
         })
     }
 

@@ -5,6 +5,7 @@ mod sheet;
 use std::sync::Arc;
 
 use arcade_game::engine::{Scene, Update};
+use arcade_store::{Daily, Profile, Skill};
 use serde::{Deserialize, Serialize};
 
 pub use sheet::{Meeting, Part, Phase, Progress, Row, Sheet};
@@ -61,6 +62,22 @@ pub enum Request {
     Lobby,
     /// Asks for the unfinished tournaments that the player has entered or organises.
     Tournaments,
+    /// Asks for the daily challenges, and for the bots that suit the player.
+    Today,
+    /// Asks for a player's page.
+    Profile {
+        /// Whose.
+        name: String,
+        /// Which page of their history it has, from 1.
+        #[serde(default)]
+        page: usize,
+    },
+    /// Deletes the player's own replays. The answer is their page.
+    Forget {
+        /// Only that of this match.
+        #[serde(default)]
+        id: Option<String>,
+    },
     /// Asks for a [`Response::Sheet`] before each frame that shows a tournament.
     Sheets,
     /// Gives up a place that the player left while they had no connection.
@@ -95,6 +112,11 @@ pub enum Wish {
     /// As [`Wish::Room`], but a tournament is only looked at, until `!enter`.
     Visit {
         /// The link's last part.
+        id: String,
+    },
+    /// To the replay of a finished match. It needs no name.
+    Replay {
+        /// The match's id, which is the last part of its link.
         id: String,
     },
     /// To one of the player's saves.
@@ -148,6 +170,9 @@ pub struct Order {
     /// Whether the computer starts.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub second: bool,
+    /// Whether it is today's challenge, which takes nothing else but `game`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub daily: bool,
 }
 
 impl Order {
@@ -155,6 +180,20 @@ impl Order {
     pub const ANYONE: &str = "human";
     /// Opens a private room.
     pub const FRIEND: &str = "friend";
+
+    /// Why a daily challenge with any other option is refused.
+    #[doc(hidden)]
+    pub const DAILY_HAS_NO_OPTIONS: &str =
+        "The daily challenge is the same for everyone, so it takes no options.";
+
+    /// Today's challenge of a game.
+    pub fn daily(game: &str) -> Self {
+        Self {
+            game: game.to_owned(),
+            daily: true,
+            ..Self::default()
+        }
+    }
 }
 
 /// How a tournament pairs its entrants.
@@ -246,6 +285,21 @@ pub enum Response {
         /// The player's own.
         own: Vec<Posting>,
     },
+    /// The answer to [`Request::Today`].
+    Today {
+        /// One for each game that has a challenge.
+        dailies: Vec<Daily>,
+        /// One for each game at which the player has a skill.
+        suggestions: Vec<Suggestion>,
+    },
+    /// The answer to [`Request::Profile`] and [`Request::Forget`]. A match has its id only for those
+    /// who played it.
+    Profile {
+        /// The player's page.
+        profile: Box<Profile>,
+        /// Which page of their history it has.
+        page: usize,
+    },
     /// A tournament as data. The frame that follows shows the same as a screen.
     Sheet {
         /// What everyone sees.
@@ -270,6 +324,18 @@ pub enum Response {
         /// Why.
         error: String,
     },
+}
+
+/// The bot that is nearest to a player's skill at one game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suggestion {
+    /// The game's id.
+    pub game: String,
+    /// The player's skill.
+    pub skill: Skill,
+    /// The bot's name.
+    pub bot: String,
 }
 
 /// What a client learns of a save.
@@ -315,8 +381,17 @@ pub struct Posting {
 
 /// The id in the path of a link, however a chat has mangled that: `/r/ID/`, `/R/ID).` and so on.
 pub fn room_in(path: &str) -> Option<String> {
+    id_in(path, "r/")
+}
+
+/// The same for the link of a finished match, `/m/ID`.
+pub fn match_in(path: &str) -> Option<String> {
+    id_in(path, "m/")
+}
+
+fn id_in(path: &str, start: &str) -> Option<String> {
     let path = path.to_ascii_lowercase();
-    let rest = path.trim_start_matches('/').strip_prefix("r/")?;
+    let rest = path.trim_start_matches('/').strip_prefix(start)?;
     let id = rest
         .trim_start_matches('/')
         .split(|c: char| !c.is_ascii_alphanumeric())

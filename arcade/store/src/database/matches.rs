@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 
-use arcade_game::engine::Summary;
 use arcade_game::engine::host::{Change, Ending, Start};
+use arcade_game::engine::{Notice, Summary};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::results::{self, Outcome};
 use super::tables::{integer, now, time, variant};
+use super::{dailies, history, seats, skills};
 use crate::name::Name;
 use crate::save_names::{autosave_name, owner};
 
@@ -20,7 +21,7 @@ pub const KEPT: usize = 10;
 const LONGEST_PAUSE: Duration = Duration::from_secs(7 * 86_400);
 
 /// What came of a write.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stored {
     /// Another window holds the match, so nothing was stored.
     pub is_taken: bool,
@@ -28,6 +29,8 @@ pub struct Stored {
     pub is_practice: bool,
     /// It has earned points, which `rating.txt` is now owed.
     pub owes: bool,
+    /// What its players are to be told, such as their new skill.
+    pub remarks: Vec<Notice>,
 }
 
 /// Stores a change. The autosaves that it makes needless are added to `obsolete`.
@@ -43,7 +46,7 @@ pub fn store(
         )?
         .query_row([&change.id], |row| row.try_into())
         .optional()?;
-    let (number, was_practice, was_finished) = match (row, &change.start) {
+    let (number, mut was_practice, was_finished) = match (row, &change.start) {
         (Some((number, Some(holder), practice, finished)), _) if holder == change.window => {
             (number, practice, finished)
         }
@@ -55,7 +58,17 @@ pub fn store(
             });
         }
     };
+    let mut remarks = Vec::new();
     if let Some(start) = &change.start {
+        if goes_back(db, number, change, start)? {
+            db.execute("UPDATE matches SET rewound = 1 WHERE number = ?", [number])?;
+            if !was_practice && dailies::is_attempt(db, number)? {
+                was_practice = true;
+                remarks.push(Notice::warning(
+                    "A daily challenge can't go back to a save.",
+                ));
+            }
+        }
         begin(db, number, change, start)?;
     }
     if was_finished {
@@ -88,14 +101,43 @@ pub fn store(
             points: &change.points,
             tournament,
         };
-        results::finish(db, number, &outcome)?;
+        skills::catch_up(db, number)?;
+        remarks.extend(results::finish(db, number, &outcome)?);
+        if let (Some(&verdict), false) = (end.verdicts.first(), is_practice) {
+            remarks.extend(dailies::finish(db, number, verdict, &end.tries)?);
+        }
         obsolete.extend(autosave_of(db, number)?);
     }
     Ok(Stored {
         is_taken: false,
         is_practice,
         owes,
+        remarks,
     })
+}
+
+/// Whether a match that starts anew from a save lacks any move that is stored.
+fn goes_back(db: &Connection, number: i64, change: &Change, start: &Start) -> Result<bool> {
+    let (position, format): (Option<u32>, Option<u32>) = db
+        .prepare_cached("SELECT position, game_format FROM matches WHERE number = ?")?
+        .query_row([number], |row| row.try_into())?;
+    let Some(position) = position else {
+        return Ok(false);
+    };
+    let stored: Vec<String> = db
+        .prepare_cached("SELECT json FROM moves WHERE match = ? AND number < ? ORDER BY number")?
+        .query_map(params![number, position], |row| row.get(0))?
+        .collect::<Result<_>>()?;
+    // An editor may have laid the save out anew, and an upgrade rewrites every event.
+    let parsed = |json: &String| serde_json::from_str::<Value>(json).ok();
+    let is_upgraded = format != Some(start.game_format);
+    let differs = || {
+        stored
+            .iter()
+            .zip(&change.moves)
+            .any(|(old, new)| parsed(old) != parsed(new))
+    };
+    Ok(start.loaded_at < position as usize || !is_upgraded && differs())
 }
 
 fn begin(db: &Connection, number: i64, change: &Change, start: &Start) -> Result<()> {
@@ -129,7 +171,7 @@ fn begin(db: &Connection, number: i64, change: &Change, start: &Start) -> Result
         now(),
         number,
     ])?;
-    results::seat(db, number, &start.players, &start.paid)?;
+    seats::fill(db, number, &start.players, &start.paid)?;
     if let Some(parent) = &start.parent {
         results::make_practice(db, results::row_of(db, parent, start.game)?)?;
         release(db, parent, &change.window)?;
@@ -147,6 +189,7 @@ fn setup_number(db: &Connection, json: &str) -> Result<i64> {
 
 /// Only a branch is played on after its end, and no tally has counted that.
 fn reopen(db: &Connection, number: i64) -> Result<()> {
+    history::remove(db, number)?;
     db.execute(
         "UPDATE matches SET finished = NULL, ended = NULL, ending = NULL WHERE number = ?",
         [number],
@@ -190,6 +233,7 @@ pub struct Past {
 /// Makes `window` the holder of a match, unless that has its result.
 pub fn take_over(db: &Connection, id: &str, game: &str, window: &str) -> Result<Past> {
     let number = results::row_of(db, id, game)?;
+    skills::catch_up(db, number)?;
     let (is_finished, is_practice, is_new): (bool, bool, bool) = db
         .prepare_cached(
             "UPDATE matches SET holder = iif(finished ISNULL, ?, holder) WHERE number = ?
@@ -243,24 +287,29 @@ fn release(db: &Connection, id: &str, window: &str) -> Result<Option<(i64, Optio
 
 /// Forgets an unfinished match's moves. What it has paid is remembered, since it may have a save.
 pub fn discard(db: &Connection, number: i64) -> Result<()> {
-    let query = "SELECT setup FROM matches WHERE number = ? AND finished IS NULL";
-    let Some(setup) = db
-        .query_row(query, [number], |row| row.get::<_, Option<i64>>(0))
-        .optional()?
-    else {
-        return Ok(());
-    };
-    db.execute("DELETE FROM moves WHERE match = ?", [number])?;
-    db.execute(
-        "UPDATE matches SET setup = NULL, opening = NULL, autosave = NULL, holder = NULL
-         WHERE number = ?",
-        [number],
-    )?;
-    db.execute(
-        "DELETE FROM setups WHERE number = ?1 AND NOT EXISTS (SELECT 1 FROM matches WHERE setup = ?1)",
-        [setup],
-    )
-    .map(drop)
+    let query = "SELECT 1 FROM matches WHERE number = ? AND finished IS NULL";
+    if db.prepare_cached(query)?.exists([number])? {
+        skills::forfeit(db, number)?;
+        history::drop_moves(db, number)?;
+    }
+    Ok(())
+}
+
+/// After a match's end, leaves each of its people their `kept` newest replays.
+pub fn limit_replays(db: &Connection, id: &str, kept: usize) -> Result<()> {
+    let number = db
+        .prepare_cached("SELECT number FROM matches WHERE id = ?")?
+        .query_row([id], |row| row.get(0))?;
+    let people: Vec<String> = seats::of(db, number)?
+        .into_iter()
+        .filter_map(|seated| seated.person)
+        .collect();
+    if people.is_empty() {
+        history::drop_moves(db, number)?;
+    }
+    people
+        .iter()
+        .try_for_each(|person| history::drop_replays(db, person, kept, None).map(drop))
 }
 
 /// A stored match that one window plays.
@@ -283,7 +332,7 @@ fn private(db: &Connection, condition: &str, value: Option<&str>) -> Result<Vec<
     let mut query = db.prepare_cached(&format!("{PRIVATE} WHERE {condition} {order}"))?;
     let rows = query.query_map([value], |row| {
         let number = row.get(0)?;
-        let mut summary = Summary::new(row.get(5)?, row.get(4)?, results::players(db, number)?);
+        let mut summary = Summary::new(row.get(5)?, row.get(4)?, seats::players(db, number)?);
         summary.progress = row.get(6)?;
         (summary.practice, summary.endless, summary.over) = (row.get(7)?, row.get(8)?, row.get(9)?);
         Ok(Private {
@@ -393,7 +442,7 @@ pub fn read(db: &Connection, id: &str) -> Result<Option<(String, Option<Ending>)
     let head = json!({
         "format": 1,
         "id": id,
-        "players": results::players(db, number)?,
+        "players": seats::players(db, number)?,
         "over": ending.is_some(),
         "game": text("game")?,
         "game_format": integer("game_format")?,

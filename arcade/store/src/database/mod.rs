@@ -1,9 +1,14 @@
 //! `arcade.db`: making it, opening it, and its transactions.
 
+pub mod dailies;
+pub mod history;
 mod import;
 pub mod matches;
 pub mod messages;
 pub mod results;
+pub mod rivals;
+pub mod seats;
+pub mod skills;
 pub mod tables;
 
 use std::path::{Path, PathBuf};
@@ -152,7 +157,7 @@ impl Database {
         // The system caches the file too, so a large cache of our own would only cost memory.
         let settings = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256";
         connection.execute_batch(settings).map_err(failed)?;
-        connection.set_prepared_statement_cache_capacity(48);
+        connection.set_prepared_statement_cache_capacity(80);
         for file in self.files() {
             disk::share(&file);
         }

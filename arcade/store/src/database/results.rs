@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use arcade_game::Verdict;
+use arcade_game::engine::Notice;
 use arcade_game::engine::host::Ending;
-use arcade_game::{Player, Verdict};
-use rusqlite::{Connection, Params, Result, Row, params};
+use rusqlite::{Connection, Params, Result, params};
 use serde_json::Value;
 
-use super::tables::{integer, now, variant, word};
-use crate::name::Name;
+use super::tables::{integer, now, word};
+use super::{history, rivals, seats, skills};
 use crate::results::{MatchResult, Tally};
 
 /// How a match has ended, by seat. One that counts for nobody has no verdicts.
@@ -29,46 +30,17 @@ pub fn row_of(db: &Connection, id: &str, game: &str) -> Result<i64> {
     .query_row([id, game], |row| row.get(0))
 }
 
-/// Seats the players, each of whom has been `paid` at least so much.
-pub fn seat(db: &Connection, number: i64, players: &[Player], paid: &[u64]) -> Result<()> {
-    let mut insert = db.prepare_cached(
-        "INSERT INTO seats (match, seat, name, bot, player, paid) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-         ON CONFLICT DO UPDATE SET name = ?3, bot = ?4, player = ?5, paid = max(paid, ?6)",
-    )?;
-    for (seat, player) in players.iter().enumerate() {
-        let name = Name::tidy(&player.name).ok();
-        let key = name.as_ref().map(Name::key);
-        let key = if player.is_bot() { None } else { key };
-        let paid = integer(paid.get(seat).copied().unwrap_or(0));
-        insert.execute(params![
-            number,
-            integer(seat),
-            player.name,
-            player.bot,
-            key,
-            paid
-        ])?;
-    }
-    Ok(())
-}
-
-pub fn players(db: &Connection, number: i64) -> Result<Vec<Player>> {
-    db.prepare_cached("SELECT name, bot FROM seats WHERE match = ? ORDER BY seat")?
-        .query_map([number], player)?
-        .collect()
-}
-
-/// Ends the match of a row, and counts it unless it is practice.
-pub fn finish(db: &Connection, number: i64, outcome: &Outcome) -> Result<()> {
+/// Ends the match of a row, and counts it unless it is practice. Gives what its players are told.
+pub fn finish(db: &Connection, number: i64, outcome: &Outcome) -> Result<Vec<Notice>> {
     let (ended, tournament) = (
         outcome.how.map(|_| now()),
         outcome.tournament.map(Value::to_string),
     );
-    let (game, is_practice): (String, bool) = db
+    let (game, is_practice, finished): (String, bool, i64) = db
         .prepare_cached(
             "UPDATE matches SET ended = ?, ending = ?, tournament = ?, finished =
                  1 + ifnull((SELECT max(finished) FROM matches WHERE finished IS NOT NULL), 0)
-             WHERE number = ? RETURNING game, practice",
+             WHERE number = ? RETURNING game, practice, finished",
         )?
         .query_row(
             params![ended, word(outcome.how), tournament, number],
@@ -92,7 +64,20 @@ pub fn finish(db: &Connection, number: i64, outcome: &Outcome) -> Result<()> {
             .execute(params![game, won, tied, lost, number, seat])?;
         }
     }
-    Ok(())
+    let (seats, mut remarks) = (seats::of(db, number)?, Vec::new());
+    if outcome.verdicts.is_empty() {
+        return Ok(remarks);
+    }
+    // Nobody knows whether a match of release 1 was rewound.
+    if outcome.how.is_some() {
+        remarks = skills::count(db, number, &game, &seats)?;
+    }
+    history::add(db, number, &seats, !remarks.is_empty())?;
+    if !is_practice {
+        rivals::count(db, &game, finished, &seats)?;
+        remarks.extend(rivals::score(db, &game, &seats::players(db, number)?)?);
+    }
+    Ok(remarks)
 }
 
 /// Stores a result that comes without its moves, and gives its row's number.
@@ -101,14 +86,14 @@ pub fn add(db: &Connection, result: &MatchResult, how: Option<Ending>) -> Result
     if result.practice {
         make_practice(db, number)?;
     }
-    seat(db, number, &result.players, &result.points)?;
+    seats::fill(db, number, &result.players, &result.points)?;
     let outcome = Outcome {
         how,
         verdicts: &result.verdicts,
         points: &result.points,
         tournament: result.tournament.as_ref(),
     };
-    finish(db, number, &outcome).map(|()| number)
+    finish(db, number, &outcome).map(|_| number)
 }
 
 /// A match that has its result stays as it is.
@@ -135,16 +120,20 @@ pub fn of_tournament(db: &Connection, id: &str) -> Result<Vec<MatchResult>> {
     each_where(db, condition, [id], |result| results.push(result)).map(|()| results)
 }
 
-/// By player, and then by game.
-pub fn tallies(db: &Connection) -> Result<HashMap<String, BTreeMap<String, Tally>>> {
+/// By player, and then by game. With a `player`, only theirs.
+pub fn tallies(
+    db: &Connection,
+    player: Option<&str>,
+) -> Result<HashMap<String, BTreeMap<String, Tally>>> {
     let mut tallies: HashMap<String, BTreeMap<String, Tally>> = HashMap::new();
-    let mut query = db.prepare("SELECT player, game, wins, ties, losses FROM tallies")?;
-    let mut rows = query.query([])?;
+    let whose = if player.is_some() { "=" } else { "IS NOT" };
+    let mut query = db.prepare_cached(&format!(
+        "SELECT player, game, wins, ties, losses FROM tallies WHERE player {whose} ?"
+    ))?;
+    let mut rows = query.query([player])?;
     while let Some(row) = rows.next()? {
-        let count = |column: usize| row.get(column).map(i64::unsigned_abs);
-        let (wins, ties, losses) = (count(2)?, count(3)?, count(4)?);
         let games = tallies.entry(row.get(0)?).or_default();
-        games.insert(row.get(1)?, Tally { wins, ties, losses });
+        games.insert(row.get(1)?, rivals::tally(row)?);
     }
     Ok(tallies)
 }
@@ -159,31 +148,19 @@ fn each_where(
         "SELECT number, id, game, practice, tournament FROM matches WHERE {condition}
          ORDER BY finished"
     ))?;
-    let mut seats = db.prepare_cached(
-        "SELECT name, bot, verdict, points FROM seats WHERE match = ? ORDER BY seat",
-    )?;
     let mut rows = matches.query(values)?;
     while let Some(row) = rows.next()? {
         let (number, id, game, practice, tournament): (i64, String, String, bool, Option<String>) =
             row.try_into()?;
         let mut result = MatchResult::void(&id, &game, Vec::new());
-        let mut seats = seats.query([number])?;
-        while let Some(seat) = seats.next()? {
-            result.players.push(player(seat)?);
-            result.verdicts.extend(variant::<Verdict>(seat.get(2)?));
-            result
-                .points
-                .extend(seat.get::<_, Option<i64>>(3)?.map(i64::unsigned_abs));
+        for seated in seats::of(db, number)? {
+            result.players.push(seated.player);
+            result.verdicts.extend(seated.verdict);
+            result.points.extend(seated.points);
         }
         result.practice = practice || result.verdicts.is_empty();
         result.tournament = tournament.and_then(|json| serde_json::from_str(&json).ok());
         visit(result);
     }
     Ok(())
-}
-
-fn player(row: &Row) -> Result<Player> {
-    let mut player = Player::person(row.get::<_, String>(0)?);
-    player.bot = row.get(1)?;
-    Ok(player)
 }

@@ -8,6 +8,8 @@ CREATE TABLE matches (
     id             TEXT NOT NULL UNIQUE,
     game           TEXT NOT NULL,
     practice       INTEGER NOT NULL DEFAULT 0, -- Once set, it stays.
+    rewound        INTEGER NOT NULL DEFAULT 0, -- It has gone back to an earlier save.
+    counted        INTEGER NOT NULL DEFAULT 0, -- It has changed its players' skill.
     holder         TEXT,    -- The one window that may change it. On a server, that is a room's id.
     owner          TEXT,    -- With `autosave`, for a match that one window plays.
     autosave       TEXT,    -- The name that `load` takes.
@@ -31,6 +33,7 @@ CREATE TABLE matches (
 );
 CREATE INDEX unfinished ON matches (owner) WHERE finished IS NULL AND setup IS NOT NULL;
 CREATE INDEX results ON matches (finished) WHERE finished IS NOT NULL;
+CREATE INDEX results_by_game ON matches (game, finished) WHERE finished IS NOT NULL;
 CREATE INDEX autosaves ON matches (autosave) WHERE autosave IS NOT NULL;
 CREATE INDEX uses_of_setups ON matches (setup) WHERE setup IS NOT NULL;
 CREATE INDEX tournament_results ON matches (json_extract(tournament, '$.id'), finished)
@@ -73,6 +76,59 @@ CREATE TABLE tallies (
     PRIMARY KEY (player, game)
 ) WITHOUT ROWID;
 
+-- Each person's finished matches. A match's moves go once nobody keeps its replay.
+CREATE TABLE history (
+    player     TEXT,
+    finished   INTEGER,
+    match      INTEGER NOT NULL REFERENCES matches,
+    game       TEXT NOT NULL,
+    has_replay INTEGER NOT NULL,
+    skill      REAL, -- Their rating after it, where it has counted.
+    PRIMARY KEY (player, finished)
+) WITHOUT ROWID;
+CREATE INDEX history_by_game ON history (player, game, finished);
+CREATE INDEX replays ON history (player, finished) WHERE has_replay;
+
+-- Glicko-2. Here and in `rivals`, a bot goes by its name after a tab, which no person's can hold.
+CREATE TABLE skills (
+    player     TEXT,
+    game       TEXT,
+    rating     REAL NOT NULL,
+    deviation  REAL NOT NULL,
+    volatility REAL NOT NULL,
+    PRIMARY KEY (player, game)
+) WITHOUT ROWID;
+
+-- Each person's rated results against each opponent, added up.
+CREATE TABLE rivals (
+    player   TEXT,
+    opponent TEXT,
+    game     TEXT,
+    name     TEXT NOT NULL,
+    latest   INTEGER NOT NULL, -- The `finished` of their last match.
+    wins     INTEGER NOT NULL,
+    ties     INTEGER NOT NULL,
+    losses   INTEGER NOT NULL,
+    PRIMARY KEY (player, opponent, game)
+) WITHOUT ROWID;
+CREATE INDEX latest_rivals ON rivals (player, latest);
+
+-- Each player's first attempt at a daily challenge. `day` counts from 1970.
+CREATE TABLE dailies (
+    player    TEXT,
+    game      TEXT,
+    day       INTEGER,
+    is_served INTEGER, -- A server's match of the day is not the keyboard's.
+    match     INTEGER NOT NULL UNIQUE REFERENCES matches,
+    title     TEXT NOT NULL,
+    -- These are set at its end, unless it has become practice.
+    verdict   TEXT,
+    tries     TEXT,    -- A 1 for each that went well, and a 0 for each other.
+    demerit   INTEGER, -- The lowest is first in the day's table.
+    PRIMARY KEY (player, game, day, is_served)
+) WITHOUT ROWID;
+CREATE INDEX days ON dailies (game, day, is_served, demerit) WHERE demerit IS NOT NULL;
+
 CREATE TABLE payments (
     number INTEGER PRIMARY KEY,
     match  INTEGER REFERENCES matches,
@@ -101,7 +157,7 @@ CREATE INDEX claims ON keys (address);
 CREATE TABLE messages (number INTEGER PRIMARY KEY, player TEXT NOT NULL, text TEXT NOT NULL);
 CREATE INDEX inboxes ON messages (player);
 
--- A server's `id`, `address` and `port`.
+-- A server's `id`, `address` and `port`, and the secret of its `daily` matches.
 CREATE TABLE server (id TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 -- What a server needs to go on after a restart, each as JSON: a tournament's options and entrants,

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use arcade_game::text::counted;
 use rusqlite::{Connection, OptionalExtension, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -71,6 +72,9 @@ pub fn integer(count: impl TryInto<i64>) -> i64 {
     count.try_into().unwrap_or(i64::MAX)
 }
 
+/// In the milliseconds of [`now`].
+pub const DAY: i64 = 86_400_000;
+
 pub fn now() -> i64 {
     integer(
         SystemTime::UNIX_EPOCH
@@ -97,4 +101,14 @@ pub fn word(variant: impl Serialize) -> Option<String> {
 
 pub fn variant<T: DeserializeOwned>(word: Option<String>) -> Option<T> {
     serde_json::from_value(Value::String(word?)).ok()
+}
+
+/// How long ago something happened, in words.
+pub fn age(time: SystemTime) -> String {
+    let seconds = time.elapsed().unwrap_or_default().as_secs();
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|&(length, _)| seconds >= length) {
+        Some((length, unit)) => counted(seconds / length, unit) + " ago",
+        None => "just now".to_owned(),
+    }
 }

@@ -61,6 +61,8 @@ pub struct Start {
     pub is_anonymous: bool,
     /// What each seat had earned before it was loaded, and so has been paid.
     pub paid: [u64; 2],
+    /// How many moves were in force when it was loaded.
+    pub loaded_at: usize,
     /// The match that it branches from, whose secrets it may show.
     pub parent: Option<String>,
 }
@@ -75,6 +77,8 @@ pub struct End {
     pub verdicts: Vec<Verdict>,
     /// What each seat takes into its next match.
     pub carried: [Option<Carried>; 2],
+    /// Whether each of the first seat's tries went well.
+    pub tries: Vec<bool>,
 }
 
 /// What has ended a match.
@@ -113,6 +117,7 @@ impl Start {
             is_private,
             is_anonymous,
             paid: first.paid,
+            loaded_at: first.loaded_at,
             parent: first.parent,
         }
     }
@@ -121,6 +126,7 @@ impl Start {
 /// What only the first change of a match says.
 #[derive(Default)]
 pub(super) struct First {
+    pub loaded_at: usize,
     pub paid: [u64; 2],
     pub parent: Option<String>,
 }

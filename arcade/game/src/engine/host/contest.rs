@@ -52,7 +52,11 @@ impl Contest {
         let paid = Seat::BOTH.map(|seat| paid[seat].max(game.points(seat)));
         Self {
             has_result: game.is_over(),
-            first: Some(First { paid, parent: None }),
+            first: Some(First {
+                paid,
+                parent: None,
+                loaded_at: game.timeline.at(),
+            }),
             ..Self::new(game)
         }
     }
@@ -196,6 +200,7 @@ impl Contest {
             how,
             verdicts,
             carried: self.game.carry(),
+            tries: self.game.position().tries(Seat::First).to_vec(),
         })
     }
 

@@ -139,6 +139,23 @@ impl Host {
         Ok(Self::new(cabinet, table, setting, stage))
     }
 
+    /// Shows a finished match to someone who had this seat in it, or none.
+    pub fn replay_for(
+        seat: Option<Seat>,
+        cabinet: Cabinet,
+        table: Table,
+        record: Record,
+        setting: Setting,
+    ) -> Result<Self, Refusal> {
+        let stage = Stage::Replaying(Replay::seen_from(cabinet, record, seat)?.into(), None);
+        Ok(Self::new(cabinet, table, setting, stage))
+    }
+
+    /// Notes that anyone can start this match again, so the next one must not follow from its seed.
+    pub fn set_repeatable(&mut self) {
+        self.is_loaded = true;
+    }
+
     /// Takes a line from a seat, or from a spectator. A refused one changes nothing.
     pub fn obey(
         &mut self,
@@ -239,11 +256,16 @@ impl Host {
     }
 
     /// Notes that the change is stored and paid, and whether the stored match is `practice`.
-    /// Set the new ratings first.
-    pub fn stored(&mut self, practice: bool) {
+    /// Set the new ratings first. Everyone is told the store's `remarks`.
+    pub fn stored(&mut self, practice: bool, remarks: &[Notice]) {
         if practice {
             self.make_practice("It has been played on as practice elsewhere");
         }
+        self.tell_points();
+        remarks.iter().for_each(|remark| self.announce(remark));
+    }
+
+    fn tell_points(&mut self) {
         let Some(game) = self
             .game()
             .filter(|game| game.is_over() && !game.is_practice())
@@ -319,6 +341,9 @@ impl Host {
                 .clocks
                 .time_left(seat, now)
                 .map(|left| left.as_millis() as u64);
+        }
+        if !self.setting.is_at_keyboard {
+            frame.scene.replay_link = self.stage.finished_id(seat).map(str::to_owned);
         }
         frame.scene.decision = seat.and_then(|seat| self.claim_offer(seat, now));
         frame
@@ -447,7 +472,10 @@ impl Host {
     fn mode(&self) -> Mode {
         if self.setting.is_arranged {
             Mode::Tournament
-        } else if self.table.is_between_people() && !self.setting.is_at_keyboard {
+        } else if self.table.is_between_people()
+            && !self.setting.is_at_keyboard
+            && !matches!(self.stage, Stage::Replaying(..))
+        {
             Mode::Pair
         } else {
             Mode::Private
@@ -572,7 +600,9 @@ impl Host {
                     terms.seed = seed;
                 }
                 self.begin(&self.table.clone().carrying(carried), terms, now)?;
+                let opening = self.take_news();
                 self.announce(&Notice::new("again", "A new match starts."));
+                self.news.append(opening);
                 Ok(None)
             }
         }
@@ -621,7 +651,8 @@ impl Host {
         }
     }
 
-    fn announce(&mut self, notice: &Notice) {
+    /// Tells everyone.
+    pub fn announce(&mut self, notice: &Notice) {
         for seat in AUDIENCES {
             self.news.push(seat, notice.clone());
         }

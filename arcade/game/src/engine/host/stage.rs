@@ -6,7 +6,8 @@ use crate::screen::{Choice, Choices, Tone};
 use crate::{Info, Question, Refusal, Screen, Seat};
 
 const REPLAY_RULES: &str = "This is a replay. Type next, back, first, last or a step's number to \
-     move through it, continue to play on from here as practice, and stop to leave it.";
+     move through it, continue to play on from here as practice, and stop to leave it. Once the \
+     match has ended, review sets each move beside the hint, and worst goes to the costliest.";
 
 pub(super) enum Stage {
     Asking(Box<Question>, Terms),
@@ -58,6 +59,17 @@ impl Stage {
                 Err(format!("The match hasn't started. {}", question.prompt).into())
             }
             Self::Replaying(..) | Self::Taken => Err(REPLAY_RULES.into()),
+        }
+    }
+
+    /// The id by which a player finds a finished match again.
+    pub fn finished_id(&self, seat: Option<Seat>) -> Option<&str> {
+        match self {
+            Self::Replaying(replay, None) => replay.is_finished().then(|| replay.match_id()),
+            _ => {
+                let game = &self.contest()?.game;
+                (seat.is_some() && game.is_over() && !game.is_endless()).then(|| game.id())
+            }
         }
     }
 

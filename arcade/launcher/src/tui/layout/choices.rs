@@ -75,7 +75,7 @@ pub fn draw(layout: &mut Layout, choices: &Choices, width: usize) -> Canvas {
     if shown < rows {
         let last = count.min((top + shown) * in_a_row);
         let text = format!(
-            "{} to {last} of {count}. Use the arrows, or start typing.",
+            "{} to {last} of {count}. The arrows show the rest.",
             top * in_a_row + 1
         );
         canvas.put(0, shown, &text, layout.theme.text(Tone::Faint));

@@ -20,18 +20,33 @@ struct Window {
     rows: Range<usize>,
     margin: usize,
     zoom: (usize, usize),
+    is_turned: bool,
 }
 
 impl Window {
     fn area(&self, square: Square) -> Area {
         let (width, height) = self.zoom;
-        let (x, y) = (square.x - self.columns.start, square.y - self.rows.start);
+        let (x, y) = match self.is_turned {
+            true => (
+                self.columns.end - 1 - square.x,
+                self.rows.end - 1 - square.y,
+            ),
+            false => (square.x - self.columns.start, square.y - self.rows.start),
+        };
         Area::new(
             self.margin + x * width,
             HEADING_ROWS + y * height,
             width,
             height,
         )
+    }
+
+    /// Columns or rows, in the order in which they are drawn.
+    fn in_order(&self, lines: &Range<usize>) -> Vec<usize> {
+        match self.is_turned {
+            true => lines.clone().rev().collect(),
+            false => lines.clone().collect(),
+        }
     }
 
     /// Where a square's symbol goes.
@@ -105,7 +120,14 @@ fn visible_part(
     }
     origin.x = origin.x.min(columns.saturating_sub(across));
     origin.y = origin.y.min(rows - down);
+    // One that scrolls stays as it is.
+    let is_turned = grid.is_turned && across == columns && down == rows;
+    if grid.is_playable() {
+        pointer.is_turned = is_turned;
+    }
+    let origin = pointer.origins[index];
     Window {
+        is_turned,
         columns: origin.x..origin.x + across,
         rows: origin.y..origin.y + down,
         margin,
@@ -123,6 +145,7 @@ fn labels(layout: &Layout, canvas: &mut Canvas, grid: &Grid, window: &Window, ha
         rows,
         margin,
         zoom,
+        ..
     } = window;
     let edges = [
         ('←', columns.start > 0),
@@ -181,10 +204,13 @@ fn squares(
     };
     let mut brackets = Vec::new();
     let mut above = vec![None; window.columns.len()];
-    for y in window.rows.clone() {
-        let mut left = None;
-        let symbols = grid.rows[y].chars().skip(window.columns.start);
-        for ((x, symbol), above) in window.columns.clone().zip(symbols).zip(&mut above) {
+    for y in window.in_order(&window.rows) {
+        let (mut left, mut edge) = (None, Area::default());
+        let symbols: Vec<char> = grid.rows[y].chars().collect();
+        for (x, above) in window.in_order(&window.columns).into_iter().zip(&mut above) {
+            let Some(&symbol) = symbols.get(x) else {
+                continue;
+            };
             let (square, mark) = (Square::new(x, y), grid.mark_of(symbol));
             let mut shown = mark.map_or(symbol.into(), Mark::shown);
             let (tone, is_odd) = (mark.map_or(Tone::Plain, |mark| mark.tone), (x + y) % 2 == 1);
@@ -225,18 +251,13 @@ fn squares(
                     Some(style),
                 );
             }
-            canvas
-                .targets
-                .push((window.area(square), Target::Square(index, square)));
+            edge = window.area(square);
+            canvas.targets.push((edge, Target::Square(index, square)));
         }
         if window.zoom.0 == 2 {
             // The last column has no neighbour to lend it a right-hand side.
-            seam(
-                canvas,
-                window.area(Square::new(window.columns.end, y)),
-                left,
-                None,
-            );
+            edge.x += edge.width;
+            seam(canvas, edge, left, None);
         }
     }
     for (square, [open, close], style) in brackets.into_iter().filter(|it| window.shows(it.0)) {
@@ -267,7 +288,7 @@ fn tile(
             ..Style::new()
         };
         canvas.put(area.x, area.y, &"▄".repeat(area.width), seam);
-        if square.y + 1 == window.rows.end {
+        if area.y + area.height == HEADING_ROWS + window.rows.len() * area.height {
             canvas.put(
                 area.x,
                 area.y + 2,

@@ -11,6 +11,8 @@ use crate::tui::theme::Theme;
 pub struct Pointer {
     /// On the grid that can be played on.
     pub cursor: Square,
+    /// Whether that grid was last drawn from its other side.
+    pub is_turned: bool,
     pub turns: usize,
     pub picked: Picked,
     /// Among all of the screen's choices.

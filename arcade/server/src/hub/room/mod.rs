@@ -76,6 +76,11 @@ impl Room {
             .new
             .map(|(order, players)| runner.new_match(&context, &order, players));
         let source = match (alone.wish, alone.name, new) {
+            (Wish::Replay { id }, viewer, _) => Some(Source::Finished { id, viewer }),
+            (Wish::Play(order), Some(player), _) if order.daily => Some(Source::Daily {
+                game: order.game,
+                player,
+            }),
             (Wish::Load { save, replay, .. }, Some(player), otherwise) => Some(Source::Save {
                 name: save,
                 player,

@@ -82,7 +82,7 @@ impl Purpose {
                 Wish::Load {
                     save,
                     replay: false,
-                    otherwise: order_in(wish).cloned(),
+                    otherwise: order_in(wish).filter(|order| !order.daily).cloned(),
                 }
             }
             Self::Pair(options) if host.is_none() && !options.is_for_friends() => {
@@ -122,7 +122,7 @@ pub struct Alone {
 
 impl Alone {
     pub fn new(wish: Wish, name: Option<Name>, cabinets: &[Cabinet]) -> Result<Self, Refusal> {
-        let mut needs_name = !matches!(wish, Wish::Play(_));
+        let mut needs_name = matches!(wish, Wish::Load { .. });
         let mut alone = Self {
             wish,
             name,
@@ -136,7 +136,7 @@ impl Alone {
                 cabinet.seat_second(&mut players)?;
             }
             alone.new = Some((order.clone(), players));
-            needs_name |= cabinet.info().rated;
+            needs_name |= cabinet.info().rated || order.daily;
         }
         if needs_name && alone.name.is_none() {
             return Err("Sign in with a name first.".into());
@@ -154,6 +154,6 @@ fn order_in(wish: &Wish) -> Option<&Order> {
     match wish {
         Wish::Play(order) => Some(order),
         Wish::Load { otherwise, .. } => otherwise.as_ref(),
-        Wish::Room { .. } | Wish::Visit { .. } => None,
+        Wish::Room { .. } | Wish::Visit { .. } | Wish::Replay { .. } => None,
     }
 }

@@ -210,7 +210,9 @@ impl Runner {
             // Its first move may take a search.
             Source::New(new) if new.players[0].is_bot() => (Work::Start, Lane::Solo),
             Source::New(_) => (Work::Start, Lane::Starts),
-            Source::Save { .. } => (Work::Load, Lane::Solo),
+            Source::Save { .. } | Source::Daily { .. } | Source::Finished { .. } => {
+                (Work::Load, Lane::Solo)
+            }
             Source::Stored(_) if room.purpose.is_for_one() => (Work::Wake, Lane::Solo),
             Source::Stored(_) => (Work::Wake, Lane::Moves),
         };
@@ -287,13 +289,14 @@ impl Runner {
                 Receipt::Stored {
                     is_practice,
                     ratings,
+                    remarks,
                 },
                 Phase::Ready(host),
             ) => {
                 if let Some(ratings) = ratings {
                     hosting::rate(host, &ratings);
                 }
-                host.stored(is_practice);
+                host.stored(is_practice, &remarks);
                 room.effects.extend(room.audience.share_out(host, &[]));
             }
             (Receipt::Stored { .. }, _) => {}
