@@ -213,7 +213,7 @@ export class Play {
       ),
       h(
         "main",
-        { class: scene.replay && "replaying" },
+        { class: scene.review?.is_on && "reviewing" },
         players(frame, elapsed),
         h("div", { class: "stage" }, invitation && sharing(invitation), this.#screen.element),
         h(
