@@ -125,6 +125,34 @@ fn a_finished_tournament_stays_at_its_link_through_a_restart() {
     assert_eq!(home.query::<u32>("SELECT count(*) FROM matches"), 4);
 }
 
+/// This file must never be made again: it stands for what servers have stored.
+#[test]
+fn tournaments_of_format_2_open_whole() {
+    let home = Home::new();
+    home.write("arcade.db", include_bytes!("../tournaments-2/arcade.db"));
+    home.write("rating.txt", include_str!("../tournaments-2/rating.txt"));
+    let local = home.json("load tournament-6b30139e861", &["rock"]);
+    assert_eq!(event(&local[1], "standings").unwrap()["champion"], "Bot 2");
+
+    let (_server, url) = Process::serve(&home, "127.0.0.1:0");
+    let join =
+        |id: &str, who: &str| Process::start(&home, &format!("join {url}/r/{id} {who} --json"));
+    let finished = join("q9wuw8wxxq", "--watch").hear("standings");
+    assert_eq!(finished["champion"], "Bot 3");
+
+    // A paused Swiss, from which Troll was removed and Di has withdrawn.
+    let [mut boss, mut troll, mut cy] =
+        ["Boss", "Troll", "Cy"].map(|name| join("kqxz8s6ach", &format!("--name {name}")));
+    assert_refused(&troll.play("!enter"), "has removed you");
+    assert_refused(&cy.play("!resume"), "Only its organiser, Boss");
+    let text = event(&boss.play("!show"), "show").unwrap()["text"].to_string();
+    for part in ["Office cup", "round 1 of 2, paused", "Di (out)"] {
+        assert!(text.contains(part), "{text}");
+    }
+    boss.play("!resume");
+    assert!(cy.hear("match")["text"].to_string().contains("Ada"));
+}
+
 #[test]
 fn the_standings_are_a_table() {
     let site = Site::new(|_| {});
