@@ -231,7 +231,7 @@ fn a_card_is_chosen_with_the_arrows_and_the_computer_can_start() {
 fn a_finished_match_is_found_in_the_menu_and_reviewed() {
     let home = Home::new();
     home.json(
-        "play four-in-a-row --name Tim --name Jane",
+        "play four-in-a-row --name Tim --name Jane --seed 1",
         &["a", "d", "a", "e", "g", "c", "b", "f"],
     );
     home.write("player.txt", "Tim");
