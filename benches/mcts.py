@@ -42,13 +42,13 @@ def score_of_hard(command: list[str], seed: int, seat: int) -> float:
 
 
 def compare_speeds() -> None:
-    bench = ["cargo", "bench", "-q", "--bench", "opponents", "search"]
-    report = subprocess.run(bench, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    own = int(re.findall(r"four-in-a-row +(\d+)", report)[0])
     started = time.perf_counter()
     for seed in range(10):
         rival(seed).step(GAME.new_initial_state())
     other = 10 * SIMULATIONS / (time.perf_counter() - started)
+    bench = ["cargo", "bench", "-q", "--bench", "opponents", "search"]
+    report = subprocess.run(bench, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    own = int(re.findall(r"four-in-a-row +(\d+)", report)[0])
     print(f"simulations a second from the empty rack: {own} and {other:.0f}, ratio {own / other:.1f}")
 
 

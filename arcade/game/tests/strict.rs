@@ -25,6 +25,7 @@ enum Fault {
     ListsTooMuch,
     ListsTooLittle,
     MakesOtherwise,
+    SeesFalseWins,
     TellsLater,
 }
 
@@ -143,9 +144,8 @@ impl Game for Count {
 
     fn opponents() -> Vec<Opponent<Self>> {
         match FAULT.get() {
-            Sound | ImaginesAfresh | ListsTooMuch | ListsTooLittle | MakesOtherwise => {
-                Opponent::searching()
-            }
+            Sound | ImaginesAfresh | ListsTooMuch | ListsTooLittle | MakesOtherwise
+            | SeesFalseWins => Opponent::searching(),
             _ => vec![Opponent::random()],
         }
     }
@@ -173,6 +173,10 @@ impl Search for Count {
     fn make(&mut self, _: Seat, &step: &u8, _: &mut Rng) {
         self.total += if has(MakesOtherwise) { 1 } else { step.into() };
         self.turn = self.turn.other();
+    }
+
+    fn can_win_at_once(&self) -> Option<bool> {
+        has(SeesFalseWins).then_some(true)
     }
 }
 
@@ -234,5 +238,6 @@ fn the_search_has_to_agree_with_the_rules() {
     says(report(ImaginesAfresh), "What `imagine` gives has the view");
     says(report(ListsTooMuch), "`moves` lists legal moves, but \"3\"");
     says(report(ListsTooLittle), "it lacks \"2\"");
+    says(report(SeesFalseWins), "`can_win_at_once` says true");
     says(report(MakesOtherwise), "`make` does what `apply` does");
 }

@@ -22,8 +22,9 @@ const DRAWINGS: [&str; 2] = [
 /// A position. There are no secrets, so it is its own view.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FourInARow {
-    /// Each seat's, with one bit for each square.
-    discs: [u64; 2],
+    /// The discs of the seat to move, with one bit for each square.
+    own: u64,
+    other: u64,
     turn: Seat,
     /// The bit of the latest disc.
     last: u64,
@@ -80,13 +81,12 @@ impl Game for FourInARow {
 
     #[inline]
     fn status(&self) -> Status {
-        let mover = self.turn.other();
         if STEPS
             .iter()
-            .any(|&step| starts_of_fours(self.discs[mover], step) != 0)
+            .any(|&step| starts_of_fours(self.other, step) != 0)
         {
-            Status::Over(Outcome::Won(mover))
-        } else if self.taken() & tops() == tops() {
+            Status::Over(Outcome::Won(self.turn.other()))
+        } else if self.taken() & row(0) == row(0) {
             Status::Over(Outcome::Tied)
         } else {
             Status::Turn(self.turn)
@@ -124,10 +124,7 @@ impl Game for FourInARow {
             .last(squares().find(|&square| bit(square) == rack.last))
             .brush(Brush::column("{}").verb("drop"));
         Screen::new(format!("Pick a column for your {}.", SYMBOLS[rack.turn]))
-            .status(format!(
-                "Move {}",
-                rack.discs[Seat::Second].count_ones() + 1
-            ))
+            .status(format!("Move {}", rack.taken().count_ones() / 2 + 1))
             .with(grid)
     }
 
@@ -146,8 +143,7 @@ impl Game for FourInARow {
 impl Search for FourInARow {
     /// The column.
     type Move = u8;
-    const COST: u32 = 1;
-    const ENDS_SUDDENLY: bool = true;
+    const COST: u32 = 3;
 
     fn imagine(rack: &Self, _: &Viewer, _: &mut Rng) -> Self {
         *rack
@@ -155,7 +151,10 @@ impl Search for FourInARow {
 
     #[inline]
     fn moves(&self, _: Seat, out: &mut Vec<u8>) {
-        out.extend((0..COLUMNS as u8).filter(|&x| !self.is_full(x.into())));
+        out.extend(0..COLUMNS as u8);
+        if self.taken() & row(0) != 0 {
+            out.retain(|&x| !self.is_full(x.into()));
+        }
     }
 
     fn line(&x: &u8) -> String {
@@ -166,20 +165,31 @@ impl Search for FourInARow {
     fn make(&mut self, _: Seat, &x: &u8, _: &mut Rng) {
         self.drop_into(x.into());
     }
+
+    #[inline]
+    fn can_win_at_once(&self) -> Option<bool> {
+        let rack: u64 = (0..ROWS).map(row).sum();
+        let landings = (self.taken() + row(ROWS - 1)) & rack;
+        let gaps = STEPS.map(|step| gaps_in_fours(self.own, step));
+        Some((gaps[0] | gaps[1] | gaps[2] | gaps[3]) & landings != 0)
+    }
 }
 
 impl FourInARow {
     /// Whose disc is on a square.
     pub fn owner(&self, square: Square) -> Option<Seat> {
         square.index_in(COLUMNS, ROWS).ok()?;
-        Seat::BOTH
-            .into_iter()
-            .find(|&seat| self.discs[seat] & bit(square) != 0)
+        let seat = if self.own & bit(square) == 0 {
+            self.turn.other()
+        } else {
+            self.turn
+        };
+        (self.taken() & bit(square) != 0).then_some(seat)
     }
 
     #[inline]
     fn taken(&self) -> u64 {
-        self.discs[0] | self.discs[1]
+        self.own | self.other
     }
 
     #[inline]
@@ -191,14 +201,14 @@ impl FourInARow {
     fn drop_into(&mut self, x: usize) {
         // The carry runs up the column's discs, and stops on its lowest free square.
         self.last = (self.taken() + bit(Square::new(x, ROWS - 1))) & !self.taken();
-        self.discs[self.turn] |= self.last;
+        (self.own, self.other) = (self.other, self.own | self.last);
         self.turn = self.turn.other();
     }
 
     /// The discs that have won the match.
     fn fours(&self) -> u64 {
         STEPS.into_iter().fold(0, |fours, step| {
-            let starts = starts_of_fours(self.discs[self.turn.other()], step);
+            let starts = starts_of_fours(self.other, step);
             (0..4).fold(fours, |fours, place| fours | starts << (place * step))
         })
     }
@@ -224,14 +234,22 @@ fn starts_of_fours(discs: u64, step: usize) -> u64 {
     pairs & pairs >> (2 * step)
 }
 
+/// The squares that have three discs in line with them: before, after, or on both sides.
+#[inline]
+fn gaps_in_fours(discs: u64, step: usize) -> u64 {
+    let before = discs << step & discs << (2 * step);
+    let after = discs >> step & discs >> (2 * step);
+    before & (discs << (3 * step) | discs >> step) | after & (discs >> (3 * step) | discs << step)
+}
+
 #[inline]
 fn bit(square: Square) -> u64 {
     1 << (square.x * STRIDE + ROWS - 1 - square.y)
 }
 
 #[inline]
-fn tops() -> u64 {
-    (0..COLUMNS).map(|x| bit(Square::new(x, 0))).sum()
+fn row(y: usize) -> u64 {
+    (0..COLUMNS).map(|x| bit(Square::new(x, y))).sum()
 }
 
 fn squares() -> impl Iterator<Item = Square> {

@@ -49,7 +49,10 @@ fn even_easy_takes_a_win_in_one_and_stops_a_loss_in_one() {
     );
     let wins = |rack: FourInARow, seat: Seat| -> Vec<usize> {
         let wins = |&x: &usize| {
-            let mut next = FourInARow { turn: seat, ..rack };
+            let mut next = rack;
+            if seat != rack.turn {
+                (next.turn, next.own, next.other) = (seat, rack.other, rack.own);
+            }
             next.drop_into(x);
             next.status() == Status::Over(Outcome::Won(seat))
         };

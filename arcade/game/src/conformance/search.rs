@@ -6,7 +6,7 @@ use super::Checked;
 use super::offers::try_line;
 use super::secrets::{difference, whole_picture};
 use crate::search::advance;
-use crate::{Rng, Search, Viewer};
+use crate::{Outcome, Rng, Search, Status, Viewer};
 
 const MOST_MOVES_TRIED: usize = 100;
 
@@ -50,6 +50,18 @@ pub(crate) fn audit_search<G: Search>(game: &G, viewer: &Viewer, rng: &mut Rng) 
         if is_certain && let Some(place) = difference(&applied, &made) {
             return Err(format!(
                 "`make` does what `apply` does, but after {line:?} they differ: {place}."
+            ));
+        }
+    }
+    if let Some(said) = game.can_win_at_once() {
+        let wins = |chosen: &G::Move| {
+            let mut next = game.clone();
+            let is_certain = advance(&mut next, seat, chosen, rng);
+            is_certain && next.status() == Status::Over(Outcome::Won(seat))
+        };
+        if said != moves.iter().any(wins) {
+            return Err(format!(
+                "`can_win_at_once` says {said}, but the moves say otherwise."
             ));
         }
     }

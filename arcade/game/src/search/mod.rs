@@ -29,10 +29,6 @@ pub trait Search: Game {
     /// The default suits a small game that has no [`make`](Search::make) of its own.
     const COST: u32 = 60;
 
-    /// Whether one move can win out of the blue, as by making a line. The random matches then take
-    /// each such win and block each such threat, which is worth several times the work there.
-    const ENDS_SUDDENLY: bool = false;
-
     /// A position that could lie behind this view. Draw whatever is hidden from `rng`.
     ///
     /// The search proves results only where nothing was drawn, so leave `rng` alone once nothing
@@ -53,6 +49,14 @@ pub trait Search: Game {
         for event in self.decide(seat, &Self::line(chosen), rng).iter().flatten() {
             self.apply(event).ok();
         }
+    }
+
+    /// Whether the seat whose turn it is has a move that wins, or `None` if the game never says.
+    ///
+    /// Say it where one move can win out of the blue, as by making a line. The random matches then
+    /// take each such win and block each such threat, which makes them worth many times as much.
+    fn can_win_at_once(&self) -> Option<bool> {
+        None
     }
 }
 

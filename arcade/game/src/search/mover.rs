@@ -9,9 +9,8 @@ const LONGEST: usize = 2000;
 
 pub struct Mover<'a, G: Search> {
     pub made: u64,
-    /// The latest list. Both are kept between moves, so that a move allocates nothing.
+    /// The latest list. It is kept between moves, so that a move allocates nothing.
     pub moves: Vec<G::Move>,
-    earlier: Vec<G::Move>,
     pub dice: Dice,
     pub rng: &'a mut Rng,
 }
@@ -21,7 +20,6 @@ impl<'a, G: Search> Mover<'a, G> {
         Self {
             made: 0,
             moves,
-            earlier: Vec::new(),
             dice: Dice::new(rng),
             rng,
         }
@@ -39,7 +37,7 @@ impl<'a, G: Search> Mover<'a, G> {
     }
 
     pub fn play_out(&mut self, mut game: G) -> Outcome {
-        if G::ENDS_SUDDENLY {
+        if game.can_win_at_once().is_some() {
             return self.play_out_warily(game);
         }
         for _ in 0..LONGEST {
@@ -59,20 +57,18 @@ impl<'a, G: Search> Mover<'a, G> {
 
     /// Each seat wins where it can, and makes no move that lets the other win where it needn't.
     fn play_out_warily(&mut self, mut game: G) -> Outcome {
-        let mut turn = self.unless_decided(&game);
+        let mut turn = unless_decided(&game);
         for _ in 0..LONGEST {
             let seat = match turn {
                 Ok(seat) => seat,
                 Err(outcome) => return outcome,
             };
-            std::mem::swap(&mut self.moves, &mut self.earlier);
-            while !self.earlier.is_empty() {
-                let chosen = self
-                    .earlier
-                    .swap_remove(self.dice.below(self.earlier.len()));
+            self.list(&game, seat);
+            while !self.moves.is_empty() {
+                let chosen = self.moves.swap_remove(self.dice.below(self.moves.len()));
                 let mut next = game.clone();
                 self.make(&mut next, seat, &chosen);
-                turn = self.unless_decided(&next);
+                turn = unless_decided(&next);
                 if turn != Err(Outcome::Won(seat.other())) {
                     game = next;
                     break;
@@ -81,21 +77,15 @@ impl<'a, G: Search> Mover<'a, G> {
         }
         Outcome::Tied
     }
+}
 
-    /// The seat to move, whose moves are then listed. Or else the outcome, if one move settles it.
-    #[inline]
-    fn unless_decided(&mut self, game: &G) -> Result<Seat, Outcome> {
-        let seat = next_seat(game)?;
-        self.list(game, seat);
-        for chosen in &self.moves {
-            let mut next = game.clone();
-            self.made += 1;
-            advance(&mut next, seat, chosen, self.rng);
-            if next.status() == Status::Over(Outcome::Won(seat)) {
-                return Err(Outcome::Won(seat));
-            }
-        }
-        Ok(seat)
+/// The seat to move. Or else the outcome, if at most one move settles it.
+#[inline]
+fn unless_decided<G: Search>(game: &G) -> Result<Seat, Outcome> {
+    let seat = next_seat(game)?;
+    match game.can_win_at_once() {
+        Some(true) => Err(Outcome::Won(seat)),
+        _ => Ok(seat),
     }
 }
 
