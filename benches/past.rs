@@ -8,7 +8,8 @@ use arcade_game::{Player, Rng, Verdict};
 use arcade_store::{Entry, MatchResult, Name, Session, Settings, Store, fresh_terms, secret};
 
 const PLAYERS: usize = 50;
-const GAMES: [&str; 3] = ["rps", "xtreme", "draughts"];
+/// The last is a game for one, whose matches have no skill.
+const GAMES: [&str; 4] = ["rps", "xtreme", "draughts", "hangman"];
 const BATCH: usize = 10_000;
 const REPEATS: usize = 501;
 
@@ -81,6 +82,11 @@ fn filled(folder: &Path, matches: usize) -> Store {
         let mut result = MatchResult::void(&secret(), GAMES[number % GAMES.len()], players);
         (result.practice, result.points) = (false, vec![100, 0]);
         result.verdicts = vec![Verdict::Won, Verdict::Lost];
+        if result.game == GAMES[3] {
+            result.players.pop();
+            result.points.pop();
+            result.verdicts.pop();
+        }
         let mut entry = Entry::default();
         (entry.points, entry.result) = (vec![(names[0].clone(), 100)], Some(result));
         entry

@@ -130,3 +130,96 @@ fn a_server_has_a_match_of_its_own_and_a_table() {
         .collect();
     assert_eq!(rows, [json!([1, "Ada"]), json!([1, "Bo"])]);
 }
+
+#[test]
+fn a_look_without_a_move_does_not_spend_the_attempt() {
+    let (site, device) = (Site::new(|_| {}), Home::new());
+    let served = format!(
+        "join {} hangman --daily --name Ada",
+        site.server.local_url()
+    );
+    for (home, command) in [(&device, &*served), (&Home::new(), DAILY)] {
+        home.json(command, &["!exit"]);
+        assert!(event(&guess_to_the_end(home, command), "daily").is_some());
+    }
+}
+
+#[test]
+fn an_attempt_cannot_be_rehearsed_and_then_finished_from_a_save() {
+    let home = Home::new();
+    home.json(DAILY, &["e", "!save kept"]);
+    let store = arcade_store::Store::new(home.path(""));
+    let autosave = store.saves().into_iter().find(|save| save.is_autosave());
+    store.delete_save(&autosave.unwrap()).unwrap();
+    for command in [DAILY, "load kept"] {
+        let end = guess_to_the_end(&home, command);
+        assert!(end["practice"] == true && event(&end, "daily").is_none());
+    }
+}
+
+#[test]
+fn an_attempt_is_over_once_it_is_practice() {
+    let home = Home::new();
+    home.json(DAILY, &["!hint"]);
+    assert_eq!(home.json("daily --name Ada", &[])[0]["attempt"], "over");
+}
+
+#[test]
+fn a_day_that_has_passed_cannot_be_made_up_for() {
+    let home = Home::new();
+    home.json(DAILY, &["e", "!save kept"]);
+    go_back(&home, 2);
+    let end = guess_to_the_end(&home, "load kept");
+    assert!(event(&end, "daily").is_none() && end.to_string().contains("has closed"));
+}
+
+#[test]
+fn a_replay_of_the_day_is_for_those_who_have_played() {
+    let site = Site::new(|_| {});
+    let daily = json!({"kind": "play", "game": "battleship", "daily": true});
+    site.player("Ada", daily.clone()).play("!resign");
+    let replay =
+        json!({"kind": "replay", "id": site.home.query::<String>("SELECT id FROM matches")});
+    let mut bo = site.player("Bo", replay.clone());
+    bo.is_told("Play it first");
+    bo.enter(daily);
+    bo.play("!resign");
+    bo.ticket = arcade_store::secret();
+    bo.enter(replay);
+    bo.until(|frame| frame["scene"]["replay"].is_object());
+}
+
+#[test]
+fn the_menu_shows_a_servers_table_and_history() {
+    let (site, device) = (Site::new(|_| {}), Home::new());
+    let url = site.server.local_url();
+    device.write("player.txt", "Ada");
+    guess_to_the_end(&device, &format!("join {url} hangman --daily --name Ada"));
+    let visit = |picks: &[&str]| {
+        let mut input = String::new();
+        for (index, label) in ["Join"].iter().chain(picks).enumerate() {
+            let shown = device.run("", &*input).out;
+            let line = shown
+                .lines()
+                .rfind(|line| line.contains(label))
+                .expect(label);
+            input += line
+                .trim_start()
+                .split(|c: char| !c.is_numeric())
+                .next()
+                .unwrap();
+            input += &if index == 0 {
+                format!("\n{url}\n")
+            } else {
+                "\n".to_owned()
+            };
+        }
+        device.run("", input).out
+    };
+    let shown = visit(&["Evil hangman", "Today's challenge", "Results"]);
+    assert!(shown.contains("⬜") && shown.contains("MISSES"), "{shown}");
+    let shown = visit(&["on this server", "just now", "Watch it"]);
+    assert!(shown.contains("Misses: 0 of"), "{shown}");
+    visit(&["on this server", "Delete all", "can't be undone"]);
+    assert_eq!(site.home.query::<u32>("SELECT count(*) FROM moves"), 0);
+}

@@ -34,6 +34,11 @@ fn where_both_run_out_of_time_both_lose() {
         assert_eq!(end(&site, client), json!([null, "lost", "abandoned"]));
     }
     assert_eq!(site.home.read("rating.txt"), UNPAID);
+
+    let last = pair[0].wire.last().unwrap();
+    let link = last["scene"]["replay_link"].as_str().unwrap();
+    let replay = crate::home::Home::new().json(&format!("join {link}"), &["review"]);
+    assert!(replay[1]["error"].is_null(), "{}", replay[1]);
 }
 
 #[test]

@@ -271,3 +271,26 @@ fn a_link_replays_for_anyone_and_only_the_players_get_it() {
         json!([false, true])
     );
 }
+
+#[test]
+fn a_tournament_match_from_the_keyboard_has_a_link_too() {
+    let site = Site::new(|_| {});
+    let start = "play battleship --name Ada --tournament knockout --bots 1";
+    site.home.json(start, &["!resign"]);
+    let link = format!("{}/m/{}-).", site.server.local_url(), newest_id(&site.home));
+    let shown = Home::new().json(&format!("join {link}"), &["last"]);
+    assert_eq!(shown[1]["over"], true);
+}
+
+#[test]
+fn only_the_last_endless_match_that_has_ended_keeps_its_moves() {
+    let home = Home::new();
+    for name in ["Ada", "Ada", "Bo", "Ada"] {
+        let play = format!("play rps --name {name} --options rock,paper,scissors");
+        home.json(&play, &["rock", "!resign"]);
+    }
+    assert_eq!(
+        home.query::<u32>("SELECT count(DISTINCT match) FROM moves"),
+        2
+    );
+}

@@ -1,12 +1,12 @@
 //! What a server refuses.
 
 use std::io::Read;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use arcade_game::Rng;
 use arcade_game::engine::Cabinet;
 use arcade_server::Limits;
-use arcade_server::hub::{Hub, Input, Lane, Output, SEARCHES, Worker};
+use arcade_server::hub::{Hub, Input, Lane, Output, SEARCHES, Task, Worker};
 use arcade_store::{Store, secret};
 use serde_json::{Value, json};
 
@@ -168,6 +168,56 @@ fn hard_searches_use_up_an_address_allowance() {
     site.player("Ada", play("battleship", &HARD_FIT))
         .is_told("The fit on 14x14 is undecided");
     site.player("Bo", play("xtreme", &[])).is_told("slow work");
+}
+
+#[test]
+fn a_new_connection_does_not_shake_slow_work_off() {
+    let (home, now) = (Home::new(), Instant::now());
+    home.json("play battleship --name Ada", &["random", "!resign"]);
+    let replay = json!({"kind": "replay", "id": home.query::<String>("SELECT id FROM matches")});
+    let (store, limits) = (Store::new(home.path("")), Limits::default());
+    let cabinets = vec![Cabinet::of::<arcade_battleship::Battleship>()];
+    let mut hub = Hub::new(cabinets.clone(), &store, limits.clone(), Rng::new(1), now).unwrap();
+    let (worker, key) = (
+        Worker::new(cabinets, store, limits),
+        hub.owner_key().to_owned(),
+    );
+    let visits = [Some("Ada"), Some("Ada"), Some("Bo"), None, None];
+    for (id, (name, is_refused)) in
+        (0..).zip(visits.into_iter().zip([false, true, false, false, true]))
+    {
+        let hello = name.map(|name| json!({"type": "hello", "name": name, "key": key}));
+        let messages = hello.into_iter().chain([
+            json!({"type": "enter", "ticket": secret(), "wish": replay}),
+            json!({"type": "line", "line": "review"}),
+        ]);
+        let mut inputs = Vec::from_iter(
+            messages
+                .rev()
+                .map(|message| Input::Message(id, message.to_string())),
+        );
+        inputs.push(Input::Connected(id, [127, 0, 0, 1].into(), String::new()));
+        let mut told = String::new();
+        while let Some(input) = inputs.pop() {
+            for output in hub.handle(input, now) {
+                match output {
+                    Output::Work(job) => {
+                        let seconds = if matches!(job.task, Task::Play(..)) {
+                            60
+                        } else {
+                            0
+                        };
+                        let mut done = worker.run(job, now);
+                        done.took = Duration::from_secs(seconds);
+                        inputs.push(Input::Done(done.into()));
+                    }
+                    Output::Send(_, text) => told += &text,
+                    _ => {}
+                }
+            }
+        }
+        assert_eq!(told.contains("slow work"), is_refused, "{id}: {told}");
+    }
 }
 
 #[test]

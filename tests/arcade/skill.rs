@@ -113,3 +113,17 @@ fn a_match_that_is_left_for_a_week_is_a_loss_once() {
     home.json(&format!("load {}", autosave(&home)), &["!resign"]);
     assert_eq!(skill(&home, "battleship").to_string(), ONE_LOSS);
 }
+
+#[test]
+fn a_tournament_is_no_way_out_of_a_loss() {
+    let start = "play battleship --name Ada --tournament knockout --bots 1";
+    let (cancelled, left) = (Home::new(), Home::new());
+    cancelled.json(start, &["random", "ready", "!cancel"]);
+    left.json(start, &["random", "ready"]);
+    assert!(skill(&left, "battleship").is_null());
+    let week = "UPDATE matches SET updated = updated - 8 * 86400000";
+    left.database().execute(week, []).unwrap();
+    for home in [cancelled, left] {
+        assert_eq!(skill(&home, "battleship").to_string(), ONE_LOSS);
+    }
+}

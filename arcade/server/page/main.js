@@ -152,7 +152,7 @@ function start() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const [key, name] = [fields.get("key")?.match(/[\w-]+/)?.[0], fields.get("name")];
   const id = location.pathname.toLowerCase().match(/^\/+r\/+([a-z0-9]+)/)?.[1];
-  const finished = location.pathname.toLowerCase().match(/^\/+m\/+([a-z0-9]+)/)?.[1];
+  const finished = location.pathname.toLowerCase().match(/^\/+m\/+([a-z0-9-]*[a-z0-9])/)?.[1];
   const whose = new URLSearchParams(
     `name=${location.pathname.match(/^\/p\/([^/]+)/)?.[1] ?? ""}`,
   ).get("name");

@@ -1,5 +1,7 @@
 //! A tournament at one keyboard, with no network. Its matches are played one after the other.
 
+use std::mem;
+
 use arcade_game::engine::{Cabinet, Command, Frame, Notice, Terms};
 use arcade_game::screen::{Choice, Choices};
 use arcade_game::{Player, Refusal, Rng, Table, Venue};
@@ -177,7 +179,10 @@ impl Sitting {
             }
             Command::Cancel => {
                 self.tournament.cancel();
-                self.stage = Stage::Standings;
+                if let Stage::Playing(session, _) = mem::replace(&mut self.stage, Stage::Standings)
+                {
+                    session.abandon();
+                }
                 self.play_the_bots()?;
             }
             Command::Move(_) | Command::Start | Command::Again => self.go_on()?,

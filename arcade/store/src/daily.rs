@@ -32,7 +32,7 @@ pub enum Attempt {
     Open,
     /// It can be continued.
     Begun,
-    /// It has ended, or has been dropped. Any other is practice.
+    /// It has ended, or no longer counts. Any other is practice.
     Over,
 }
 

@@ -263,8 +263,14 @@ impl Storage {
             Cabinet::find(cabinets, record.game())?,
             table(record.players().to_vec(), venue),
         );
-        if setting.is_at_keyboard {
-            return Ok(Host::replay(cabinet, table, record, setting)?);
+        let today = Challenge::today(record.game(), true);
+        if !setting.is_at_keyboard
+            && self
+                .store
+                .db
+                .read(|db| today.is_spoilt_by(db, id, viewer))?
+        {
+            return Err("That match is today's challenge. Play it first, or look tomorrow.".into());
         }
         let is_viewer = |player: &Player| {
             !player.is_bot() && viewer.is_some_and(|name| name.matches(&player.name))
@@ -274,7 +280,9 @@ impl Storage {
             .iter()
             .position(is_viewer)
             .map(|seat| Seat::BOTH[seat]);
-        Ok(Host::replay_for(seat, cabinet, table, record, setting)?)
+        Ok(Host::replay_finished(
+            seat, cabinet, table, record, setting,
+        )?)
     }
 
     /// A finished match as the text of a save that anyone may have.

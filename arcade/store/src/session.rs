@@ -155,6 +155,12 @@ impl Session {
         Ok(session.enrolled())
     }
 
+    /// Drops a match whose tournament has been cancelled.
+    #[doc(hidden)]
+    pub fn abandon(mut self) {
+        self.part_of_result = None;
+    }
+
     /// The match, unless another window has taken it over.
     #[doc(hidden)]
     pub fn game(&self) -> Option<&Match> {

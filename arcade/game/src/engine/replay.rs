@@ -35,17 +35,21 @@ impl Replay {
     pub fn new(cabinet: Cabinet, record: Record) -> Result<Self, Refusal> {
         // Neither of two people at one keyboard may see the other's side.
         let seat = only_person(&record);
-        Self::open(cabinet, record, seat, true)
+        Self::open(cabinet, record, seat, true, false)
     }
 
-    /// For someone who had this seat, or none. Only the one person in a match can play on from it.
-    pub(super) fn seen_from(
+    /// A match that has a result, even if its players left before the rules gave one. Away from a
+    /// keyboard it is seen from `seat`, and only the one person in a match can play on from it.
+    pub(super) fn finished(
         cabinet: Cabinet,
         record: Record,
         seat: Option<Seat>,
+        is_at_keyboard: bool,
     ) -> Result<Self, Refusal> {
-        let may_branch = seat.is_some() && seat == only_person(&record);
-        Self::open(cabinet, record, seat, may_branch)
+        let alone = only_person(&record);
+        let seat = if is_at_keyboard { alone } else { seat };
+        let may_branch = is_at_keyboard || seat.is_some() && seat == alone;
+        Self::open(cabinet, record, seat, may_branch, true)
     }
 
     fn open(
@@ -53,11 +57,12 @@ impl Replay {
         mut record: Record,
         seat: Option<Seat>,
         may_branch: bool,
+        has_result: bool,
     ) -> Result<Self, Refusal> {
         record.moves.truncate(record.position);
         let mut shown = cabinet.restore(record, seat.is_none())?;
         let timeline = &mut shown.timeline;
-        timeline.hindsight = timeline.status().outcome().is_some();
+        timeline.hindsight = has_result || timeline.status().outcome().is_some();
 
         let end = timeline.at();
         let mut stops = vec![0];

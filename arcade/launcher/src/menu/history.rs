@@ -1,13 +1,16 @@
 //! A player's finished matches, their record, and the rankings by skill.
 
 use anyhow::Result;
+use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_store::{Finished, History, Name};
+use arcade_server::wire::{Request, Wish};
+use arcade_store::{Finished, History, Name, Profile};
 
 use super::page::{Page, complaint_of};
 use super::state::Menu;
 use crate::context::FrontEnd;
 use crate::history::{PROVISIONAL, as_a_save};
+use crate::online::{self, Address, Remote};
 use crate::{past, reports};
 
 #[derive(Clone, Copy)]
@@ -19,15 +22,29 @@ enum Entry {
     DeleteAll,
 }
 
+/// What can be done with a finished match.
+enum Use {
+    Replay,
+    Review,
+    Export,
+    Delete,
+}
+
 pub fn offer_history(menu: &mut Menu) -> Result<()> {
-    let Some(player) = menu.player()? else {
-        return Ok(());
-    };
-    let history = menu.context.store.history();
+    let player = menu.player()?;
+    player.map_or(Ok(()), |player| offer(menu, &player, None))
+}
+
+/// The history on a `server`, or else the one in this folder.
+pub fn offer(menu: &Menu, player: &Name, server: Option<&Address>) -> Result<()> {
     let (mut number, mut selected, mut complaint) = (1, 0, None);
     loop {
-        let profile = history.profile(&player, number)?;
-        let (mut page, entries) = list(&player, &profile.matches, number);
+        let (name, page) = (player.to_string(), number);
+        let profile = match server {
+            Some(server) => ask(menu, player, server, &Request::Profile { name, page })?,
+            None => menu.context.store.history().profile(player, page)?,
+        };
+        let (mut page, entries) = list(player, &profile.matches, number, server.is_none());
         (page.selected, page.complaint) = (selected.min(entries.len()), complaint.take());
         let picked = menu.prompter.pick(&page)?;
         let Some(&entry) = picked.and_then(|index| entries.get(index)) else {
@@ -35,22 +52,32 @@ pub fn offer_history(menu: &mut Menu) -> Result<()> {
         };
         selected = picked.unwrap_or(0);
         complaint = complaint_of(match entry {
-            Entry::Match(index) => offer_match(menu, &player, &profile.matches[index]),
+            Entry::Match(index) => offer_match(menu, player, server, &profile.matches[index]),
             Entry::Record => {
                 let text = past::profile(&profile, menu.context.front_end != FrontEnd::Spoken);
                 menu.show(player.as_str(), &text)
             }
-            Entry::Ranking => offer_rankings(menu, &player),
+            Entry::Ranking => offer_rankings(menu, player),
             Entry::Page(other) => {
                 (number, selected) = (other, 0);
                 Ok(())
             }
-            Entry::DeleteAll => delete(menu, &player, None),
+            Entry::DeleteAll => delete(menu, player, server, None),
         })?;
     }
 }
 
-fn list(player: &Name, matches: &[Finished], number: usize) -> (Page, Vec<Entry>) {
+fn ask(
+    menu: &Menu,
+    player: &Name,
+    server: &Address,
+    request: &Request,
+) -> Result<Profile, Refusal> {
+    let answer = online::profile(&menu.context.store, server, player, request);
+    answer.map_err(|trouble| trouble.cause().into())
+}
+
+fn list(player: &Name, matches: &[Finished], number: usize, is_here: bool) -> (Page, Vec<Entry>) {
     let (mut page, mut entries) = (Page::new(format!("{player}'s history")), Vec::new());
     if matches.is_empty() {
         page.notes
@@ -61,7 +88,9 @@ fn list(player: &Name, matches: &[Finished], number: usize) -> (Page, Vec<Entry>
         entries.push(entry);
     };
     add(Entry::Record, "Your skill and record");
-    add(Entry::Ranking, "Everyone's skill");
+    if is_here {
+        add(Entry::Ranking, "Everyone's skill");
+    }
     let mut table = past::matches(matches);
     table.headings.remove(0);
     table.rows.iter_mut().for_each(|row| drop(row.remove(0)));
@@ -81,34 +110,52 @@ fn list(player: &Name, matches: &[Finished], number: usize) -> (Page, Vec<Entry>
     (page, entries)
 }
 
-fn offer_match(menu: &Menu, player: &Name, found: &Finished) -> Result<()> {
+fn offer_match(
+    menu: &Menu,
+    player: &Name,
+    server: Option<&Address>,
+    found: &Finished,
+) -> Result<()> {
     if !found.has_replay {
-        return Err(arcade_game::Refusal::from("That match's moves are not kept.").into());
+        return Err(Refusal::from("That match's moves are not kept.").into());
     }
-    let context = menu.context;
-    let mut page = Page::new(format!(
-        "{}: {}",
-        menu.title_of(&found.game),
-        found.players.join(" vs ")
-    ));
-    page.add("Replay", "Watch it from the start.");
+    let (context, id) = (menu.context, &found.id);
     let has_hints = Cabinet::find(context.cabinets, &found.game)?.info().hints;
-    if has_hints {
-        page.add("Review", "See what the hint would have played.");
+    let mut uses = vec![(Use::Replay, "Replay", "Watch it from the start.")];
+    if server.is_none() {
+        let review = (
+            Use::Review,
+            "Review",
+            "See what the hint would have played.",
+        );
+        uses.extend(has_hints.then_some(review));
+        uses.push((Use::Export, "Export", "Write it as a save."));
     }
-    page.add("Export", "Write it as a save.");
-    page.add("Delete the replay", "The result stays.");
+    uses.push((Use::Delete, "Delete the replay", "The result stays."));
+    let title = menu.title_of(&found.game);
+    let mut page = Page::new(format!("{title}: {}", found.players.join(" vs ")));
+    for (_, label, remark) in &uses {
+        page.add(label, remark);
+    }
     page.add("Back", "");
-    let picked = menu.prompter.pick(&page)?;
-    match picked.map(|index| index + usize::from(index > 0 && !has_hints)) {
-        Some(index @ 0..=1) => context.replay(context.replay_of_finished(&found.id)?, index == 1),
-        Some(2) => menu.show("Export", &as_a_save(context, &found.id)?),
-        Some(3) => delete(menu, player, Some(&found.id)),
-        _ => Ok(()),
+    let Some((picked, ..)) = menu.prompter.pick(&page)?.and_then(|index| uses.get(index)) else {
+        return Ok(());
+    };
+    match (picked, server) {
+        (Use::Replay, Some(server)) => {
+            let wish = Wish::Replay { id: id.clone() };
+            let remote = Remote::connect(&context.store, server, Some(player), &wish);
+            let mut remote = remote.map_err(|trouble| Refusal::from(trouble.cause()))?;
+            context.attend(&mut remote).map(drop)
+        }
+        (Use::Replay, None) => context.replay(context.replay_of_finished(id)?, false),
+        (Use::Review, _) => context.replay(context.replay_of_finished(id)?, true),
+        (Use::Export, _) => menu.show("Export", &as_a_save(context, id)?),
+        (Use::Delete, _) => delete(menu, player, server, Some(id)),
     }
 }
 
-fn delete(menu: &Menu, player: &Name, id: Option<&str>) -> Result<()> {
+fn delete(menu: &Menu, player: &Name, server: Option<&Address>, id: Option<&str>) -> Result<()> {
     let mut page = Page::new(if id.is_some() {
         "Delete this replay?"
     } else {
@@ -116,7 +163,13 @@ fn delete(menu: &Menu, player: &Name, id: Option<&str>) -> Result<()> {
     });
     page.add("Keep", "");
     page.add("Delete", "The results stay. This can't be undone.");
-    if menu.prompter.pick(&page)? == Some(1) {
+    if menu.prompter.pick(&page)? != Some(1) {
+        return Ok(());
+    }
+    if let Some(server) = server {
+        let id = id.map(str::to_owned);
+        ask(menu, player, server, &Request::Forget { id })?;
+    } else {
         menu.context.store.history().delete_replays(player, id)?;
     }
     Ok(())

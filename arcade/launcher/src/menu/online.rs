@@ -11,9 +11,9 @@ use arcade_store::Name;
 
 use super::options::Opponents;
 use super::page::{Page, complaint_of};
-use super::setup::{Picked, ask_wish};
+use super::setup::{Picked, Standing, ask_wish};
 use super::state::Menu;
-use super::tournaments;
+use super::{history, tournaments};
 use crate::context::FrontEnd;
 use crate::online::{Address, Lists, Remote, lists, signed_in};
 use crate::output::say;
@@ -155,11 +155,13 @@ impl<'a> Visit<'a> {
                 |address, name| lists(&menu.context.store, address, name),
             )?;
             let (mut page, lists) = (Page::new(title), pages(menu, &found));
-            page.notes = found.messages;
+            page.notes.clone_from(&found.messages);
             page.notes.push("Pick a game.".to_owned());
             for cabinet in cabinets {
                 page.add(cabinet.info().title, cabinet.info().description);
             }
+            page.add("History", "Your matches and skill on this server.");
+            let first_end = page.items.len();
             page.items.extend_from_slice(ends);
             // These come and go, so they stand last and leave the other numbers as they are.
             let first_list = page.items.len();
@@ -173,8 +175,12 @@ impl<'a> Visit<'a> {
             };
             last_picked = (index < cabinets.len()).then_some(index);
             let wish = match (cabinets.get(index), index.checked_sub(first_list)) {
-                (Some(&cabinet), _) => ask_order(menu, cabinet)?.map(Wish::Play),
-                (None, None) => return Ok(index - cabinets.len()),
+                (Some(&cabinet), _) => ask_order(menu, cabinet, &found)?.map(Wish::Play),
+                (None, None) if index >= first_end => return Ok(index - first_end),
+                (None, None) => {
+                    complaint = complaint_of(self.look_back())?;
+                    continue;
+                }
                 (None, Some(list)) => {
                     let (list, wishes) = &lists[list];
                     menu.prompter
@@ -184,6 +190,11 @@ impl<'a> Visit<'a> {
             };
             complaint = complaint_of(wish.map_or(Ok(()), |wish| self.go(&wish)))?;
         }
+    }
+
+    fn look_back(&self) -> Result<()> {
+        let offer = |name| history::offer(self.menu, name, Some(&self.address));
+        self.name.as_ref().map_or(Ok(()), offer)
     }
 
     fn go(&mut self, wish: &Wish) -> Result<()> {
@@ -271,7 +282,7 @@ fn pages(menu: &Menu, found: &Lists) -> Vec<(Page, Vec<Wish>)> {
         .collect()
 }
 
-fn ask_order(menu: &Menu, cabinet: Cabinet) -> Result<Option<Order>> {
+fn ask_order(menu: &Menu, cabinet: Cabinet, found: &Lists) -> Result<Option<Order>> {
     let (info, mut order) = (cabinet.info(), Order::default());
     order.game = info.id.to_owned();
     if info.seats > 1 {
@@ -288,12 +299,21 @@ fn ask_order(menu: &Menu, cabinet: Cabinet) -> Result<Option<Order>> {
             Some(_) => {}
         }
     }
-    let opponents = if order.vs.is_some() {
-        Opponents::Settled
+    let (opponents, standing) = if order.vs.is_some() {
+        (Opponents::Settled, Standing::default())
     } else {
-        Opponents::Bots
+        let nearest = found.suggestions.iter().find(|one| one.game == info.id);
+        let standing = Standing {
+            suggestion: nearest.map(|nearest| (nearest.skill, nearest.bot.clone())),
+            daily: found
+                .dailies
+                .iter()
+                .find(|one| one.game == info.id)
+                .cloned(),
+        };
+        (Opponents::Bots, standing)
     };
-    let wish = match ask_wish(menu, cabinet, opponents)? {
+    let wish = match ask_wish(menu, cabinet, opponents, standing)? {
         Some(Picked::Match(wish)) => wish,
         Some(Picked::Daily) => return Ok(Some(Order::daily(info.id))),
         Some(Picked::Tournament) | None => return Ok(None),

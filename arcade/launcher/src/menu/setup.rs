@@ -4,7 +4,7 @@ use anyhow::Result;
 use arcade_game::Player;
 use arcade_game::engine::{Cabinet, Summary};
 use arcade_store::hosting::Storage;
-use arcade_store::{Session, Settings, fresh_terms};
+use arcade_store::{Attempt, Daily, Session, Settings, Skill, fresh_terms};
 
 use super::options::{Opponents, Wish, fill_in};
 use super::page::Page;
@@ -21,8 +21,26 @@ pub enum Picked {
     Daily,
 }
 
+/// How the player stands at a game, in this folder or on a server.
+#[derive(Default)]
+pub struct Standing {
+    /// Their skill, and the bot that is nearest to it.
+    pub suggestion: Option<(Skill, String)>,
+    pub daily: Option<Daily>,
+}
+
 pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
-    match ask_wish(menu, cabinet, Opponents::AtThisKeyboard)? {
+    // A game can be played without the database.
+    let (history, player) = (menu.context.store.history(), menu.player.as_ref());
+    let suggestions = player.and_then(|player| history.suggestions(&[cabinet], player).ok());
+    let standing = Standing {
+        suggestion: suggestions.unwrap_or_default().remove(cabinet.info().id),
+        daily: history
+            .dailies(&[cabinet], player, false)
+            .unwrap_or_default()
+            .pop(),
+    };
+    match ask_wish(menu, cabinet, Opponents::AtThisKeyboard, standing)? {
         Some(Picked::Match(wish)) => start(menu, cabinet, &wish),
         Some(Picked::Daily) => menu.player()?.map_or(Ok(()), |player| {
             menu.attend(Session::daily(
@@ -37,7 +55,12 @@ pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
     }
 }
 
-pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<Option<Picked>> {
+pub fn ask_wish(
+    menu: &Menu,
+    cabinet: Cabinet,
+    opponents: Opponents,
+    standing: Standing,
+) -> Result<Option<Picked>> {
     let (info, others) = (cabinet.info(), opponents.of(&cabinet));
     if cabinet.form().is_empty() && others.is_empty() {
         return Ok(Some(Picked::Match(Wish::default())));
@@ -64,16 +87,7 @@ pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<O
             ..Wish::preferred(&cabinet)
         });
     }
-    // What this folder knows says nothing about a server's players.
-    let (history, is_here) = (
-        menu.context.store.history(),
-        opponents == Opponents::AtThisKeyboard,
-    );
-    let player = menu.player.as_ref().filter(|_| is_here);
-    if let Some(mut suggestions) =
-        player.and_then(|player| history.suggestions(&[cabinet], player).ok())
-        && let Some((skill, bot)) = suggestions.remove(info.id)
-    {
+    if let Some((skill, bot)) = standing.suggestion {
         page.notes.push(format!(
             "Your skill is {skill}, and {bot} is nearest to that."
         ));
@@ -84,22 +98,15 @@ pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<O
     }
     page.add("Choose the options", "");
     let mut more = Vec::new();
-    if is_here && info.seats > 1 {
+    if opponents == Opponents::AtThisKeyboard && info.seats > 1 {
         page.add(
             "Tournament",
             "against bots, or among several at this keyboard",
         );
         more.push(Picked::Tournament);
     }
-    if info.daily.is_some() && opponents != Opponents::Settled {
-        let daily = history
-            .dailies(&[cabinet], player, false)
-            .unwrap_or_default()
-            .pop();
-        page.add(
-            "Today's challenge",
-            past::attempt(&daily.unwrap_or_default()),
-        );
+    if let Some(daily) = &standing.daily {
+        page.add("Today's challenge", past::attempt(daily));
         more.push(Picked::Daily);
     }
     page.add("Back", "");
@@ -108,13 +115,40 @@ pub fn ask_wish(menu: &Menu, cabinet: Cabinet, opponents: Opponents) -> Result<O
         let wish = match index.checked_sub(wishes.len()) {
             None => Some(wishes[index].clone()),
             Some(0) => fill_in(menu, cabinet, opponents, &wishes[0].flags)?,
-            Some(later) => return Ok(more.into_iter().nth(later - 1)),
+            Some(later) => match (more.get(later - 1), &standing.daily) {
+                (Some(Picked::Daily), Some(daily)) if !wants_to_play(menu, daily)? => None,
+                _ => return Ok(more.into_iter().nth(later - 1)),
+            },
         };
         if wish.is_some() {
             return Ok(wish.map(Picked::Match));
         }
     }
     Ok(None)
+}
+
+/// Whoever has had their attempt is shown how it went, and asked before they play it again.
+fn wants_to_play(menu: &Menu, daily: &Daily) -> Result<bool> {
+    if daily.attempt != Attempt::Over {
+        return Ok(true);
+    }
+    let mut page = Page::new("Today's challenge");
+    page.add("Results", "Your lines for a friend, and the day's table.");
+    page.add("Play it again", "as practice");
+    page.add("Back", "");
+    loop {
+        match menu.prompter.pick(&page)? {
+            Some(0) => {
+                let parts = daily
+                    .summary
+                    .iter()
+                    .cloned()
+                    .chain([past::table_of_the_day(daily)]);
+                menu.show(&page.title, &parts.collect::<Vec<_>>().join("\n\n"))?;
+            }
+            picked => return Ok(picked == Some(1)),
+        }
+    }
 }
 
 fn start(menu: &mut Menu, cabinet: Cabinet, wish: &Wish) -> Result<()> {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use arcade_game::engine::{Notice, Scene, Update};
-use arcade_server::wire::{PROTOCOL, Posting, Request, Response, Room, Save, Wish};
-use arcade_store::{Name, Store};
+use arcade_server::wire::{PROTOCOL, Posting, Request, Response, Room, Save, Suggestion, Wish};
+use arcade_store::{Daily, Name, Profile, Store};
 use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
 use serde_json::Value;
@@ -33,6 +33,8 @@ pub struct Lists {
     pub saves: Vec<Save>,
     pub waiting: Vec<Posting>,
     pub tournaments: Vec<Posting>,
+    pub dailies: Vec<Daily>,
+    pub suggestions: Vec<Suggestion>,
     /// What has happened while the player was away.
     pub messages: Vec<String>,
 }
@@ -145,7 +147,12 @@ pub fn lists(store: &Store, address: &Address, name: Option<&Name>) -> Result<Li
     runtime()?.block_on(async {
         let (mut connection, _) = Connection::open(store, &mut address.clone(), name).await?;
         let mut lists = Lists::default();
-        for request in [Request::Rooms, Request::Saves, Request::Lobby] {
+        for request in [
+            Request::Rooms,
+            Request::Saves,
+            Request::Lobby,
+            Request::Today,
+        ] {
             connection.send(&request).await?;
             let mut answer = connection.receive().await;
             while let Ok(Response::Warning { text }) = answer {
@@ -162,6 +169,12 @@ pub fn lists(store: &Store, address: &Address, name: Option<&Name>) -> Result<Li
                 }) => {
                     (lists.waiting, lists.tournaments) = (waiting, tournaments);
                 }
+                Ok(Response::Today {
+                    dailies,
+                    suggestions,
+                }) => {
+                    (lists.dailies, lists.suggestions) = (dailies, suggestions);
+                }
                 // A server of release 1 has only the saves.
                 Ok(_) | Err(Trouble::Refused(_)) => {}
                 Err(trouble) => return Err(trouble),
@@ -169,6 +182,24 @@ pub fn lists(store: &Store, address: &Address, name: Option<&Name>) -> Result<Li
         }
         lists.saves.retain(|save| !save.over);
         Ok(lists)
+    })
+}
+
+/// Sends a request that is answered with a player's page.
+pub fn profile(
+    store: &Store,
+    address: &Address,
+    name: &Name,
+    request: &Request,
+) -> Result<Profile, Trouble> {
+    runtime()?.block_on(async {
+        let (mut connection, _) = Connection::open(store, &mut address.clone(), Some(name)).await?;
+        connection.send(request).await?;
+        loop {
+            if let Response::Profile { profile, .. } = connection.receive().await? {
+                return Ok(*profile);
+            }
+        }
     })
 }
 

@@ -8,6 +8,6 @@ mod sign_in;
 mod trouble;
 
 pub use address::Address;
-pub use connection::{Lists, lists};
+pub use connection::{Lists, lists, profile};
 pub use remote::Remote;
 pub use sign_in::signed_in;

@@ -10,7 +10,7 @@ use arcade_store::hosting::Write;
 use serde::{Deserialize, Serialize};
 
 use super::ids::{RoomId, VisitorId};
-use super::job::Job;
+use super::job::{Job, Lane, Task};
 use super::options::Options;
 use crate::tournament::Score;
 use crate::wire::{Order, Part, Sheet, Wish};
@@ -43,6 +43,8 @@ pub enum Effect {
     /// Ends the visitor's stay, and says why.
     Evict(VisitorId, Refusal),
     Work(Job),
+    /// A job that this visitor pays for.
+    WorkFor(VisitorId, Lane, Task),
     /// Stores these together with the places of these visitors. The receipt is that of the first.
     Store(Vec<Write>, Vec<VisitorId>),
     /// Stores something that nobody waits for.

@@ -43,11 +43,12 @@ pub struct Job {
     pub task: Task,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A new connection shakes neither off.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Payer {
-    /// Pays for what is opened, since a new connection doesn't shake that off.
+    /// Pays for what is opened, and for the lines of a visitor who has no name.
     Address(IpAddr),
-    Visitor(VisitorId),
+    Player(Name),
 }
 
 pub enum Task {

@@ -367,7 +367,7 @@ impl Hub {
             _ if self.writer.is_full() => Err(NO_DISK.into()),
             command => self
                 .slow_work
-                .check(Payer::Visitor(id), self.now)
+                .check(&visitor.payer(), self.now)
                 .and(command),
         };
         self.directory.line(&place, id, command);
@@ -466,7 +466,7 @@ impl Hub {
             return Err(format!("The server is full: it has its {most} rooms.").into());
         }
         self.slow_work
-            .check(Payer::Address(address), self.now)
+            .check(&Payer::Address(address), self.now)
             .map(|()| address)
     }
 
@@ -500,6 +500,10 @@ impl Hub {
             },
             Effect::Evict(id, cause) => self.remove_visitor(id, Some(cause)),
             Effect::Work(job) => self.hand_out(job),
+            Effect::WorkFor(id, lane, task) => {
+                let payer = visitors.get(id).map(|visitor| visitor.payer());
+                self.hand_out(Job { lane, payer, task });
+            }
             Effect::Store(mut writes, ids) => {
                 writes
                     .iter_mut()

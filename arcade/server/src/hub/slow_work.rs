@@ -1,6 +1,6 @@
 //! Rationing slow work, such as fit searches, so that one client can't keep the threads busy.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use arcade_game::Refusal;
@@ -17,7 +17,7 @@ const WINDOW: Duration = Duration::from_secs(60);
 pub struct SlowWork {
     /// The seconds that one payer may use in a minute.
     most: u32,
-    allowances: BTreeMap<Payer, Allowance>,
+    allowances: HashMap<Payer, Allowance>,
     /// They wait here and not in their lane, so that each is checked when its turn comes.
     searches: VecDeque<Job>,
     searching: usize,
@@ -27,14 +27,14 @@ impl SlowWork {
     pub fn new(most: u32) -> Self {
         Self {
             most,
-            allowances: BTreeMap::new(),
+            allowances: HashMap::new(),
             searches: VecDeque::new(),
             searching: 0,
         }
     }
 
-    pub fn check(&self, payer: Payer, now: Instant) -> Result<(), Refusal> {
-        let allowance = self.allowances.get(&payer);
+    pub fn check(&self, payer: &Payer, now: Instant) -> Result<(), Refusal> {
+        let allowance = self.allowances.get(payer);
         let wait = allowance.map_or(Duration::ZERO, |allowance| allowance.wait(WINDOW, now));
         if wait.is_zero() {
             return Ok(());
@@ -46,7 +46,7 @@ impl SlowWork {
 
     pub fn charge(&mut self, done: &Done, now: Instant) {
         self.searching -= usize::from(done.lane == Lane::Searches);
-        if let (Some(payer), true) = (done.payer, done.took >= SLOW) {
+        if let (Some(payer), true) = (done.payer.clone(), done.took >= SLOW) {
             let most = Duration::from_secs(self.most.into()).max(Duration::from_millis(1));
             let cost = WINDOW.mul_f64(done.took.div_duration_f64(most).min(10.0));
             let allowance = self.allowances.entry(payer).or_insert(Allowance::new(now));
@@ -64,7 +64,7 @@ impl SlowWork {
             return None;
         }
         let search = self.searches.pop_front()?;
-        let leave = match search.payer {
+        let leave = match &search.payer {
             Some(payer @ Payer::Address(_)) => self.check(payer, now),
             _ => Ok(()),
         };

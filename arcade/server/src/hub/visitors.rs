@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::connections::Connections;
 use super::ids::{ConnectionId, Place, RoomId, VisitorId};
+use super::job::Payer;
 use super::mailbox::{Mailbox, StoredMailbox};
 use crate::wire::{Response, Wish};
 
@@ -52,6 +53,12 @@ pub struct StoredPlace {
 }
 
 impl Visitor {
+    /// Who pays for the slow work of its lines.
+    pub fn payer(&self) -> Payer {
+        let name = self.name.clone();
+        name.map_or(Payer::Address(self.address), Payer::Player)
+    }
+
     pub fn is_placed(&self) -> bool {
         self.place != Place::default()
     }

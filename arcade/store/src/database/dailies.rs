@@ -13,6 +13,8 @@ use crate::name::Name;
 
 const MOST_LISTED: u32 = 20;
 const A_LOSS: i64 = 1 << 32;
+/// Whoever is playing at midnight may still finish.
+const GRACE: i64 = DAY / 24;
 
 /// One game's challenge on one day.
 #[derive(Clone, Copy)]
@@ -35,8 +37,7 @@ impl<'a> Challenge<'a> {
     pub fn seed(self, db: &Connection) -> Result<u64> {
         let mut salt = String::new();
         if self.is_served {
-            salt = TextTable::Server.get(db, "daily")?.unwrap_or_else(secret);
-            TextTable::Server.set(db, "daily", Some(&salt))?;
+            salt = TextTable::Server.get(db, "daily")?.unwrap_or_default();
         }
         let hash = Sha256::digest(format!("{} {} {salt}", self.game, self.day));
         // JavaScript reads this many bits of a save's number.
@@ -45,8 +46,16 @@ impl<'a> Challenge<'a> {
             .fold(0, |seed, &byte| seed << 8 | u64::from(byte)))
     }
 
+    /// Whether the replay of the match with this id would give the challenge away to `viewer`.
+    pub fn is_spoilt_by(self, db: &Connection, id: &str, viewer: Option<&Name>) -> Result<bool> {
+        let is_this_challenge = db
+            .prepare_cached("SELECT 1 FROM matches WHERE id = ? AND seed = ?")?
+            .exists(params![id, self.seed(db)?.cast_signed()])?;
+        Ok(is_this_challenge && self.state(db, viewer)?.attempt != Attempt::Over)
+    }
+
     /// The id of a player's first attempt, which is `fresh` if they have none. `None` once it has
-    /// ended or been dropped.
+    /// ended or become practice.
     pub fn claim(
         self,
         db: &Connection,
@@ -58,6 +67,9 @@ impl<'a> Challenge<'a> {
             Some((_, Attempt::Over)) => return Ok(None),
             Some((id, _)) => return Ok(Some(id)),
             None => {}
+        }
+        if self.is_served && TextTable::Server.get(db, "daily")?.is_none() {
+            TextTable::Server.set(db, "daily", Some(&secret()))?;
         }
         let number = results::row_of(db, fresh, self.game)?;
         db.prepare_cached("INSERT INTO dailies (player, game, day, is_served, match, title) VALUES (?, ?, ?, ?, ?, ?)")?
@@ -83,14 +95,14 @@ impl<'a> Challenge<'a> {
 
     fn attempt(self, db: &Connection, player: &Name) -> Result<Option<(String, Attempt)>> {
         db.prepare_cached(
-            "SELECT id, started NOTNULL, finished NOTNULL OR setup ISNULL FROM dailies d JOIN matches ON number = match
+            "SELECT id, finished NOTNULL OR practice, setup NOTNULL FROM dailies d JOIN matches ON number = match
              WHERE player = ? AND d.game = ? AND day = ? AND is_served = ?",
         )?
         .query_row(params![player.key(), self.game, self.day, self.is_served], |row| {
             let attempt = match (row.get(1)?, row.get(2)?) {
-                (false, _) => Attempt::Open,
-                (true, false) => Attempt::Begun,
-                (true, true) => Attempt::Over,
+                (true, _) => Attempt::Over,
+                (false, true) => Attempt::Begun,
+                (false, false) => Attempt::Open,
             };
             Ok((row.get(0)?, attempt))
         })
@@ -160,6 +172,16 @@ pub fn is_attempt(db: &Connection, number: i64) -> Result<bool> {
         .exists([number])
 }
 
+/// An attempt that is dropped after a move is spent, though a save of it may be left.
+pub fn give_up(db: &Connection, number: i64) -> Result<()> {
+    db.prepare_cached(
+        "UPDATE matches SET practice = 1 WHERE position > 0
+         AND number = (SELECT match FROM dailies WHERE match = ?)",
+    )?
+    .execute([number])
+    .map(drop)
+}
+
 /// Enters a rated match's result, where that is a first attempt, and gives the lines to pass on.
 pub fn finish(
     db: &Connection,
@@ -185,11 +207,12 @@ pub fn finish(
         .map(|&went_well| if went_well { '1' } else { '0' })
         .collect();
     let found: Option<(String, String, i64, bool)> = db
-        .prepare_cached("UPDATE dailies SET verdict = ?, tries = ?, demerit = ? WHERE match = ? RETURNING player, game, day, is_served")?
-        .query_row(params![word(verdict), tries, demerit, number], |row| row.try_into())
+        .prepare_cached("UPDATE dailies SET verdict = ?, tries = ?, demerit = ? WHERE match = ? AND day >= ? RETURNING player, game, day, is_served")?
+        .query_row(params![word(verdict), tries, demerit, number, (now() - GRACE) / DAY], |row| row.try_into())
         .optional()?;
     let Some((player, game, day, is_served)) = found else {
-        return Ok(None);
+        let late = "That day's challenge has closed, so this adds nothing to your streak.";
+        return Ok(is_attempt(db, number)?.then(|| Notice::new("challenge", late)));
     };
     let challenge = Challenge {
         game: &game,

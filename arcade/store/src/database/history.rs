@@ -80,7 +80,7 @@ pub fn starting_with(db: &Connection, start: &str) -> Result<Vec<Finished>> {
 pub fn chart(db: &Connection, player: &str, game: &str) -> Result<Vec<i32>> {
     let mut points: Vec<i32> = db
         .prepare_cached(
-            "SELECT CAST(round(skill) AS INTEGER) FROM history INDEXED BY history_by_game
+            "SELECT CAST(round(skill) AS INTEGER) FROM history INDEXED BY charts
              WHERE player = ? AND game = ? AND skill NOTNULL ORDER BY finished DESC LIMIT ?",
         )?
         .query_map(params![player, game, POINTS_IN_A_CHART], |row| row.get(0))?

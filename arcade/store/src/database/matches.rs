@@ -102,6 +102,9 @@ pub fn store(
             tournament,
         };
         skills::catch_up(db, number)?;
+        if end.verdicts.is_empty() {
+            drop_spent(db, number)?;
+        }
         remarks.extend(results::finish(db, number, &outcome)?);
         if let (Some(&verdict), false) = (end.verdicts.first(), is_practice) {
             remarks.extend(dailies::finish(db, number, verdict, &end.tries)?);
@@ -141,15 +144,16 @@ fn goes_back(db: &Connection, number: i64, change: &Change, start: &Start) -> Re
 }
 
 fn begin(db: &Connection, number: i64, change: &Change, start: &Start) -> Result<()> {
-    let has_owner = start.is_private && !start.is_anonymous;
+    let has_owner = start.is_at_one_window && !start.is_anonymous;
     let owner = if has_owner {
         owner(&start.players).ok()
     } else {
         None
     };
-    let autosave = owner
-        .as_ref()
-        .map(|owner| autosave_name(owner, start.game, &change.id));
+    let autosave = match &owner {
+        Some(owner) if start.is_private => Some(autosave_name(owner, start.game, &change.id)),
+        _ => None,
+    };
     db.prepare_cached(
         "UPDATE matches SET holder = ?, owner = ?, autosave = ?, game = ?, game_format = ?, seed = ?,
              flags = ?, practice_asked = ?, endless = ?, setup = ?, opening = ?,
@@ -185,6 +189,20 @@ fn setup_number(db: &Connection, json: &str) -> Result<i64> {
         .execute(params![&hash[..], json])?;
     db.prepare_cached("SELECT number FROM setups WHERE sha256 = ?")?
         .query_row([&hash[..]], |row| row.get(0))
+}
+
+/// No history lists an endless match that has ended, so its moves go when its player's next one ends.
+fn drop_spent(db: &Connection, next: i64) -> Result<()> {
+    let spent: Vec<i64> = db
+        .prepare_cached(
+            "SELECT old.number FROM matches new JOIN matches old INDEXED BY spent ON old.owner IS new.owner
+             WHERE new.number = ? AND new.endless AND old.endless AND old.finished NOTNULL AND old.setup NOTNULL",
+        )?
+        .query_map([next], |row| row.get(0))?
+        .collect::<Result<_>>()?;
+    spent
+        .into_iter()
+        .try_for_each(|number| history::drop_moves(db, number))
 }
 
 /// Only a branch is played on after its end, and no tally has counted that.
@@ -275,11 +293,11 @@ pub fn leave(db: &Connection, id: &str, window: &str, obsolete: &mut Vec<String>
     Ok(())
 }
 
-/// Gives the row and the owner, where the window held an unfinished match.
+/// Gives the row, and whoever can load it again, where the window held an unfinished match.
 fn release(db: &Connection, id: &str, window: &str) -> Result<Option<(i64, Option<String>)>> {
     db.prepare_cached(
         "UPDATE matches SET holder = NULL WHERE id = ? AND holder = ? AND finished IS NULL
-         RETURNING number, owner",
+         RETURNING number, iif(autosave NOTNULL, owner, NULL)",
     )?
     .query_row([id, window], |row| row.try_into())
     .optional()
@@ -290,6 +308,7 @@ pub fn discard(db: &Connection, number: i64) -> Result<()> {
     let query = "SELECT 1 FROM matches WHERE number = ? AND finished IS NULL";
     if db.prepare_cached(query)?.exists([number])? {
         skills::forfeit(db, number)?;
+        dailies::give_up(db, number)?;
         history::drop_moves(db, number)?;
     }
     Ok(())
@@ -367,7 +386,8 @@ fn all_unfinished(db: &Connection, owner: Option<&str>) -> Result<Vec<Private>> 
         Some(_) => "owner = ?",
         None => "owner IS NOT ?",
     };
-    let condition = format!("{whose} AND finished IS NULL AND setup IS NOT NULL");
+    let condition =
+        format!("{whose} AND finished IS NULL AND setup IS NOT NULL AND +autosave NOTNULL");
     let mut matches = private(db, &condition, owner)?;
     let mut counts: HashMap<(Option<Name>, Option<String>), usize> = HashMap::new();
     // One in which nobody has moved is not worth a place.

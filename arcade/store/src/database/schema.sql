@@ -11,8 +11,8 @@ CREATE TABLE matches (
     rewound        INTEGER NOT NULL DEFAULT 0, -- It has gone back to an earlier save.
     counted        INTEGER NOT NULL DEFAULT 0, -- It has changed its players' skill.
     holder         TEXT,    -- The one window that may change it. On a server, that is a room's id.
-    owner          TEXT,    -- With `autosave`, for a match that one window plays.
-    autosave       TEXT,    -- The name that `load` takes.
+    owner          TEXT,    -- For a match that one window plays.
+    autosave       TEXT,    -- The name that `load` takes. A tournament's match has none.
     -- These are the fields of a save.
     game_format    INTEGER,
     seed           INTEGER,
@@ -32,6 +32,7 @@ CREATE TABLE matches (
     tournament     TEXT     -- JSON: its tournament's `id`, the `entrants` and what they `carried` on.
 );
 CREATE INDEX unfinished ON matches (owner) WHERE finished IS NULL AND setup IS NOT NULL;
+CREATE INDEX spent ON matches (owner) WHERE endless AND finished NOTNULL AND setup NOTNULL;
 CREATE INDEX results ON matches (finished) WHERE finished IS NOT NULL;
 CREATE INDEX results_by_game ON matches (game, finished) WHERE finished IS NOT NULL;
 CREATE INDEX autosaves ON matches (autosave) WHERE autosave IS NOT NULL;
@@ -87,6 +88,7 @@ CREATE TABLE history (
     PRIMARY KEY (player, finished)
 ) WITHOUT ROWID;
 CREATE INDEX history_by_game ON history (player, game, finished);
+CREATE INDEX charts ON history (player, game, finished) WHERE skill NOTNULL;
 CREATE INDEX replays ON history (player, finished) WHERE has_replay;
 
 -- Glicko-2. Here and in `rivals`, a bot goes by its name after a tab, which no person's can hold.

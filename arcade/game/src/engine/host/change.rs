@@ -2,6 +2,7 @@
 
 use serde_json::value::to_raw_value;
 
+use super::setting::Setting;
 use crate::engine::{Match, Record};
 use crate::{Carried, Player, Seat, Verdict};
 
@@ -55,7 +56,9 @@ pub struct Start {
     pub opening: String,
     /// Whether it has no end.
     pub is_endless: bool,
-    /// Whether one window plays it, so that it can be saved and loaded.
+    /// Whether one window plays it.
+    pub is_at_one_window: bool,
+    /// Whether it is no tournament's either, so that it can be saved and loaded.
     pub is_private: bool,
     /// Whether its player has no name, and so can't come back to it.
     pub is_anonymous: bool,
@@ -102,7 +105,7 @@ pub enum Ending {
 }
 
 impl Start {
-    pub(super) fn of(game: &Match, is_private: bool, is_anonymous: bool, first: First) -> Self {
+    pub(super) fn of(game: &Match, is_private: bool, setting: &Setting, first: First) -> Self {
         let record: &Record = &game.timeline.record;
         Self {
             game: game.cabinet().info().id,
@@ -114,8 +117,9 @@ impl Start {
             setup: record.setup.get().to_owned(),
             opening: json(&record.opening),
             is_endless: game.is_endless(),
+            is_at_one_window: is_private || setting.is_at_keyboard,
             is_private,
-            is_anonymous,
+            is_anonymous: setting.is_anonymous,
             paid: first.paid,
             loaded_at: first.loaded_at,
             parent: first.parent,

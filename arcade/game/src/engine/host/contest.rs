@@ -1,6 +1,7 @@
 //! One match under a host: how it has ended, and how much of it has been stored.
 
 use super::change::{Change, End, Ending, First, Start};
+use super::setting::Setting;
 use crate::engine::{Concession, Frame, Match, Notice};
 use crate::{Refusal, Seat, Verdict};
 
@@ -149,18 +150,13 @@ impl Contest {
             .announce(|_| Notice::new("over", halt_text(halt)));
     }
 
-    pub fn take_change(
-        &mut self,
-        window: &str,
-        is_private: bool,
-        is_anonymous: bool,
-    ) -> Option<Change> {
+    pub fn take_change(&mut self, setting: &Setting, is_private: bool) -> Option<Change> {
         if !std::mem::take(&mut self.has_change) {
             return None;
         }
         let first = self.first.take();
-        let start = first.map(|first| Start::of(&self.game, is_private, is_anonymous, first));
-        let mut change = Change::take(&mut self.game, window, start.map(Box::new));
+        let start = first.map(|first| Start::of(&self.game, is_private, setting, first));
+        let mut change = Change::take(&mut self.game, &setting.window, start.map(Box::new));
         if is_private {
             change.progress = self.game.progress();
         }
@@ -204,7 +200,7 @@ impl Contest {
         })
     }
 
-    fn verdict(&self, seat: Seat) -> Option<Verdict> {
+    pub fn verdict(&self, seat: Seat) -> Option<Verdict> {
         match self.halt {
             Some(Ending::Abandoned) => Some(Verdict::Lost),
             _ => Some(self.game.status().outcome()?.verdict(seat)),

@@ -10,10 +10,11 @@
 mod change;
 mod clocks;
 mod contest;
+mod setting;
 mod stage;
 
 use std::mem;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use super::inspection::read_save;
 use super::timeline::AUDIENCES;
@@ -25,6 +26,7 @@ pub use change::{Change, End, Ending, Start};
 use clocks::Clocks;
 pub use clocks::Presence;
 use contest::Contest;
+pub use setting::Setting;
 use stage::{Mode, Stage};
 
 const NOT_BETWEEN_PEOPLE: &str =
@@ -45,26 +47,6 @@ pub struct Host {
     illustration: Option<Screen>,
     /// A save can be loaded again and again, so the match after it must not follow from its seed.
     is_loaded: bool,
-}
-
-/// How one window plays, besides who sits where.
-pub struct Setting {
-    /// Tells this window from every other that could open the same match.
-    pub window: String,
-    /// The source of new ids, and of the seeds that must not follow from a save.
-    pub rng: Rng,
-    /// Whether all the people share this one window.
-    pub is_at_keyboard: bool,
-    /// Whether a tournament has asked for the match, which then has its rules even at a keyboard.
-    pub is_arranged: bool,
-    /// How long a person may be awaited.
-    pub clock: Option<Duration>,
-    /// How long a person may be away before their opponent may end the match.
-    pub claim_after: Duration,
-    /// Whether to ask a [`Question`](crate::Question) even if it has a default answer.
-    pub ask_everything: bool,
-    /// Whether the player has given no name.
-    pub is_anonymous: bool,
 }
 
 /// What an accepted line leaves for the driver to do.
@@ -139,15 +121,17 @@ impl Host {
         Ok(Self::new(cabinet, table, setting, stage))
     }
 
-    /// Shows a finished match to someone who had this seat in it, or none.
-    pub fn replay_for(
+    /// Shows a finished match to someone who had this seat in it, or none. At a keyboard it is
+    /// shown to its players.
+    pub fn replay_finished(
         seat: Option<Seat>,
         cabinet: Cabinet,
         table: Table,
         record: Record,
         setting: Setting,
     ) -> Result<Self, Refusal> {
-        let stage = Stage::Replaying(Replay::seen_from(cabinet, record, seat)?.into(), None);
+        let replay = Replay::finished(cabinet, record, seat, setting.is_at_keyboard)?;
+        let stage = Stage::Replaying(replay.into(), None);
         Ok(Self::new(cabinet, table, setting, stage))
     }
 
@@ -242,17 +226,10 @@ impl Host {
 
     /// What has to be stored before anyone is told more.
     pub fn take_change(&mut self) -> Option<Change> {
-        let (
-            is_private,
-            Setting {
-                window,
-                is_anonymous,
-                ..
-            },
-        ) = (self.is_private(), &self.setting);
+        let is_private = self.is_private();
         self.stage
             .contest_mut()?
-            .take_change(window, is_private, *is_anonymous)
+            .take_change(&self.setting, is_private)
     }
 
     /// Notes that the change is stored and paid, and whether the stored match is `practice`.

@@ -67,8 +67,9 @@ impl Stage {
         match self {
             Self::Replaying(replay, None) => replay.is_finished().then(|| replay.match_id()),
             _ => {
-                let game = &self.contest()?.game;
-                (seat.is_some() && game.is_over() && !game.is_endless()).then(|| game.id())
+                let contest = self.contest()?;
+                contest.verdict(seat?)?;
+                (!contest.game.is_endless()).then(|| contest.game.id())
             }
         }
     }

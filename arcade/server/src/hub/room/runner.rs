@@ -334,7 +334,10 @@ impl Runner {
         if let Some(options) = room.purpose.options() {
             let new = self.new_match(room, &options.order, room.audience.players());
             self.match_id = Some(new.terms.id.clone());
-            let payer = room.audience.seated().next().map(Payer::Visitor);
+            let person = new.players.iter().find(|player| !player.is_bot());
+            let payer = person
+                .and_then(|person| person.name.parse().ok())
+                .map(Payer::Player);
             self.open(room, Source::New(new), payer);
         }
     }
@@ -359,8 +362,10 @@ impl Runner {
             }
             None => Task::Autosave(room.id.clone(), host),
         };
-        let payer = visitor.map(Payer::Visitor);
-        room.effects.push(Effect::Work(Job { lane, payer, task }));
+        room.effects.push(match visitor {
+            Some(visitor) => Effect::WorkFor(visitor, lane, task),
+            None => Effect::Work(Job::unpaid(lane, task)),
+        });
     }
 
     /// Hands the host's news out, and stores its change. Without one, those who are `due` a frame
