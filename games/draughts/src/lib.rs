@@ -137,7 +137,7 @@ impl Game for Draughts {
 
 impl Search for Draughts {
     type Move = Move;
-    const COST: u32 = 36;
+    const COST: u32 = 44;
 
     fn imagine(game: &Self, _: &Viewer, _: &mut Rng) -> Self {
         *game

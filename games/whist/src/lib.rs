@@ -201,7 +201,7 @@ impl Game for Whist {
 
 impl Search for Whist {
     type Move = Card;
-    const COST: u32 = 28;
+    const COST: u32 = 33;
 
     fn imagine(view: &View, viewer: &Viewer, rng: &mut Rng) -> Self {
         let (mut game, mut unseen) = (view.seen.clone(), view.unseen.clone());
