@@ -18,6 +18,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use arcade_game::text::printable;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
@@ -235,6 +236,8 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(absolute.as_deref().unwrap_or(path), flags)?;
     connection.busy_timeout(PATIENCE)?;
+    // Otherwise a query that might use a partial index is planned anew for each value it is given.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     Ok(connection)
 }
 
