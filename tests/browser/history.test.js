@@ -4,6 +4,7 @@ import { test } from "node:test";
 
 import {
   PHONE,
+  buttonOf,
   card,
   linkOn,
   openArcade,
@@ -33,6 +34,7 @@ test("a match is found on the player's page, reviewed, shared and deleted", asyn
   await press(page, "Review");
   await press(page, "Next");
   await sees(page, "You played a. The hint was");
+  assert.equal(await buttonOf(page, "Play on").count(), 1);
   await press(page, "Menu");
   await press(page, "Share the replay");
   const link = await linkOn(page);
@@ -45,6 +47,7 @@ test("a match is found on the player's page, reviewed, shared and deleted", asyn
   const stranger = await arcade.visit(link);
   await press(stranger, "Next");
   await sees(stranger, "Ada dropped a disc into a.");
+  assert.equal(await buttonOf(stranger, "Play on").count(), 0);
   await stranger.reload();
   await sees(stranger, "Replay, step 1");
   await press(stranger, "Stop");

@@ -248,7 +248,7 @@ export class Play {
           ...(isTypingAside
             ? [this.#typing.element]
             : scene.replay
-              ? this.#replay.dock(scene.replay)
+              ? this.#replay.dock(scene.replay, !scene.watch_only)
               : this.#commands.dock(frame, elapsed)),
         ),
       ),

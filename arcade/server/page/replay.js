@@ -57,8 +57,11 @@ export class ReplayControls {
     });
   }
 
-  /** @param {ReplayPosition} position */
-  dock({ step, steps }) {
+  /**
+   * @param {ReplayPosition} position
+   * @param {boolean} mayPlayOn
+   */
+  dock({ step, steps }, mayPlayOn) {
     /** @type {(name: import("./icons.js").Icon, label: string, act: () => void) => import("./dom.js").View} */
     const tool = (name, label, act) => button([icon(name), label], act, { class: "tool repeats" });
     return [
@@ -67,7 +70,7 @@ export class ReplayControls {
         ? tool("pause", "Pause", () => this.#go(String(step)))
         : tool("play", "Play", () => this.#go(step < steps ? "next" : "first", true)),
       tool("next", "Next", () => this.#go("next")),
-      tool("redo", "Play on", () => this.#go("continue")),
+      mayPlayOn && tool("redo", "Play on", () => this.#go("continue")),
       tool("close", "Stop", () => this.#go("stop")),
     ];
   }

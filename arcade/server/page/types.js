@@ -23,7 +23,7 @@
  * @typedef {{step: number, steps: number}} ReplayPosition
  * @typedef {{is_on: boolean, marks: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
- * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, replay_link?: string, decision?: Decision, undo_costs?: boolean, save_name?: string}} Scene
+ * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, replay_link?: string, decision?: Decision, undo_costs?: boolean, save_name?: string}} Scene
  * @typedef {{kind: string, text: string, arcade?: boolean}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, outcome: string | null, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame

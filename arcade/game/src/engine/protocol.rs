@@ -213,6 +213,9 @@ pub struct Scene {
     /// Where a replay can be reviewed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub review: Option<Review>,
+    /// Whether this viewer can't play on from the replay.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub watch_only: bool,
     /// The link to the replay of a finished match, on a server.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay_link: Option<String>,

@@ -168,6 +168,7 @@ impl Replay {
         let prompt = format!("Replay, step {step} of {steps}. {outcome}");
         frame.scene.screen = screen.frozen(prompt.trim_end());
         frame.scene.replay = Some(position);
+        frame.scene.watch_only = !self.may_branch;
         frame.scene.review = self.has_review().then(|| Review {
             is_on: self.is_reviewed,
             marks: self.marks().iter().map(|mark| mark.0).collect(),

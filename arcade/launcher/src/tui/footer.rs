@@ -31,13 +31,12 @@ pub fn offered_keys(app: &App) -> Vec<Key> {
             Some(review) if !review.marks.is_empty() => ("W", "next mistake"),
             Some(review) => ("R", if review.is_on { "no review" } else { "review" }),
         };
-        return owned(&[
-            ("← →", "step"),
-            play,
-            review,
-            ("C", "continue from here"),
-            ("Esc", "back"),
-        ]);
+        let mut keys = vec![("← →", "step"), play, review];
+        if !app.frame.scene.watch_only {
+            keys.push(("C", "continue from here"));
+        }
+        keys.push(("Esc", "back"));
+        return owned(&keys);
     }
     let mut keys = move_keys(app);
     let offered = [
