@@ -6,12 +6,12 @@ use arcade_game::Rng;
 use arcade_game::Verdict::{Lost, Tied, Won};
 use arcade_game::engine::Cabinet;
 use arcade_server::tournament::{Score, Stored, Tournament};
-use arcade_server::wire::{Format, Order};
+use arcade_server::wire::{Format, MatchRequest};
 
 fn main() {
     let (mut rng, mut baseline) = (Rng::new(1), None);
     for entrants in [32, 256] {
-        let mut order = Order::default();
+        let mut order = MatchRequest::default();
         (order.game, order.tournament) = ("rps".into(), Some(Format::Swiss));
         (order.bots, order.swiss_rounds) = (entrants, Some(15));
         let facts =

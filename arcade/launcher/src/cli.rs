@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use arcade_game::engine::Cabinet;
 use arcade_server::Limits;
-use arcade_server::wire::{Format, Order};
+use arcade_server::wire::{Format, MatchRequest};
 use clap::builder::PossibleValue;
 use clap::{Arg, ArgAction, Args, Command, value_parser};
 
@@ -199,8 +199,11 @@ fn play(cabinet: &Cabinet) -> Command {
 
 fn join(cabinet: &Cabinet) -> Command {
     let people = [
-        (Order::ANYONE, "anyone who waits with the same options"),
-        (Order::FRIEND, "whoever opens your link"),
+        (
+            MatchRequest::ANYONE,
+            "anyone who waits with the same options",
+        ),
+        (MatchRequest::FRIEND, "whoever opens your link"),
     ];
     let command = cabinet
         .command()

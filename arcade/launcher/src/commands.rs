@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use arcade_game::Player;
 use arcade_game::engine::{Cabinet, Terms};
-use arcade_server::sitting;
-use arcade_server::wire::{Format, Order, Wish};
+use arcade_server::local_tournament;
+use arcade_server::wire::{Destination, Format, MatchRequest};
 use arcade_store::{Name, Ratings, Session, Settings, Store, fresh_terms};
 use clap::ArgMatches;
 
@@ -95,9 +95,9 @@ fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
         .collect::<Result<_, _>>()
         .map_err(usage)?;
     if flags.is_on("daily") {
-        let is_plain = order(cabinet, matches) == Order::daily(cabinet.info().id);
+        let is_plain = order(cabinet, matches) == MatchRequest::daily(cabinet.info().id);
         if !is_plain || given.len() > 1 || flags.get::<u64>("seed").is_some() {
-            return Err(usage(Order::DAILY_HAS_NO_OPTIONS));
+            return Err(usage(MatchRequest::DAILY_HAS_NO_OPTIONS));
         }
         let names = spelled_names(context, &cabinet, given, 1)?;
         let Some([player]) = names.as_deref() else {
@@ -234,7 +234,7 @@ fn save_path(context: &Context, matches: &ArgMatches) -> Result<PathBuf> {
 fn print_saves(context: &Context) -> Result<()> {
     context.check_folder()?;
     let (saves, folder) = (context.store.saves(), context.store.saves_folder());
-    let tournaments = sitting::unfinished(&context.store);
+    let tournaments = local_tournament::unfinished(&context.store);
     if context.front_end == FrontEnd::Json {
         let rows = saves.iter().map(reports::save_json);
         return Ok(json_lines(
@@ -268,7 +268,10 @@ fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
                     "--seed can't be used on a server: it would give hidden moves away.",
                 ));
             }
-            (Wish::Play(order(cabinet, matches)), cabinet.info().rated)
+            (
+                Destination::Play(order(cabinet, matches)),
+                cabinet.info().rated,
+            )
         }
         (Some(_), Some(_)) => {
             return Err(usage(
@@ -316,8 +319,8 @@ fn join(context: &Context, matches: &ArgMatches) -> Result<()> {
     go_on(context, exit, None)
 }
 
-fn order(cabinet: Cabinet, matches: &ArgMatches) -> Order {
-    let (mut order, flags) = (Order::default(), Flags(matches));
+fn order(cabinet: Cabinet, matches: &ArgMatches) -> MatchRequest {
+    let (mut order, flags) = (MatchRequest::default(), Flags(matches));
     order.game = cabinet.info().id.to_owned();
     order.flags = cabinet.flags_in(matches);
     order.swiss_rounds = flags.get("swiss-rounds");

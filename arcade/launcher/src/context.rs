@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 use arcade_game::Player;
 use arcade_game::engine::Cabinet;
-use arcade_server::sitting::Sitting;
-use arcade_server::wire::Order;
+use arcade_server::local_tournament::LocalTournament;
+use arcade_server::wire::MatchRequest;
 use arcade_server::{Config, Server};
 use arcade_store::{Name, Ratings, Session, Settings, Standing, Store};
 
@@ -101,18 +101,19 @@ impl Context<'_> {
     pub fn start_tournament(
         &self,
         cabinet: Cabinet,
-        order: Order,
+        order: MatchRequest,
         names: Vec<Name>,
         seed: u64,
     ) -> Result<Exit> {
         let people = names.into_iter().map(Player::person).collect();
-        let sitting = Sitting::start(&self.store, cabinet, order, people, seed, self.is_watched())?;
+        let sitting =
+            LocalTournament::start(&self.store, cabinet, order, people, seed, self.is_watched())?;
         self.attend(&mut Local::tournament(sitting))
     }
 
     /// `None` where no unfinished tournament has this name.
     pub fn continue_tournament(&self, name: &str) -> Result<Option<Exit>> {
-        let sitting = Sitting::load(&self.store, self.cabinets, name, self.is_watched())?;
+        let sitting = LocalTournament::load(&self.store, self.cabinets, name, self.is_watched())?;
         sitting
             .map(|sitting| self.attend(&mut Local::tournament(sitting)))
             .transpose()

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use arcade_game::engine::{Decision, Frame, Notice};
-use arcade_server::sitting::Sitting;
+use arcade_server::local_tournament::LocalTournament;
 use arcade_store::Session;
 use ratatui::crossterm::event::Event;
 
@@ -42,7 +42,7 @@ pub struct Local {
 
 enum Play {
     Match(Box<Session>),
-    Tournament(Box<Sitting>),
+    Tournament(Box<LocalTournament>),
 }
 
 impl Local {
@@ -51,7 +51,7 @@ impl Local {
         Self { play, inbox }
     }
 
-    pub fn tournament(sitting: Sitting) -> Self {
+    pub fn tournament(sitting: LocalTournament) -> Self {
         let (play, inbox) = (Play::Tournament(sitting.into()), None);
         Self { play, inbox }
     }

@@ -9,7 +9,7 @@ mod limits;
 mod net;
 // These two are reachable for the workspace's launcher and benchmarks alone. They may change too.
 #[doc(hidden)]
-pub mod sitting;
+pub mod local_tournament;
 #[doc(hidden)]
 pub mod tournament;
 pub mod wire;

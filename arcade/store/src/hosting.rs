@@ -1,10 +1,12 @@
-//! The I/O around a [`Host`], which a [`Session`](crate::Session) and a server share.
+//! The I/O around a [`Referee`], which a [`Session`](crate::Session) and a server share.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use arcade_game::engine::host::{Change, Ending, Errand, Host, Setting, fresh_id, read_save};
+use arcade_game::engine::referee::{
+    Change, Ending, FollowUp, Referee, Setting, fresh_id, read_save,
+};
 use arcade_game::engine::{Cabinet, Command, Match, Notice, Record, Terms};
 use arcade_game::text::printable;
 use arcade_game::{Player, Refusal, Seat, Table, Venue};
@@ -45,7 +47,7 @@ pub enum Write {
     Row(TextTable, String, Option<String>),
 }
 
-/// A data folder, as the driver of a host uses it.
+/// A data folder, as the driver of a referee uses it.
 #[derive(Clone)]
 pub struct Storage {
     store: Store,
@@ -62,12 +64,12 @@ pub fn table(players: Vec<Player>, venue: Venue) -> Table {
     }
 }
 
-/// The write by which a host's window lets go of its unfinished match, where it holds one.
-pub fn leave(host: &Host) -> Option<Write> {
-    let game = host
+/// The write by which a referee's window lets go of its unfinished match, where it holds one.
+pub fn leave(referee: &Referee) -> Option<Write> {
+    let game = referee
         .game()
-        .filter(|game| host.may_hold() && !game.is_over())?;
-    let (id, window) = (game.id().to_owned(), host.window().to_owned());
+        .filter(|game| referee.may_hold() && !game.is_over())?;
+    let (id, window) = (game.id().to_owned(), referee.window().to_owned());
     Some(Write::Leave { id, window })
 }
 
@@ -76,15 +78,15 @@ pub fn autosaved(name: String) -> Notice {
     Notice::new("autosaved", format!("Autosaved as {name}.")).with("name", name)
 }
 
-/// Gives a host the ratings of its people.
-pub fn rate(host: &mut Host, ratings: &Ratings) {
+/// Gives a referee the ratings of its people.
+pub fn rate(referee: &mut Referee, ratings: &Ratings) {
     for seat in Seat::BOTH {
-        let person = host
+        let person = referee
             .players()
             .get(seat.index())
             .filter(|player| !player.is_bot());
         let name = person.and_then(|person| Name::tidy(&person.name).ok());
-        host.set_rating(
+        referee.set_rating(
             seat,
             name.and_then(|name| ratings.score(&name)).unwrap_or(0),
         );
@@ -119,12 +121,12 @@ impl Storage {
     }
 
     /// Adds the people of a rated game to `rating.txt`, where they are new.
-    pub fn enrol(&self, host: &Host) -> Result<(), Fault> {
-        let people = host.players().iter().filter(|player| !player.is_bot());
+    pub fn enrol(&self, referee: &Referee) -> Result<(), Fault> {
+        let people = referee.players().iter().filter(|player| !player.is_bot());
         let names: Vec<Name> = people
             .filter_map(|person| person.name.parse().ok())
             .collect();
-        if !host.cabinet().info().rated {
+        if !referee.cabinet().info().rated {
             return Ok(());
         }
         self.store.ledger.enrol(&names)
@@ -158,35 +160,35 @@ impl Storage {
         self.ratings()
     }
 
-    /// Has a host take a line, and runs the errands that need the disk. The others are returned.
+    /// Has a referee take a line, and runs the follow-ups that need the disk. The others are returned.
     pub fn obey(
         &self,
-        host: &mut Host,
+        referee: &mut Referee,
         seat: Option<Seat>,
         command: Command,
         most_saves: Option<usize>,
         now: Instant,
-    ) -> Result<Option<Errand>, Fault> {
-        self.check_holder(host);
-        match (host.obey(seat, command, now)?, host.game()) {
-            (Some(Errand::Save(name)), Some(game)) => {
+    ) -> Result<Option<FollowUp>, Fault> {
+        self.check_holder(referee);
+        match (referee.obey(seat, command, now)?, referee.game()) {
+            (Some(FollowUp::Save(name)), Some(game)) => {
                 let name = name.unwrap_or_else(|| default_name(game));
                 let name = self.store.saved().save(&name, game, most_saves)?;
                 let notice = Notice::new("saved", format!("Saved as {name}."));
-                host.tell(seat, notice.with("name", &*name));
-                host.set_save_name(name);
+                referee.tell(seat, notice.with("name", &*name));
+                referee.set_save_name(name);
             }
             // The line has been played, and the database has that match too.
-            (Some(Errand::Autosave(game)), _) => drop(self.write_autosave(&game)),
-            (errand, _) => return Ok(errand),
+            (Some(FollowUp::Autosave(game)), _) => drop(self.write_autosave(&game)),
+            (follow_up, _) => return Ok(follow_up),
         }
         Ok(None)
     }
 
     /// Writes the autosave of a match that has changed, and gives its name.
-    pub fn autosave(&self, host: &mut Host) -> Result<Option<String>, Fault> {
-        self.check_holder(host);
-        host.autosave(|game| self.write_autosave(game))
+    pub fn autosave(&self, referee: &mut Referee) -> Result<Option<String>, Fault> {
+        self.check_holder(referee);
+        referee.autosave(|game| self.write_autosave(game))
     }
 
     /// Opens the match that is saved at `path`, and takes it over from any other window.
@@ -200,7 +202,7 @@ impl Storage {
         venue: Venue,
         setting: Setting,
         now: Instant,
-    ) -> Result<(Host, Option<Fault>), Fault> {
+    ) -> Result<(Referee, Option<Fault>), Fault> {
         let stored = self.store.saved().behind(path).and_then(|stored| {
             let take = |db: &Connection, id: &str, game: &str| {
                 matches::take_over(db, id, game, &setting.window)?;
@@ -229,7 +231,7 @@ impl Storage {
         path: &Path,
         venue: Venue,
         setting: Setting,
-    ) -> Result<Host, Fault> {
+    ) -> Result<Referee, Fault> {
         let stored = match self.store.saved().behind(path) {
             Ok(Some(found)) => self
                 .store
@@ -239,7 +241,7 @@ impl Storage {
         };
         let text = stored.map_or_else(|| saves::read(path), |(text, _)| Ok(text))?;
         let replay = parse(&text, cabinets).and_then(|(cabinet, record)| {
-            Host::replay(
+            Referee::replay(
                 cabinet,
                 table(record.players().to_vec(), venue),
                 record,
@@ -257,7 +259,7 @@ impl Storage {
         viewer: Option<&Name>,
         venue: Venue,
         setting: Setting,
-    ) -> Result<Host, Fault> {
+    ) -> Result<Referee, Fault> {
         let record = self.store.history().read_record(id)?;
         let (cabinet, table) = (
             Cabinet::find(cabinets, record.game())?,
@@ -280,7 +282,7 @@ impl Storage {
             .iter()
             .position(is_viewer)
             .map(|seat| Seat::BOTH[seat]);
-        Ok(Host::replay_finished(
+        Ok(Referee::replay_finished(
             seat, cabinet, table, record, setting,
         )?)
     }
@@ -301,7 +303,7 @@ impl Storage {
         venue: Venue,
         mut setting: Setting,
         now: Instant,
-    ) -> Result<Host, Fault> {
+    ) -> Result<Referee, Fault> {
         let (info, fresh) = (cabinet.info(), fresh_id(&mut setting.rng));
         let flags = info
             .daily
@@ -316,7 +318,7 @@ impl Storage {
             Ok((challenge.seed(db)?, first, stored))
         })?;
         let is_first = first.is_some();
-        let mut host = match stored {
+        let mut referee = match stored {
             Some(stored) => resume(&[cabinet], stored, venue, setting, now)?,
             None => {
                 let flags = flags.split_whitespace().map(str::to_owned).collect();
@@ -325,7 +327,7 @@ impl Storage {
                 let players = [Player::person(player.as_str())]
                     .into_iter()
                     .chain(cabinet.computer(None)?);
-                Host::start(
+                Referee::start(
                     cabinet,
                     table(players.collect(), venue),
                     terms,
@@ -334,23 +336,24 @@ impl Storage {
                 )?
             }
         };
-        host.set_repeatable();
+        referee.set_repeatable();
         let text = match is_first {
             true => "This is today's challenge, and this attempt counts.",
             false => "You have had your attempt at today's challenge, so this one is practice.",
         };
-        host.announce(&Notice::new("challenge", text));
-        Ok(host)
+        referee.announce(&Notice::new("challenge", text));
+        Ok(referee)
     }
 
     /// Tells two people who have met before how they stand. A match can do without that.
-    pub fn tell_score(&self, host: &mut Host) {
-        let people = host.players().iter().filter(|player| !player.is_bot());
-        let score = |db: &Connection| rivals::score(db, host.cabinet().info().id, host.players());
+    pub fn tell_score(&self, referee: &mut Referee) {
+        let people = referee.players().iter().filter(|player| !player.is_bot());
+        let score =
+            |db: &Connection| rivals::score(db, referee.cabinet().info().id, referee.players());
         if people.count() > 1
             && let Ok(Some(score)) = self.store.db.read(score)
         {
-            host.announce(&score);
+            referee.announce(&score);
         }
     }
 
@@ -362,12 +365,12 @@ impl Storage {
         venue: Venue,
         setting: Setting,
         now: Instant,
-    ) -> Result<Host, Fault> {
+    ) -> Result<Referee, Fault> {
         let stored = self.store.db.read(|db| {
             let is_taken = matches::is_taken(db, id, &setting.window)?;
             Ok(matches::read(db, id)?.filter(|(_, ending)| !is_taken || ending.is_some()))
         })?;
-        let stored = stored.ok_or(Refusal::from(Host::TAKEN))?;
+        let stored = stored.ok_or(Refusal::from(Referee::TAKEN))?;
         Ok(resume(cabinets, stored, venue, setting, now)?)
     }
 
@@ -423,7 +426,7 @@ impl Storage {
         cabinet: Cabinet,
         id: &str,
         setting: Setting,
-    ) -> Result<Option<Host>, Fault> {
+    ) -> Result<Option<Referee>, Fault> {
         let stored = self.store.db.write(Outlast::Kill, |db| {
             matches::take_over(db, id, cabinet.info().id, &setting.window)?;
             matches::read(db, id)
@@ -448,18 +451,21 @@ impl Storage {
     }
 
     /// Where the database can't tell, the commit of the next change will.
-    fn check_holder(&self, host: &mut Host) {
-        let (Some(game), true) = (host.game(), host.is_at_one_window() && !host.is_over()) else {
+    fn check_holder(&self, referee: &mut Referee) {
+        let (Some(game), true) = (
+            referee.game(),
+            referee.is_at_one_window() && !referee.is_over(),
+        ) else {
             return;
         };
-        let window = host.window();
+        let window = referee.window();
         if self
             .store
             .db
             .read(|db| matches::is_taken(db, game.id(), window))
             == Ok(true)
         {
-            host.give_way();
+            referee.give_way();
         }
     }
 
@@ -476,7 +482,7 @@ impl Storage {
         path: &Path,
         venue: Venue,
         setting: Setting,
-    ) -> Result<(Host, Option<Fault>), Fault> {
+    ) -> Result<(Referee, Option<Fault>), Fault> {
         let game = read_match(cabinets, path)?;
         let take = |db: &Connection| {
             matches::take_over(db, game.id(), game.cabinet().info().id, &setting.window)
@@ -504,16 +510,16 @@ impl Storage {
             }
         }
         let table = table(game.players().to_vec(), venue);
-        let mut host = Host::load(game, table, paid, setting);
+        let mut referee = Referee::load(game, table, paid, setting);
         if past.is_finished {
-            host.branch_off();
+            referee.branch_off();
         } else if past.is_practice {
-            host.make_practice("It has had a hint, an undo or a branch since this save");
+            referee.make_practice("It has had a hint, an undo or a branch since this save");
         }
         if let Some(name) = self.store.saved().name_at(path) {
-            host.set_save_name(name);
+            referee.set_save_name(name);
         }
-        Ok((host, fault))
+        Ok((referee, fault))
     }
 }
 
@@ -551,11 +557,11 @@ fn resume(
     venue: Venue,
     setting: Setting,
     now: Instant,
-) -> Result<Host, Refusal> {
+) -> Result<Referee, Refusal> {
     let record = Record::parse(&text)?;
     let cabinet = Cabinet::find(cabinets, record.game())?;
     let table = table(record.players().to_vec(), venue);
-    Host::resume(cabinet, table, (record, ending), setting, now)
+    Referee::resume(cabinet, table, (record, ending), setting, now)
 }
 
 fn read_match(cabinets: &[Cabinet], path: &Path) -> Result<Match, Fault> {

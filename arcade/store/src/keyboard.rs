@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use arcade_game::Seat;
-use arcade_game::engine::host::Host;
+use arcade_game::engine::referee::Referee;
 use arcade_game::engine::{Frame, Match};
 
 /// The match and the seat of the last frame, unless that was a replay's.
@@ -12,28 +12,30 @@ pub struct Keyboard(Option<(String, Seat)>);
 
 impl Keyboard {
     /// The seat whose line comes next.
-    pub fn seat(&self, host: &Host) -> Seat {
-        self.0.as_ref().map_or(host.own_seat(), |(_, seat)| *seat)
+    pub fn seat(&self, referee: &Referee) -> Seat {
+        self.0
+            .as_ref()
+            .map_or(referee.own_seat(), |(_, seat)| *seat)
     }
 
     /// The frame of whoever types next, with their news.
-    pub fn frame(&mut self, host: &mut Host) -> Frame {
+    pub fn frame(&mut self, referee: &mut Referee) -> Frame {
         let last = self
             .0
             .take()
-            .filter(|(id, _)| host.game().is_some_and(|game| game.id() == id));
+            .filter(|(id, _)| referee.game().is_some_and(|game| game.id() == id));
         let last = last.map(|(_, seat)| seat);
-        let seat = host
+        let seat = referee
             .game()
             .and_then(Match::awaited_person)
             .or(last)
-            .unwrap_or(host.own_seat());
-        let mut frame = host.frame(Some(seat), Instant::now());
+            .unwrap_or(referee.own_seat());
+        let mut frame = referee.frame(Some(seat), Instant::now());
         frame
             .update
             .events
-            .extend(host.take_news().take(Some(seat)));
-        if let (Some(game), None) = (host.game(), frame.scene.replay) {
+            .extend(referee.take_news().take(Some(seat)));
+        if let (Some(game), None) = (referee.game(), frame.scene.replay) {
             self.0 = Some((game.id().to_owned(), seat));
             if last != Some(seat) {
                 cover_secrets(&mut frame, game, seat);

@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arcade_game::engine::host::Ending;
+use arcade_game::engine::referee::Ending;
 use rusqlite::{Connection, params};
 
 use crate::database::tables::integer;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::{End, Errand, Host, Setting};
+use arcade_game::engine::referee::{End, FollowUp, Referee, Setting};
 use arcade_game::engine::{Cabinet, Frame, Match, Notice, Replay, Terms};
 use arcade_game::{Player, Refusal, Rng, Table, Venue};
 
@@ -20,7 +20,7 @@ pub fn fresh_terms(flags: Vec<String>) -> Terms {
     Terms::new(secret(), Rng::new(rand::random()).seed(), flags)
 }
 
-/// How a [`Session`] behaves where it is hosted.
+/// How a [`Session`] behaves where it is refereed.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Settings {
@@ -67,14 +67,14 @@ impl Settings {
 pub struct Session {
     storage: Storage,
     settings: Settings,
-    host: Host,
+    referee: Referee,
     keyboard: Keyboard,
     /// What failed writes have left, oldest first.
     unwritten: Vec<Write>,
     is_owed: bool,
     /// What the store has said, until its points are paid.
     remarks: Vec<Notice>,
-    /// They follow the host's news in the next frame.
+    /// They follow the referee's news in the next frame.
     notices: Vec<Notice>,
     autosaved_as: Option<String>,
     /// For a tournament's match.
@@ -94,9 +94,10 @@ impl Session {
         terms: Terms,
     ) -> Result<Self, Refusal> {
         let (warning, table) = (prepare(store)?, hosting::table(players, settings.venue));
-        let mut host = Host::start(cabinet, table, terms, settings.for_host(), Instant::now())?;
-        Storage::new(store.clone()).tell_score(&mut host);
-        Ok(Self::around(host, store, settings, warning).enrolled())
+        let mut referee =
+            Referee::start(cabinet, table, terms, settings.for_host(), Instant::now())?;
+        Storage::new(store.clone()).tell_score(&mut referee);
+        Ok(Self::around(referee, store, settings, warning).enrolled())
     }
 
     /// Starts a player's attempt at today's challenge, or goes on with it.
@@ -107,14 +108,14 @@ impl Session {
         player: &Name,
     ) -> Result<Self, Refusal> {
         let (warning, storage) = (prepare(store)?, Storage::new(store.clone()));
-        let host = storage.daily(
+        let referee = storage.daily(
             cabinet,
             player,
             settings.venue,
             settings.for_host(),
             Instant::now(),
         )?;
-        Ok(Self::around(host, store, settings, warning).enrolled())
+        Ok(Self::around(referee, store, settings, warning).enrolled())
     }
 
     /// Continues the match that is saved at `path`. Any other window on it has to give way.
@@ -126,9 +127,9 @@ impl Session {
     ) -> Result<Self, Refusal> {
         let warning = prepare(store)?;
         let (storage, now) = (Storage::new(store.clone()), Instant::now());
-        let (host, fault) =
+        let (referee, fault) =
             storage.load(cabinets, path, settings.venue, settings.for_host(), now)?;
-        Ok(Self::around(host, store, settings, warning.or(fault.map(Into::into))).enrolled())
+        Ok(Self::around(referee, store, settings, warning.or(fault.map(Into::into))).enrolled())
     }
 
     /// Starts a match that a tournament has asked for, or goes on with the one that has this id.
@@ -146,11 +147,11 @@ impl Session {
             is_arranged: true,
             ..settings.for_host()
         };
-        let host = match Storage::new(store.clone()).take_over(cabinet, &terms.id, setting())? {
-            Some(host) => host,
-            None => Host::start(cabinet, table, terms, setting(), Instant::now())?,
+        let referee = match Storage::new(store.clone()).take_over(cabinet, &terms.id, setting())? {
+            Some(referee) => referee,
+            None => Referee::start(cabinet, table, terms, setting(), Instant::now())?,
         };
-        let mut session = Self::around(host, store, settings, None);
+        let mut session = Self::around(referee, store, settings, None);
         session.part_of_result = Some(part);
         Ok(session.enrolled())
     }
@@ -164,7 +165,7 @@ impl Session {
     /// The match, unless another window has taken it over.
     #[doc(hidden)]
     pub fn game(&self) -> Option<&Match> {
-        self.host.game()
+        self.referee.game()
     }
 
     /// Shows the match that is saved at `path` from its start.
@@ -175,8 +176,8 @@ impl Session {
         path: &Path,
     ) -> Result<Self, Refusal> {
         let (warning, storage) = (store.check()?, Storage::new(store.clone()));
-        let host = storage.replay(cabinets, path, settings.venue, settings.for_host())?;
-        Ok(Self::around(host, store, settings, warning))
+        let referee = storage.replay(cabinets, path, settings.venue, settings.for_host())?;
+        Ok(Self::around(referee, store, settings, warning))
     }
 
     /// Shows the finished match with this id from its start.
@@ -187,9 +188,9 @@ impl Session {
         id: &str,
     ) -> Result<Self, Refusal> {
         let (warning, storage) = (store.check()?, Storage::new(store.clone()));
-        let host =
+        let referee =
             storage.replay_finished(cabinets, id, None, settings.venue, settings.for_host())?;
-        Ok(Self::around(host, store, settings, warning))
+        Ok(Self::around(referee, store, settings, warning))
     }
 
     /// Turns a replay's review on, before its first frame.
@@ -205,23 +206,23 @@ impl Session {
 
     /// The present state, with whatever the player hasn't been told yet.
     pub fn frame(&mut self) -> Frame {
-        let mut frame = self.keyboard.frame(&mut self.host);
+        let mut frame = self.keyboard.frame(&mut self.referee);
         frame.update.events.extend(self.take_notices());
         frame
     }
 
     /// The first person in a match that pays points.
     pub fn player(&self) -> Option<Name> {
-        if !self.host.cabinet().info().rated {
+        if !self.referee.cabinet().info().rated {
             return None;
         }
-        owner(self.host.players()).ok()
+        owner(self.referee.players()).ok()
     }
 
     /// The name that [`close`](Self::close) would autosave the match under.
     pub fn autosave_name(&self) -> Option<String> {
         let game = self
-            .host
+            .referee
             .game()
             .filter(|game| !game.is_over() && !game.is_endless())?;
         autosave_name_of(game).ok()
@@ -240,11 +241,16 @@ impl Session {
         self.take_notices()
     }
 
-    fn around(host: Host, store: &Store, settings: Settings, warning: Option<Refusal>) -> Self {
+    fn around(
+        referee: Referee,
+        store: &Store,
+        settings: Settings,
+        warning: Option<Refusal>,
+    ) -> Self {
         let mut session = Self {
             storage: Storage::new(store.clone()),
             settings,
-            host,
+            referee,
             keyboard: Keyboard::default(),
             unwritten: Vec::new(),
             is_owed: false,
@@ -258,7 +264,7 @@ impl Session {
     }
 
     fn enrolled(mut self) -> Self {
-        if let Err(fault) = self.storage.enrol(&self.host) {
+        if let Err(fault) = self.storage.enrol(&self.referee) {
             self.warn(fault, "The rating is not saved yet.");
         }
         // Chance alone can end a match before its first move.
@@ -268,34 +274,34 @@ impl Session {
 
     fn play(&mut self, line: &str) -> Result<(), Refusal> {
         let (seat, most) = (
-            Some(self.keyboard.seat(&self.host)),
+            Some(self.keyboard.seat(&self.referee)),
             self.settings.most_saves,
         );
         match self
             .storage
-            .obey(&mut self.host, seat, line.parse()?, most, Instant::now())?
+            .obey(&mut self.referee, seat, line.parse()?, most, Instant::now())?
         {
-            Some(Errand::Rating) => {
+            Some(FollowUp::Rating) => {
                 self.read_ratings();
                 self.notices.push(Notice::rating(
-                    self.host.rating(self.keyboard.seat(&self.host)),
+                    self.referee.rating(self.keyboard.seat(&self.referee)),
                 ));
             }
-            Some(Errand::Exit) => {
+            Some(FollowUp::Exit) => {
                 self.notices = self.close();
                 self.notices.push(Notice::bye());
             }
             _ => {}
         }
-        if self.store_change() && self.host.is_taken() {
-            return Err(Host::TAKEN.into());
+        if self.store_change() && self.referee.is_taken() {
+            return Err(Referee::TAKEN.into());
         }
         Ok(())
     }
 
     /// Returns whether there was a change.
     fn store_change(&mut self) -> bool {
-        let Some(change) = self.host.take_change() else {
+        let Some(change) = self.referee.take_change() else {
             return false;
         };
         self.autosaved_as = None;
@@ -325,16 +331,16 @@ impl Session {
         self.remarks
             .extend(stored.into_iter().flat_map(|write| write.remarks));
         if last.is_taken {
-            self.host.give_way();
+            self.referee.give_way();
         }
         if self.is_owed {
             match self.storage.pay() {
-                Ok(ratings) => rate(&mut self.host, &ratings),
+                Ok(ratings) => rate(&mut self.referee, &ratings),
                 Err(fault) => return self.warn(fault, "The rating is not saved yet."),
             }
         }
         self.is_owed = false;
-        self.host
+        self.referee
             .stored(last.is_practice, &std::mem::take(&mut self.remarks));
     }
 
@@ -343,7 +349,7 @@ impl Session {
         if self.part_of_result.is_some() {
             return;
         }
-        match self.storage.autosave(&mut self.host) {
+        match self.storage.autosave(&mut self.referee) {
             Ok(name) => self.autosaved_as = name.or(self.autosaved_as.take()),
             Err(fault) => self.warn(fault, "There is no autosave."),
         }
@@ -351,7 +357,7 @@ impl Session {
 
     fn read_ratings(&mut self) {
         match self.storage.ratings() {
-            Ok(ratings) => rate(&mut self.host, &ratings),
+            Ok(ratings) => rate(&mut self.referee, &ratings),
             Err(fault) => self.notices.push(Notice::warning(Refusal::from(fault))),
         }
     }
@@ -376,7 +382,7 @@ impl Drop for Session {
     /// Lets go of the match, so that it can be dropped in its turn. A kill does without this.
     fn drop(&mut self) {
         if self.part_of_result.is_none() {
-            self.unwritten.extend(hosting::leave(&self.host));
+            self.unwritten.extend(hosting::leave(&self.referee));
         }
         if !self.unwritten.is_empty() {
             self.storage.commit(&self.unwritten).ok();

@@ -11,13 +11,13 @@ mod command;
 mod form;
 mod frames;
 // Reachable for the workspace's own crates alone. It may change in any release.
-#[doc(hidden)]
-pub mod host;
 mod inspection;
 mod play;
 mod position;
 mod protocol;
 mod record;
+#[doc(hidden)]
+pub mod referee;
 mod replay;
 mod review;
 mod timeline;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_server::wire::{Request, Wish};
+use arcade_server::wire::{Destination, Request};
 use arcade_store::{Finished, History, Name, Profile};
 
 use super::page::{Page, complaint_of};
@@ -143,7 +143,7 @@ fn offer_match(
     };
     match (picked, server) {
         (Use::Replay, Some(server)) => {
-            let wish = Wish::Replay { id: id.clone() };
+            let wish = Destination::Replay { id: id.clone() };
             let remote = Remote::connect(&context.store, server, Some(player), &wish);
             let mut remote = remote.map_err(|trouble| Refusal::from(trouble.cause()))?;
             context.attend(&mut remote).map(drop)

@@ -13,7 +13,7 @@ mod tournaments;
 
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
-use arcade_server::sitting;
+use arcade_server::local_tournament;
 use arcade_store::hosting::{Storage, age};
 use arcade_store::{Name, SaveInfo};
 
@@ -132,7 +132,7 @@ fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
         );
     }
     if let Some(name) = &menu.player {
-        let mut tournaments = sitting::unfinished(store).into_iter();
+        let mut tournaments = local_tournament::unfinished(store).into_iter();
         if let Some(own) = tournaments.find(|own| name.matches(&own.organiser)) {
             add(
                 Entry::Tournament(own.id),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
 use arcade_server::Config;
-use arcade_server::wire::{Order, Wish};
+use arcade_server::wire::{Destination, MatchRequest};
 use arcade_store::Name;
 
 use super::options::Opponents;
@@ -130,7 +130,7 @@ pub fn return_to(menu: &Menu, name: &Name, room: &str) -> Result<()> {
         );
     };
     let (id, watch) = (room.to_owned(), false);
-    Visit::new(menu, url.parse()?, name).go(&Wish::Room { id, watch })
+    Visit::new(menu, url.parse()?, name).go(&Destination::Room { id, watch })
 }
 
 impl<'a> Visit<'a> {
@@ -175,7 +175,7 @@ impl<'a> Visit<'a> {
             };
             last_picked = (index < cabinets.len()).then_some(index);
             let wish = match (cabinets.get(index), index.checked_sub(first_list)) {
-                (Some(&cabinet), _) => ask_order(menu, cabinet, &found)?.map(Wish::Play),
+                (Some(&cabinet), _) => ask_order(menu, cabinet, &found)?.map(Destination::Play),
                 (None, None) if index >= first_end => return Ok(index - first_end),
                 (None, None) => {
                     complaint = complaint_of(self.look_back())?;
@@ -197,7 +197,7 @@ impl<'a> Visit<'a> {
         self.name.as_ref().map_or(Ok(()), offer)
     }
 
-    fn go(&mut self, wish: &Wish) -> Result<()> {
+    fn go(&mut self, wish: &Destination) -> Result<()> {
         let context = self.menu.context;
         let mut remote = signed_in(
             &mut self.address,
@@ -221,8 +221,8 @@ fn asker(menu: &Menu) -> impl Fn(&str, &str) -> Result<Option<String>> {
 }
 
 /// The lists that have anything in them, each item with the wish that leads to it.
-fn pages(menu: &Menu, found: &Lists) -> Vec<(Page, Vec<Wish>)> {
-    let room = |id: &str| Wish::Room {
+fn pages(menu: &Menu, found: &Lists) -> Vec<(Page, Vec<Destination>)> {
+    let room = |id: &str| Destination::Room {
         id: id.to_owned(),
         watch: false,
     };
@@ -249,7 +249,7 @@ fn pages(menu: &Menu, found: &Lists) -> Vec<(Page, Vec<Wish>)> {
             .as_ref()
             .map(|bot| format!(" vs {bot}"))
             .unwrap_or_default();
-        let wish = Wish::Load {
+        let wish = Destination::Load {
             save: save.name.clone(),
             replay: false,
             otherwise: None,
@@ -282,8 +282,8 @@ fn pages(menu: &Menu, found: &Lists) -> Vec<(Page, Vec<Wish>)> {
         .collect()
 }
 
-fn ask_order(menu: &Menu, cabinet: Cabinet, found: &Lists) -> Result<Option<Order>> {
-    let (info, mut order) = (cabinet.info(), Order::default());
+fn ask_order(menu: &Menu, cabinet: Cabinet, found: &Lists) -> Result<Option<MatchRequest>> {
+    let (info, mut order) = (cabinet.info(), MatchRequest::default());
     order.game = info.id.to_owned();
     if info.seats > 1 {
         let mut page = Page::new(format!("{}: whom to play", info.title));
@@ -293,8 +293,8 @@ fn ask_order(menu: &Menu, cabinet: Cabinet, found: &Lists) -> Result<Option<Orde
         page.add("The computer", "");
         match menu.prompter.pick(&page)? {
             None => return Ok(None),
-            Some(0) => order.vs = Some(Order::FRIEND.to_owned()),
-            Some(1) => order.vs = Some(Order::ANYONE.to_owned()),
+            Some(0) => order.vs = Some(MatchRequest::FRIEND.to_owned()),
+            Some(1) => order.vs = Some(MatchRequest::ANYONE.to_owned()),
             Some(2) => return tournaments::ask_order(menu, cabinet, true),
             Some(_) => {}
         }
@@ -315,7 +315,7 @@ fn ask_order(menu: &Menu, cabinet: Cabinet, found: &Lists) -> Result<Option<Orde
     };
     let wish = match ask_wish(menu, cabinet, opponents, standing)? {
         Some(Picked::Match(wish)) => wish,
-        Some(Picked::Daily) => return Ok(Some(Order::daily(info.id))),
+        Some(Picked::Daily) => return Ok(Some(MatchRequest::daily(info.id))),
         Some(Picked::Tournament) | None => return Ok(None),
     };
     order.flags = wish.flags;

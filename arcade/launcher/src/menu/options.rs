@@ -10,14 +10,14 @@ use crate::players::{check_options, stand_ins};
 
 /// What the player has asked for.
 #[derive(Clone, Default)]
-pub struct Wish {
+pub struct MatchChoice {
     pub flags: Vec<String>,
     pub versus: Option<String>,
     pub practice: bool,
     pub second: bool,
 }
 
-impl Wish {
+impl MatchChoice {
     pub fn with_flags(flags: &str) -> Self {
         let flags = flags.split_whitespace().map(str::to_owned).collect();
         Self {
@@ -63,7 +63,7 @@ pub fn fill_in(
     cabinet: Cabinet,
     opponents: Opponents,
     flags: &[String],
-) -> Result<Option<Wish>> {
+) -> Result<Option<MatchChoice>> {
     let mut rows: Vec<Row> = cabinet.form().into_iter().map(Row::from).collect();
     let words: Vec<&str> = flags.iter().flat_map(|flag| flag.splitn(2, '=')).collect();
     for row in &mut rows {
@@ -107,7 +107,7 @@ pub fn fill_in(
                 .and_then(|it| it.value.clone())
         };
         let flags = game.iter().filter_map(Row::as_flag).collect();
-        let wish = Wish {
+        let wish = MatchChoice {
             flags,
             versus: value("vs"),
             practice: value("practice").is_some(),

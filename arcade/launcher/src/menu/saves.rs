@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use arcade_game::text::listed;
-use arcade_server::sitting;
+use arcade_server::local_tournament;
 use arcade_store::SaveInfo;
 
 use super::page::{Page, complaint_of};
@@ -15,7 +15,7 @@ pub fn offer_saves(menu: &mut Menu) -> Result<()> {
     loop {
         let (mut saves, mut tournaments) = (
             menu.context.store.saves(),
-            sitting::unfinished(&menu.context.store),
+            local_tournament::unfinished(&menu.context.store),
         );
         let all = saves.len() + tournaments.len();
         if let Some(player) = &menu.player {

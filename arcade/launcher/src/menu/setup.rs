@@ -6,7 +6,7 @@ use arcade_game::engine::{Cabinet, Summary};
 use arcade_store::hosting::Storage;
 use arcade_store::{Attempt, Daily, Session, Settings, Skill, fresh_terms};
 
-use super::options::{Opponents, Wish, fill_in};
+use super::options::{MatchChoice, Opponents, fill_in};
 use super::page::Page;
 use super::state::Menu;
 use super::tournaments;
@@ -16,7 +16,7 @@ use crate::players::{GUEST, stand_ins};
 
 /// What the player has picked on a game's page.
 pub enum Picked {
-    Match(Wish),
+    Match(MatchChoice),
     Tournament,
     Daily,
 }
@@ -63,7 +63,7 @@ pub fn ask_wish(
 ) -> Result<Option<Picked>> {
     let (info, others) = (cabinet.info(), opponents.of(&cabinet));
     if cabinet.form().is_empty() && others.is_empty() {
-        return Ok(Some(Picked::Match(Wish::default())));
+        return Ok(Some(Picked::Match(MatchChoice::default())));
     }
     let mut page = Page::new(info.title);
     page.notes.push(info.description.to_owned());
@@ -71,20 +71,20 @@ pub fn ask_wish(
         Some((bot, _)) => page.add("Play", format!("against the computer ({bot})")),
         None => page.add("Play", ""),
     }
-    let mut wishes = vec![Wish::preferred(&cabinet)];
+    let mut wishes = vec![MatchChoice::preferred(&cabinet)];
     for (label, flags) in info.suggestions {
         let (label, remark) = label.split_once(": ").unwrap_or((label, ""));
         page.add(label, remark);
-        wishes.push(Wish::with_flags(flags));
+        wishes.push(MatchChoice::with_flags(flags));
     }
     for &(name, remark) in others.iter().skip(1) {
         match name {
             HUMAN => page.add("Two players", remark),
             bot => page.add(format!("Against {bot}"), remark),
         }
-        wishes.push(Wish {
+        wishes.push(MatchChoice {
             versus: Some(name.to_owned()),
-            ..Wish::preferred(&cabinet)
+            ..MatchChoice::preferred(&cabinet)
         });
     }
     if let Some((skill, bot)) = standing.suggestion {
@@ -151,7 +151,7 @@ fn wants_to_play(menu: &Menu, daily: &Daily) -> Result<bool> {
     }
 }
 
-fn start(menu: &mut Menu, cabinet: Cabinet, wish: &Wish) -> Result<()> {
+fn start(menu: &mut Menu, cabinet: Cabinet, wish: &MatchChoice) -> Result<()> {
     let first = match cabinet.info().rated {
         true => menu.player()?,
         false => menu.player.clone().or(GUEST.parse().ok()),

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
-use arcade_server::wire::{Format, Order};
+use arcade_server::wire::{Format, MatchRequest};
 use arcade_store::fresh_terms;
 use clap::ValueEnum;
 
-use super::options::{Opponents, Wish, fill_in};
+use super::options::{MatchChoice, Opponents, fill_in};
 use super::page::Page;
 use super::state::Menu;
 
@@ -29,8 +29,8 @@ pub fn offer_local(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
         .map(drop)
 }
 
-pub fn ask_order(menu: &Menu, cabinet: Cabinet, is_online: bool) -> Result<Option<Order>> {
-    let (mut order, mut wish) = (Order::default(), Wish::preferred(&cabinet));
+pub fn ask_order(menu: &Menu, cabinet: Cabinet, is_online: bool) -> Result<Option<MatchRequest>> {
+    let (mut order, mut wish) = (MatchRequest::default(), MatchChoice::preferred(&cabinet));
     let (formats, mut format) = (Format::value_variants(), 0);
     order.game = cabinet.info().id.to_owned();
     order.bots = if is_online { 0 } else { 3 };

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use arcade_game::Refusal;
 use arcade_game::text::quoted;
-use arcade_server::wire::{Wish, match_in, room_in};
+use arcade_server::wire::{Destination, match_in, room_in};
 use tokio_tungstenite::tungstenite::http::Uri;
 
 const BRACKETS: [char; 12] = [
@@ -30,12 +30,12 @@ pub struct Address {
 
 impl Address {
     /// Where a link leads. A server's own URL leads nowhere.
-    pub fn wish(&self) -> Option<Wish> {
-        let room = self.room.clone().map(|id| Wish::Room {
+    pub fn wish(&self) -> Option<Destination> {
+        let room = self.room.clone().map(|id| Destination::Room {
             id,
             watch: self.watch,
         });
-        room.or(self.finished.clone().map(|id| Wish::Replay { id }))
+        room.or(self.finished.clone().map(|id| Destination::Replay { id }))
     }
 }
 

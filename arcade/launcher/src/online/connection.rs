@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use arcade_game::engine::{Notice, Scene, Update};
-use arcade_server::wire::{PROTOCOL, Posting, Request, Response, Room, Save, Suggestion, Wish};
+use arcade_server::wire::{
+    Destination, PROTOCOL, Posting, Request, Response, Room, Save, Suggestion,
+};
 use arcade_store::{Daily, Name, Profile, Store};
 use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
@@ -244,7 +246,7 @@ fn decode(text: &str) -> Result<Option<Response>, Trouble> {
         number,
         update: update.into(),
         scene: scene.into(),
-        back: Wish::deserialize(&message["back"]).ok(),
+        back: Destination::deserialize(&message["back"]).ok(),
     }))
 }
 

@@ -5,7 +5,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use arcade_game::engine::{Command, Frame, Notice};
-use arcade_server::wire::{Request, Response, Wish};
+use arcade_server::wire::{Destination, Request, Response};
 use arcade_store::{Name, Store, secret};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -34,7 +34,7 @@ struct Client {
     address: Address,
     name: Option<Name>,
     ticket: String,
-    wish: Wish,
+    wish: Destination,
     lines: UnboundedReceiver<String>,
     /// The latest frame, and its number.
     frame: Frame,
@@ -53,7 +53,7 @@ impl Remote {
         store: &Store,
         address: &Address,
         name: Option<&Name>,
-        wish: &Wish,
+        wish: &Destination,
     ) -> Result<Self, Trouble> {
         let runtime = runtime()?;
         let (sender, lines) = unbounded_channel();

@@ -5,20 +5,20 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use arcade_game::engine::host::Presence;
+use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Cabinet, Command};
 use arcade_game::{Player, Refusal, Rng};
 use arcade_store::Name;
 use arcade_store::hosting::Write;
 
+use super::checked_request::CheckedRequest;
 use super::effect::{Effect, Member, Message};
 use super::hall::{self, Hall, Intent, Life};
 use super::ids::{Place, RoomId, VisitorId, fresh_key, fresh_room_id};
-use super::options::Options;
 use super::room::{self, Alone, Room};
 use super::writer::Receipt;
 use crate::tournament::{Stored, Tournament};
-use crate::wire::{Order, Posting, Response, Wish};
+use crate::wire::{Destination, MatchRequest, Posting, Response};
 
 /// How many of each kind the lobby lists.
 const MOST_POSTED: usize = 20;
@@ -161,7 +161,7 @@ impl Directory {
 
     pub fn open_alone(
         &mut self,
-        wish: Wish,
+        wish: Destination,
         visitor: VisitorId,
         name: Option<Name>,
         address: IpAddr,
@@ -173,7 +173,7 @@ impl Directory {
     }
 
     /// Joins a stranger who waits with the same options, or else opens a room.
-    pub fn seek(&mut self, member: Member, options: Arc<Options>) -> Result<(), Refusal> {
+    pub fn seek(&mut self, member: Member, options: Arc<CheckedRequest>) -> Result<(), Refusal> {
         let suits = |id: &RoomId| {
             self.rooms
                 .get(id)
@@ -195,7 +195,7 @@ impl Directory {
 
     pub fn open_tournament(
         &mut self,
-        order: Order,
+        order: MatchRequest,
         visitor: VisitorId,
         organiser: Name,
     ) -> Result<(), Refusal> {

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use arcade_game::engine::host::Presence;
+use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Frame, Notice};
 use arcade_game::{Carried, Info, Player, Refusal, Seat};
 use arcade_store::Name;
 use arcade_store::hosting::Write;
 use serde::{Deserialize, Serialize};
 
+use super::checked_request::CheckedRequest;
 use super::ids::{RoomId, VisitorId};
 use super::job::{Job, Lane, Task};
-use super::options::Options;
 use crate::tournament::Score;
-use crate::wire::{Order, Part, Sheet, Wish};
+use crate::wire::{Destination, MatchRequest, Part, Sheet};
 
 pub const WRITE_FAILED: &str =
     "The server can't write to its disk. It keeps trying, and play goes on.";
@@ -35,7 +35,7 @@ pub enum Effect {
     /// The visitor's next frame is their last.
     Dismiss(VisitorId),
     /// Sends a frame, with the wish that leads back if that has changed. Its link is only the last part.
-    Show(VisitorId, Box<Frame>, Option<Wish>),
+    Show(VisitorId, Box<Frame>, Option<Destination>),
     /// Sends a tournament as data, to a client that has asked for that.
     Sheet(VisitorId, Arc<Sheet>, Part),
     /// Answers `!rating` from `rating.txt`.
@@ -53,9 +53,9 @@ pub enum Effect {
     StorePlace(VisitorId),
     Log(String),
     /// A player has left this room to look for a stranger.
-    Seek(Member, Arc<Options>),
+    Seek(Member, Arc<CheckedRequest>),
     /// A player has left this room to play the computer.
-    PlayAlone(VisitorId, Order),
+    PlayAlone(VisitorId, MatchRequest),
     Pass(Message),
 }
 
@@ -68,7 +68,7 @@ pub enum Message {
     /// From a room: its match has ended, and that is stored.
     Ended(Score),
     /// From a tournament: opens a room for a match.
-    Arrange(RoomId, Arc<Options>, Info, Box<[Member; 2]>),
+    Arrange(RoomId, Arc<CheckedRequest>, Info, Box<[Member; 2]>),
     /// From a tournament: gives a name its seat in this room. Anyone else watches.
     Seat(VisitorId, Option<Name>, RoomId),
     /// From a tournament: has this room show its frame to a visitor.

@@ -4,16 +4,16 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_game::engine::host::{Errand, Host};
+use arcade_game::engine::referee::{FollowUp, Referee};
 use arcade_game::engine::{Command, Terms};
 use arcade_game::{Carried, Player, Refusal, Seat, Venue};
 use arcade_store::hosting::{Stored, Write};
 use arcade_store::{Admission, Claim, Name, Ratings};
 
+use super::checked_request::CheckedRequest;
 use super::ids::{ConnectionId, RoomId, VisitorId};
-use super::options::Options;
 use crate::tournament::Tournament;
-use crate::wire::{Order, Response};
+use crate::wire::{MatchRequest, Response};
 
 /// Jobs in one lane never wait for those in another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +53,10 @@ pub enum Payer {
 
 pub enum Task {
     /// Checks the flags of an order for more than one person.
-    Check(VisitorId, Box<Order>),
+    Check(VisitorId, Box<MatchRequest>),
     Open(RoomId, Box<Opening>),
-    Play(RoomId, Box<Host>, Option<Seat>, Command),
-    Autosave(RoomId, Box<Host>),
+    Play(RoomId, Box<Referee>, Option<Seat>, Command),
+    Autosave(RoomId, Box<Referee>),
     /// Reads a tournament that has ended, for a visitor who has its link.
     Recall(VisitorId, RoomId),
     Rating(VisitorId, Name),
@@ -66,13 +66,13 @@ pub enum Task {
     Pay(Vec<Claim>),
 }
 
-/// How a room gets its host.
+/// How a room gets its referee.
 pub struct Opening {
     pub source: Source,
     pub venue: Venue,
     pub clock: Option<Duration>,
     pub is_anonymous: bool,
-    /// For the host's generator.
+    /// For the referee's generator.
     pub key: [u64; 4],
 }
 
@@ -129,8 +129,8 @@ pub struct Done {
 pub enum Outcome {
     /// The task takes a search, and has to wait its turn for that.
     Postponed(Task),
-    Checked(VisitorId, Result<Box<Options>, Refusal>),
-    Hosted(RoomId, Hosted),
+    Checked(VisitorId, Result<Box<CheckedRequest>, Refusal>),
+    Refereed(RoomId, Refereed),
     Recalled(VisitorId, Result<Box<Tournament>, Refusal>),
     Rated(VisitorId, Option<i64>),
     Listed(ConnectionId, Response),
@@ -143,10 +143,10 @@ pub enum Outcome {
     ),
 }
 
-/// What a room gets back for the host that it has lent, or asked for.
-pub enum Hosted {
+/// What a room gets back for the referee that it has lent, or asked for.
+pub enum Refereed {
     /// With what came of the line, if there was one.
-    Back(Box<Host>, Result<Option<Errand>, Refusal>),
+    Back(Box<Referee>, Result<Option<FollowUp>, Refusal>),
     /// The game has refused to start, or has panicked.
     Lost(Refusal),
     /// The stored match can't be read now, and may be later.

@@ -24,7 +24,7 @@ pub struct Mailbox {
     news: Vec<Notice>,
     standings: Option<Notice>,
     frames_sent: u64,
-    unconfirmed: VecDeque<Told>,
+    unconfirmed: VecDeque<UnackedFrame>,
     /// Whether the client has come back, and has yet to get the unconfirmed frames.
     must_resend: bool,
     /// After a restart, the last frame that is known. The client may have had later ones.
@@ -43,7 +43,7 @@ enum Turn {
 
 /// The part of a frame that the next one doesn't repeat.
 #[derive(Clone, Serialize, Deserialize)]
-struct Told {
+struct UnackedFrame {
     frame: u64,
     /// As JSON, which takes far less memory than notices do.
     events: Box<RawValue>,
@@ -55,7 +55,7 @@ struct Told {
 pub struct StoredMailbox {
     lines: u64,
     frames: u64,
-    told: VecDeque<Told>,
+    told: VecDeque<UnackedFrame>,
 }
 
 impl Mailbox {
@@ -149,7 +149,7 @@ impl Mailbox {
 
     /// Completes a frame, and gives it with its number, after any that the client has missed.
     pub fn send(&mut self, mut frame: Frame) -> Vec<(u64, Frame)> {
-        let missed = |told: &Told| {
+        let missed = |told: &UnackedFrame| {
             let mut again = frame.clone();
             again.update.events = serde_json::from_str(told.events.get()).unwrap_or_default();
             again.update.reply = told.reply.is_some();
@@ -175,20 +175,20 @@ impl Mailbox {
     }
 
     /// What to remember of the next frame, if anything.
-    fn told(&self, events: &[Notice]) -> Option<Told> {
+    fn told(&self, events: &[Notice]) -> Option<UnackedFrame> {
         let reply = match &self.turn {
             Turn::Played(reply) => Some(reply.clone().map_err(|refusal| refusal.to_string())),
             _ if events.is_empty() => return None,
             _ => None,
         };
-        Some(Told {
+        Some(UnackedFrame {
             frame: self.frames_sent + 1,
             events: to_raw_value(events).ok()?,
             reply,
         })
     }
 
-    fn remember(&mut self, told: Told) {
+    fn remember(&mut self, told: UnackedFrame) {
         if self.unconfirmed.len() >= MOST_UNCONFIRMED {
             let oldest_news = self
                 .unconfirmed

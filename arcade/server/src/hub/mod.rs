@@ -8,6 +8,7 @@
 //! It is in a *room*, or in a tournament's *hall*. Those two own their state, and answer each input
 //! with effects. The hub only routes.
 
+mod checked_request;
 mod connections;
 mod directory;
 mod effect;
@@ -16,7 +17,6 @@ mod ids;
 mod job;
 mod lists;
 mod mailbox;
-mod options;
 mod restart;
 mod room;
 mod slow_work;
@@ -29,14 +29,15 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::Presence;
+use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Cabinet, Command, Notice};
 use arcade_game::{Player, Refusal, Rng};
 use arcade_store::hosting::Storage;
 use arcade_store::{Name, Store};
 
 use crate::limits::Limits;
-use crate::wire::{Order, Request, Response, Wish};
+use crate::wire::{Destination, MatchRequest, Request, Response};
+use checked_request::CheckedRequest;
 use connections::Connections;
 pub use connections::is_same_key;
 use directory::Directory;
@@ -45,8 +46,7 @@ use hall::Intent;
 pub use ids::ConnectionId;
 use ids::{Place, RoomId, VisitorId};
 pub use job::{Done, Job, Lane, Outcome, Task};
-use job::{Hosted, Listing, Payer};
-use options::Options;
+use job::{Listing, Payer, Refereed};
 use room::Room;
 pub use slow_work::SEARCHES;
 use slow_work::SlowWork;
@@ -294,7 +294,7 @@ impl Hub {
         id: ConnectionId,
         ticket: String,
         seen: Option<u64>,
-        wish: Wish,
+        wish: Destination,
     ) -> Result<(), Refusal> {
         if !(16..=64).contains(&ticket.len()) {
             return Err("A ticket is a random text of 16 to 64 characters.".into());
@@ -326,11 +326,13 @@ impl Hub {
             self.limits.max_per_address,
         )?;
         let placed = match wish {
-            Wish::Room { id, watch: true } => self.follow_link(id, visitor, Intent::Watch),
-            Wish::Room { id, .. } => self.follow_link(id, visitor, Intent::Play),
-            Wish::Visit { id } => self.follow_link(id, visitor, Intent::Look),
-            Wish::Play(order) => self.take_order(visitor, order),
-            stored @ (Wish::Load { .. } | Wish::Replay { .. }) => self.open_alone(visitor, stored),
+            Destination::Room { id, watch: true } => self.follow_link(id, visitor, Intent::Watch),
+            Destination::Room { id, .. } => self.follow_link(id, visitor, Intent::Play),
+            Destination::Visit { id } => self.follow_link(id, visitor, Intent::Look),
+            Destination::Play(order) => self.take_order(visitor, order),
+            stored @ (Destination::Load { .. } | Destination::Replay { .. }) => {
+                self.open_alone(visitor, stored)
+            }
         };
         placed.inspect_err(|_| self.remove_visitor(visitor, None))
     }
@@ -392,9 +394,9 @@ impl Hub {
         Ok(())
     }
 
-    fn take_order(&mut self, visitor: VisitorId, order: Order) -> Result<(), Refusal> {
-        if !options::is_for_people(&order, self.directory.cabinet(&order.game)?)? {
-            return self.open_alone(visitor, Wish::Play(order));
+    fn take_order(&mut self, visitor: VisitorId, order: MatchRequest) -> Result<(), Refusal> {
+        if !checked_request::is_for_people(&order, self.directory.cabinet(&order.game)?)? {
+            return self.open_alone(visitor, Destination::Play(order));
         }
         let payer = Some(Payer::Address(self.check_opening(visitor)?));
         self.visitors
@@ -405,12 +407,12 @@ impl Hub {
         Ok(())
     }
 
-    fn open_alone(&mut self, visitor: VisitorId, wish: Wish) -> Result<(), Refusal> {
+    fn open_alone(&mut self, visitor: VisitorId, wish: Destination) -> Result<(), Refusal> {
         let (address, name) = (self.check_opening(visitor)?, self.visitors.name_of(visitor));
         // A load reads the database, which has to have every move.
         if matches!(
             wish,
-            Wish::Load { .. } | Wish::Play(Order { daily: true, .. })
+            Destination::Load { .. } | Destination::Play(MatchRequest { daily: true, .. })
         ) && self.writer.is_behind()
         {
             return Err(NO_DISK.into());
@@ -424,7 +426,11 @@ impl Hub {
         self.directory.open_alone(wish, visitor, name, address)
     }
 
-    fn open_for_people(&mut self, visitor: VisitorId, options: Options) -> Result<(), Refusal> {
+    fn open_for_people(
+        &mut self,
+        visitor: VisitorId,
+        options: CheckedRequest,
+    ) -> Result<(), Refusal> {
         let name = self
             .visitors
             .name_of(visitor)
@@ -527,7 +533,7 @@ impl Hub {
                 }
             }
             Effect::PlayAlone(id, order) => {
-                if let Err(refusal) = self.open_alone(id, Wish::Play(order)) {
+                if let Err(refusal) = self.open_alone(id, Destination::Play(order)) {
                     self.remove_visitor(id, Some(refusal));
                 }
             }
@@ -580,9 +586,9 @@ impl Hub {
                     self.remove_visitor(visitor, Some(refusal));
                 }
             }
-            Outcome::Hosted(room, hosted) => {
-                self.directory.tell_room(&room, room::Input::Hosted(hosted))
-            }
+            Outcome::Refereed(room, refereed) => self
+                .directory
+                .tell_room(&room, room::Input::Refereed(refereed)),
             Outcome::Recalled(visitor, Ok(tournament)) => {
                 self.directory
                     .recall(*tournament, visitor, self.visitors.name_of(visitor))
@@ -608,7 +614,7 @@ impl Hub {
             (Err(refusal), &Task::Check(visitor, _)) => self.remove_visitor(visitor, Some(refusal)),
             (Err(refusal), Task::Open(room, _)) => {
                 self.directory
-                    .tell_room(room, room::Input::Hosted(Hosted::Lost(refusal)));
+                    .tell_room(room, room::Input::Refereed(Refereed::Lost(refusal)));
             }
             _ => self.hand_out(search),
         }

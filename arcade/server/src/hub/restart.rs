@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
 use arcade_game::engine::Cabinet;
-use arcade_game::engine::host::Presence;
+use arcade_game::engine::referee::Presence;
 use arcade_game::{Refusal, Rng};
 use arcade_store::Name;
 use arcade_store::hosting::{Fault, Storage, TextTable, Write};

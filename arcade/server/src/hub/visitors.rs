@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr};
 use std::time::Instant;
 
 use arcade_game::Refusal;
-use arcade_game::engine::host::{Host, Presence};
+use arcade_game::engine::referee::{Presence, Referee};
 use arcade_game::engine::{Frame, Notice};
 use arcade_store::hosting::{TextTable, Write};
 use arcade_store::{Name, secret};
@@ -15,7 +15,7 @@ use super::connections::Connections;
 use super::ids::{ConnectionId, Place, RoomId, VisitorId};
 use super::job::Payer;
 use super::mailbox::{Mailbox, StoredMailbox};
-use crate::wire::{Response, Wish};
+use crate::wire::{Destination, Response};
 
 #[derive(Default)]
 pub struct Visitors {
@@ -225,7 +225,7 @@ impl Visitors {
         visitor.mailbox.resume(seen);
         if let Some(old) = visitor.connection.replace(to).filter(|&old| old != to) {
             detach(connections, old, id);
-            connections.refuse(old, &Host::TAKEN.into());
+            connections.refuse(old, &Referee::TAKEN.into());
         }
         self.away.remove(&id);
         let (resumed, lines) = (true, visitor.mailbox.lines_taken());
@@ -285,7 +285,7 @@ impl Visitors {
         connections: &mut Connections,
         id: VisitorId,
         mut frame: Frame,
-        back: Option<&Wish>,
+        back: Option<&Destination>,
     ) -> Vec<VisitorId> {
         let Some(visitor) = self.get(id) else {
             return Vec::new();

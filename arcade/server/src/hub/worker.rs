@@ -3,15 +3,15 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::{Errand, Host, Setting};
+use arcade_game::engine::referee::{FollowUp, Referee, Setting};
 use arcade_game::engine::{Cabinet, Command, Notice};
 use arcade_game::{Refusal, Rng, Seat, Venue};
 use arcade_store::Store;
 use arcade_store::hosting::{self, Fault, Storage};
 
-use super::job::{Done, Hosted, Job, Lane, NewMatch, Opening, Outcome, Source, Task};
+use super::checked_request::CheckedRequest;
+use super::job::{Done, Job, Lane, NewMatch, Opening, Outcome, Refereed, Source, Task};
 use super::lists::{self, no_such_save};
-use super::options::Options;
 use crate::limits::Limits;
 use crate::tournament::Tournament;
 use crate::wire::Response;
@@ -85,7 +85,9 @@ impl Worker {
         match task {
             Task::Check(visitor, order) => {
                 let cabinet = Cabinet::find(&self.cabinets, &order.game);
-                match guarded(|| Options::check(cabinet?, *order.clone(), is_hurried)).flatten() {
+                match guarded(|| CheckedRequest::check(cabinet?, *order.clone(), is_hurried))
+                    .flatten()
+                {
                     Err(refusal) if must_wait(&refusal) => {
                         Outcome::Postponed(Task::Check(visitor, order))
                     }
@@ -94,32 +96,33 @@ impl Worker {
             }
             Task::Open(room, opening) => {
                 let opened = guarded(|| self.open(&room, &opening, is_hurried, now, log));
-                let hosted = match opened.unwrap_or_else(|panic| Err(panic.into())) {
-                    Ok(host) => Hosted::Back(Box::new(host), Ok(None)),
+                let refereed = match opened.unwrap_or_else(|panic| Err(panic.into())) {
+                    Ok(referee) => Refereed::Back(Box::new(referee), Ok(None)),
                     Err(Fault::Refused(refusal)) if must_wait(&refusal) => {
                         return Outcome::Postponed(Task::Open(room, opening));
                     }
                     Err(Fault::Disk(cause)) if matches!(opening.source, Source::Stored(_)) => {
                         log.push(cause.to_string());
-                        Hosted::Unread
+                        Refereed::Unread
                     }
-                    Err(fault) => Hosted::Lost(for_client(fault, log)),
+                    Err(fault) => Refereed::Lost(for_client(fault, log)),
                 };
-                Outcome::Hosted(room, hosted)
+                Outcome::Refereed(room, refereed)
             }
-            Task::Play(room, mut host, seat, command) => {
-                host.set_hurried(is_hurried);
-                match guarded(|| self.play(&mut host, seat, command.clone(), now, log)) {
+            Task::Play(room, mut referee, seat, command) => {
+                referee.set_hurried(is_hurried);
+                match guarded(|| self.play(&mut referee, seat, command.clone(), now, log)) {
                     Ok(Err(refusal)) if must_wait(&refusal) => {
-                        Outcome::Postponed(Task::Play(room, host, seat, command))
+                        Outcome::Postponed(Task::Play(room, referee, seat, command))
                     }
-                    Ok(played) => Outcome::Hosted(room, Hosted::Back(host, played)),
-                    Err(panic) => Outcome::Hosted(room, Hosted::Lost(panic)),
+                    Ok(played) => Outcome::Refereed(room, Refereed::Back(referee, played)),
+                    Err(panic) => Outcome::Refereed(room, Refereed::Lost(panic)),
                 }
             }
-            Task::Autosave(room, mut host) => match guarded(|| self.autosave(&mut host, log)) {
-                Ok(_) => Outcome::Hosted(room, Hosted::Back(host, Ok(None))),
-                Err(panic) => Outcome::Hosted(room, Hosted::Lost(panic)),
+            Task::Autosave(room, mut referee) => match guarded(|| self.autosave(&mut referee, log))
+            {
+                Ok(_) => Outcome::Refereed(room, Refereed::Back(referee, Ok(None))),
+                Err(panic) => Outcome::Refereed(room, Refereed::Lost(panic)),
             },
             Task::Recall(visitor, id) => {
                 let found = match Tournament::find(&id, &self.storage, &self.cabinets) {
@@ -169,7 +172,7 @@ impl Worker {
         is_hurried: bool,
         now: Instant,
         log: &mut Vec<String>,
-    ) -> Result<Host, Fault> {
+    ) -> Result<Referee, Fault> {
         let (cabinets, venue) = (&self.cabinets, opening.venue);
         let setting = Setting {
             window: room.to_owned(),
@@ -187,13 +190,13 @@ impl Worker {
                 Cabinet::find(cabinets, &new.game)?,
                 table.hurried(is_hurried),
             );
-            Host::start(cabinet, table, new.terms.clone(), setting, now)
+            Referee::start(cabinet, table, new.terms.clone(), setting, now)
         };
-        let mut host = match &opening.source {
+        let mut referee = match &opening.source {
             Source::New(new) => {
-                let mut host = start(new, setting)?;
-                self.storage.tell_score(&mut host);
-                host
+                let mut referee = start(new, setting)?;
+                self.storage.tell_score(&mut referee);
+                referee
             }
             Source::Daily { game, player } => {
                 self.storage
@@ -221,9 +224,9 @@ impl Worker {
                     .load(cabinets, &save.path, venue, setting, now)?
                 {
                     (_, Some(fault)) => return Err(fault),
-                    (mut host, None) => {
-                        host.tell(Some(host.own_seat()), host.introduction());
-                        host
+                    (mut referee, None) => {
+                        referee.tell(Some(referee.own_seat()), referee.introduction());
+                        referee
                     }
                 },
                 (None, Some(new)) => start(new, setting)?,
@@ -233,35 +236,35 @@ impl Worker {
         if !opening.is_anonymous
             && let Some(ratings) = logged(self.storage.ratings(), log)
         {
-            hosting::rate(&mut host, &ratings);
+            hosting::rate(&mut referee, &ratings);
         }
-        Ok(host)
+        Ok(referee)
     }
 
     fn play(
         &self,
-        host: &mut Host,
+        referee: &mut Referee,
         seat: Option<Seat>,
         command: Command,
         now: Instant,
         log: &mut Vec<String>,
-    ) -> Result<Option<Errand>, Refusal> {
+    ) -> Result<Option<FollowUp>, Refusal> {
         let obeyed = self
             .storage
-            .obey(host, seat, command, Some(self.limits.max_saves), now);
-        if matches!(obeyed, Ok(Some(Errand::Exit)))
-            && host.is_private()
-            && let Some(name) = self.autosave(host, log)
+            .obey(referee, seat, command, Some(self.limits.max_saves), now);
+        if matches!(obeyed, Ok(Some(FollowUp::Exit)))
+            && referee.is_private()
+            && let Some(name) = self.autosave(referee, log)
         {
-            host.tell(seat, hosting::autosaved(name));
+            referee.tell(seat, hosting::autosaved(name));
         }
         obeyed.map_err(|fault| for_client(fault, log))
     }
 
-    fn autosave(&self, host: &mut Host, log: &mut Vec<String>) -> Option<String> {
-        self.storage.autosave(host).unwrap_or_else(|fault| {
+    fn autosave(&self, referee: &mut Referee, log: &mut Vec<String>) -> Option<String> {
+        self.storage.autosave(referee).unwrap_or_else(|fault| {
             let warning = format!("There is no autosave. {}", for_client(fault, log));
-            host.tell(Some(host.own_seat()), Notice::warning(warning));
+            referee.tell(Some(referee.own_seat()), Notice::warning(warning));
             None
         })
     }

@@ -1,7 +1,7 @@
 //! A tournament's rules, with no I/O: who is in it, who plays whom, and how it stands.
 //!
 //! It asks for matches, and is told their results. A server's hall drives it, and so does a
-//! [`Sitting`](crate::sitting::Sitting) at one keyboard. What is [`Stored`] and the results of its
+//! [`LocalTournament`](crate::local_tournament::LocalTournament) at one keyboard. What is [`Stored`] and the results of its
 //! matches give its whole state back.
 
 mod bracket;

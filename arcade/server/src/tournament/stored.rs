@@ -4,7 +4,7 @@ use arcade_game::text::is_control;
 use arcade_game::{Carried, Player, Refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::wire::{Format, Order};
+use crate::wire::{Format, MatchRequest};
 
 pub const MOST_ENTRANTS: usize = 256;
 const MOST_SWISS_ROUNDS: usize = 30;
@@ -21,7 +21,7 @@ pub type Pair = (usize, Option<usize>);
 pub struct Stored {
     format: u32,
     pub id: String,
-    pub order: Order,
+    pub order: MatchRequest,
     pub seed: u64,
     pub entrants: Vec<Player>,
     pub started: bool,
@@ -49,7 +49,7 @@ impl Stored {
     pub fn fresh(
         id: String,
         seed: u64,
-        mut order: Order,
+        mut order: MatchRequest,
         organiser: &str,
         mut people: Vec<Player>,
         bots: &[&str],

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Score, Stored, Tournament, csv, sheet};
-use crate::wire::{Format, Order, Phase, Sheet};
+use crate::wire::{Format, MatchRequest, Phase, Sheet};
 use Verdict::{Lost, Tied, Won};
 
 const FORMATS: [Format; 3] = [Format::RoundRobin, Format::Knockout, Format::Swiss];
@@ -20,10 +20,10 @@ fn cabinets() -> [Cabinet; 2] {
 }
 
 fn started(game: &str, format: Format, names: Vec<String>, seed: u64) -> Tournament {
-    let order = Order {
+    let order = MatchRequest {
         game: game.into(),
         tournament: Some(format),
-        ..Order::default()
+        ..MatchRequest::default()
     };
     let people = names.into_iter().map(Player::person).collect();
     let facts = Stored::fresh("id".into(), seed, order, "Boss", people, &[]).unwrap();

@@ -34,7 +34,7 @@ pub enum Request {
         #[serde(default)]
         seen: Option<u64>,
         /// Where to go, unless the ticket resumes a place.
-        wish: Wish,
+        wish: Destination,
     },
     /// A typed line.
     Line {
@@ -98,9 +98,9 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Wish {
+pub enum Destination {
     /// To a new match or tournament.
-    Play(Order),
+    Play(MatchRequest),
     /// To the room or tournament that a link names.
     Room {
         /// The link's last part.
@@ -109,7 +109,7 @@ pub enum Wish {
         #[serde(default)]
         watch: bool,
     },
-    /// As [`Wish::Room`], but a tournament is only looked at, until `!enter`.
+    /// As [`Destination::Room`], but a tournament is only looked at, until `!enter`.
     Visit {
         /// The link's last part.
         id: String,
@@ -128,11 +128,11 @@ pub enum Wish {
         replay: bool,
         /// What to start if there is no such save, as when a match was left before its first move.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        otherwise: Option<Order>,
+        otherwise: Option<MatchRequest>,
     },
 }
 
-impl Wish {
+impl Destination {
     pub(crate) fn room(id: &str, watch: bool) -> Self {
         let id = id.to_owned();
         Self::Room { id, watch }
@@ -143,12 +143,12 @@ impl Wish {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Order {
+pub struct MatchRequest {
     /// The game's id.
     pub game: String,
     /// The game's own flags.
     pub flags: Vec<String>,
-    /// A bot's name, [`Order::ANYONE`] or [`Order::FRIEND`]. The default is the game's default bot.
+    /// A bot's name, [`MatchRequest::ANYONE`] or [`MatchRequest::FRIEND`]. The default is the game's default bot.
     pub vs: Option<String>,
     /// Whether it pays no points.
     pub practice: bool,
@@ -175,7 +175,7 @@ pub struct Order {
     pub daily: bool,
 }
 
-impl Order {
+impl MatchRequest {
     /// Plays whoever waits with the same options.
     pub const ANYONE: &str = "human";
     /// Opens a private room.
@@ -259,7 +259,7 @@ pub enum Response {
         /// What to draw.
         scene: Box<Scene>,
         /// The wish that leads back here if the ticket is forgotten.
-        back: Option<Wish>,
+        back: Option<Destination>,
     },
     /// The answer to [`Request::Saves`] and [`Request::Delete`], newest first.
     Saves {
@@ -366,7 +366,7 @@ pub struct Save {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Posting {
-    /// The id for [`Wish::Room`].
+    /// The id for [`Destination::Room`].
     pub id: String,
     /// The game's id.
     pub game: String,
@@ -405,7 +405,7 @@ fn id_in(path: &str, start: &str, signs: &str) -> Option<String> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Room {
-    /// The id for [`Wish::Room`].
+    /// The id for [`Destination::Room`].
     pub id: String,
     /// The game's id.
     pub game: String,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 
-use arcade_game::engine::host::{Change, Ending, Start};
+use arcade_game::engine::referee::{Change, Ending, Start};
 use arcade_game::engine::{Notice, Summary};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use serde_json::{Value, json};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use arcade_game::Verdict;
 use arcade_game::engine::Notice;
-use arcade_game::engine::host::Ending;
+use arcade_game::engine::referee::Ending;
 use rusqlite::{Connection, Params, Result, params};
 use serde_json::Value;
 

@@ -1,13 +1,13 @@
 //! A tournament on a server: its people, their orders, and the rooms that it asks for.
 
+mod attendance;
 mod board;
-mod company;
 
 use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::{Host, Presence};
+use arcade_game::engine::referee::{Presence, Referee};
 use arcade_game::engine::{Action, Command, Frame, Notice};
 use arcade_game::text::quoted;
 use arcade_game::{Carried, Player, Refusal, Rng, Seat, Verdict};
@@ -15,15 +15,15 @@ use arcade_store::Name;
 use arcade_store::hosting::{TextTable, Write};
 use serde_json::Value;
 
+use super::checked_request::CheckedRequest;
 use super::effect::{Effect, Member, Message, WRITE_FAILED};
 use super::ids::{RoomId, VisitorId, fresh_room_id};
-use super::options::Options;
 use super::worker::TIME_TO_RETURN;
 use super::writer::Receipt;
 use crate::tournament::{self, Score, Tournament};
-use crate::wire::{Format, Part, Phase, Posting, Sheet, Wish};
+use crate::wire::{Destination, Format, Part, Phase, Posting, Sheet};
+use attendance::{Attendance, Guest};
 use board::{Board, Change};
-use company::{Company, Guest};
 
 /// How long an unfinished tournament waits with nobody there.
 const PATIENCE: Duration = Duration::from_secs(7 * 86_400);
@@ -32,8 +32,8 @@ const CONFIRM_WITHDRAWAL: &str =
 
 pub struct Hall {
     tournament: Tournament,
-    options: Arc<Options>,
-    company: Company,
+    options: Arc<CheckedRequest>,
+    attendance: Attendance,
     board: Board,
     life: Life,
     last_visit: Instant,
@@ -89,11 +89,11 @@ impl Hall {
         };
         let entrants = tournament.facts().entrants.iter().map(member).collect();
         Self {
-            options: Arc::new(Options::trusted(tournament.facts().order.clone())),
+            options: Arc::new(CheckedRequest::trusted(tournament.facts().order.clone())),
             tournament,
-            company: Company {
+            attendance: Attendance {
                 entrants,
-                ..Company::default()
+                ..Attendance::default()
             },
             board: Board::new(now),
             life,
@@ -129,7 +129,7 @@ impl Hall {
         for (member, entrant) in members.iter_mut().zip([first, second]) {
             let Member {
                 visitor, presence, ..
-            } = self.company.entrants[entrant];
+            } = self.attendance.entrants[entrant];
             member.visitor = visitor;
             member.set_presence(if self.tournament.is_out(entrant) {
                 Presence::Left
@@ -137,13 +137,13 @@ impl Hall {
                 presence
             });
         }
-        self.company.rooms.insert(room.clone(), [first, second]);
+        self.attendance.rooms.insert(room.clone(), [first, second]);
         true
     }
 
     /// For placing those who have yet to come back after a restart.
     pub fn entrants_mut(&mut self) -> &mut [Member] {
-        &mut self.company.entrants
+        &mut self.attendance.entrants
     }
 
     pub fn is_open_for(&self, organiser: &Name) -> bool {
@@ -160,7 +160,7 @@ impl Hall {
             game: self.tournament.info().id.to_owned(),
             title: self.tournament.title(),
             remark: self.tournament.status(),
-            is_due: entrant.is_some_and(|entrant| self.company.match_of(entrant).is_some()),
+            is_due: entrant.is_some_and(|entrant| self.attendance.match_of(entrant).is_some()),
         })
     }
 
@@ -170,7 +170,7 @@ impl Hall {
         room: &str,
         carried: Option<&[Option<Carried>; 2]>,
     ) -> Option<Value> {
-        let entrants = *self.company.rooms.get(room)?;
+        let entrants = *self.attendance.rooms.get(room)?;
         let carried = carried
             .cloned()
             .unwrap_or_else(|| self.tournament.carried(entrants));
@@ -206,7 +206,7 @@ impl Hall {
             presence: Presence::Here,
             only_watches,
         };
-        self.company.guests.insert(visitor, guest);
+        self.attendance.guests.insert(visitor, guest);
         self.effects.push(Effect::Admit(visitor));
         let Some(name) = name.filter(|_| !only_watches) else {
             return self.catch_up(visitor);
@@ -234,36 +234,36 @@ impl Hall {
     /// Makes a guest an entrant, or gives them their own place back.
     fn take_part(&mut self, visitor: VisitorId, now: Instant) -> Result<Obeyed, Refusal> {
         let guest = self
-            .company
+            .attendance
             .guests
             .get(&visitor)
             .ok_or("You have entered already.")?;
         let name = guest.name.clone().ok_or("Sign in with a name first.")?;
         let Some(entrant) = self.tournament.entrant_named(&name) else {
             self.tournament.enter(&name)?;
-            self.company.guests.remove(&visitor);
-            self.company
+            self.attendance.guests.remove(&visitor);
+            self.attendance
                 .entrants
                 .push(Member::new(Player::person(name), Some(visitor)));
             return Ok(Obeyed::Changed);
         };
-        if self.company.entrants[entrant].player.is_bot() {
+        if self.attendance.entrants[entrant].player.is_bot() {
             return Err("A bot in this tournament has your name.".into());
         }
         self.stop_watching(visitor);
-        self.company.guests.remove(&visitor);
-        let old = self.company.entrants[entrant].visitor.replace(visitor);
+        self.attendance.guests.remove(&visitor);
+        let old = self.attendance.entrants[entrant].visitor.replace(visitor);
         if let Some(room) = self.room_of(visitor) {
             self.pass(Message::Seat(visitor, Some(name), room));
         }
         self.effects
-            .extend(old.map(|old| Effect::Evict(old, Host::TAKEN.into())));
+            .extend(old.map(|old| Effect::Evict(old, Referee::TAKEN.into())));
         self.set_presence(visitor, Presence::Here, now);
         Ok(Obeyed::Done)
     }
 
     fn set_presence(&mut self, visitor: VisitorId, presence: Presence, now: Instant) {
-        let is_entrant = self.company.set_presence(visitor, presence, now);
+        let is_entrant = self.attendance.set_presence(visitor, presence, now);
         if is_entrant {
             self.board.mark(Change::Picture);
         }
@@ -272,7 +272,7 @@ impl Hall {
             && (is_entrant || self.is_organiser(visitor))
         {
             self.life = Life::Open;
-            for entrant in &mut self.company.entrants {
+            for entrant in &mut self.attendance.entrants {
                 if let Presence::Away(since) = &mut entrant.presence {
                     *since = now + TIME_TO_RETURN;
                 }
@@ -334,7 +334,8 @@ impl Hall {
             }
             Command::Remove(name) => {
                 let entrant = self.entrant_named(&name)?;
-                if self.company.entrants[entrant].player.is_bot() && self.tournament.facts().started
+                if self.attendance.entrants[entrant].player.is_bot()
+                    && self.tournament.facts().started
                 {
                     return Err("A bot can be removed only before the start.".into());
                 }
@@ -355,20 +356,20 @@ impl Hall {
             presence,
             player,
             ..
-        } = self.company.entrants[entrant].clone();
+        } = self.attendance.entrants[entrant].clone();
         self.tournament.take_out(entrant, is_removal);
-        if let Some((room, seat)) = self.company.match_of(entrant) {
+        if let Some((room, seat)) = self.attendance.match_of(entrant) {
             self.pass(Message::Unseat(Seat::BOTH[seat], room.clone()));
             self.effects.extend(visitor.map(Effect::Admit));
         }
         if !self.tournament.facts().started {
-            self.company.entrants.remove(entrant);
+            self.attendance.entrants.remove(entrant);
             let guest = Guest {
                 name: player.name.parse().ok(),
                 presence,
                 only_watches: false,
             };
-            self.company
+            self.attendance
                 .guests
                 .extend(visitor.map(|visitor| (visitor, guest)));
         }
@@ -384,12 +385,12 @@ impl Hall {
     }
 
     fn watch(&mut self, visitor: VisitorId, name: Option<&str>) -> Result<(), Refusal> {
-        if self.room_of(visitor).is_some() && !self.company.watching.contains_key(&visitor) {
+        if self.room_of(visitor).is_some() && !self.attendance.watching.contains_key(&visitor) {
             return Err("You are in a match of your own.".into());
         }
         let room = match name {
             Some(name) => Some(
-                self.company
+                self.attendance
                     .match_of(self.entrant_named(name)?)
                     .ok_or("They are not in a match now.")?
                     .0
@@ -399,14 +400,14 @@ impl Hall {
         };
         self.stop_watching(visitor);
         if let Some(room) = room {
-            self.company.watching.insert(visitor, room.clone());
+            self.attendance.watching.insert(visitor, room.clone());
             self.pass(Message::Seat(visitor, None, room));
         }
         Ok(())
     }
 
     fn stop_watching(&mut self, visitor: VisitorId) {
-        if let Some(room) = self.company.watching.remove(&visitor) {
+        if let Some(room) = self.attendance.watching.remove(&visitor) {
             self.pass(Message::Release(visitor, room));
             self.effects.push(Effect::Admit(visitor));
         }
@@ -454,16 +455,17 @@ impl Hall {
     // Matches.
 
     fn record(&mut self, room: &RoomId, score: Score) {
-        let Some(&entrants) = self.company.rooms.get(room) else {
+        let Some(&entrants) = self.attendance.rooms.get(room) else {
             return;
         };
         for (entrant, verdict) in entrants
             .into_iter()
             .zip(score.verdicts.into_iter().flatten())
         {
-            if verdict == Verdict::Lost && self.company.entrants[entrant].presence != Presence::Here
+            if verdict == Verdict::Lost
+                && self.attendance.entrants[entrant].presence != Presence::Here
             {
-                self.company.absentees.insert(entrant);
+                self.attendance.absentees.insert(entrant);
             }
         }
         self.tournament.record(entrants, score);
@@ -473,28 +475,28 @@ impl Hall {
     /// Brings a room's people back to the hall.
     fn call_back(&mut self, room: &RoomId) {
         let visitors = self
-            .company
+            .attendance
             .audience()
             .into_iter()
             .map(|(visitor, _)| visitor);
         let inside: Vec<VisitorId> = visitors
             .filter(|&visitor| self.room_of(visitor).as_ref() == Some(room))
             .collect();
-        self.company.rooms.remove(room);
+        self.attendance.rooms.remove(room);
         self.board.mark(Change::Picture);
         for visitor in inside {
-            self.company.watching.remove(&visitor);
+            self.attendance.watching.remove(&visitor);
             self.effects.push(Effect::Admit(visitor));
             self.show(visitor);
         }
     }
 
     fn tick(&mut self, now: Instant) {
-        let audience = self.company.audience();
+        let audience = self.attendance.audience();
         let is_watched = audience
             .iter()
             .any(|&(_, presence)| presence == Presence::Here);
-        let is_quiet = self.company.rooms.is_empty();
+        let is_quiet = self.attendance.rooms.is_empty();
         if is_watched {
             self.last_visit = now;
         }
@@ -528,7 +530,7 @@ impl Hall {
     }
 
     fn arrange_due_matches(&mut self, now: Instant) {
-        if self.company.rooms.is_empty() && self.tournament.advance() {
+        if self.attendance.rooms.is_empty() && self.tournament.advance() {
             if self.options.order.tournament == Some(Format::Swiss) {
                 return self.store(None);
             }
@@ -538,12 +540,12 @@ impl Hall {
                 Change::Picture
             });
         }
-        let busy: Vec<usize> = self.company.rooms.values().flatten().copied().collect();
+        let busy: Vec<usize> = self.attendance.rooms.values().flatten().copied().collect();
         for entrants in self.tournament.due() {
             if entrants.iter().any(|entrant| busy.contains(entrant)) {
                 continue;
             }
-            let mut members = entrants.map(|entrant| self.company.player(entrant, now));
+            let mut members = entrants.map(|entrant| self.attendance.player(entrant, now));
             for ((member, entrant), carried) in members
                 .iter_mut()
                 .zip(entrants)
@@ -558,7 +560,7 @@ impl Hall {
                 }
             }
             let room = fresh_room_id(&mut self.rng);
-            self.company.rooms.insert(room.clone(), entrants);
+            self.attendance.rooms.insert(room.clone(), entrants);
             self.pass(Message::Arrange(
                 room,
                 Arc::clone(&self.options),
@@ -573,7 +575,7 @@ impl Hall {
     fn update_board(&mut self, audience: &[(VisitorId, Presence)], now: Instant) {
         let Some(change) = self
             .board
-            .take_change(self.company.entrants.len() * audience.len(), now)
+            .take_change(self.attendance.entrants.len() * audience.len(), now)
         else {
             return;
         };
@@ -621,17 +623,17 @@ impl Hall {
             frame.scene.actions.push(Action::Start);
         }
         frame.scene.bare = false;
-        let back = Wish::room(&sheet.id, you.name.is_none() && !self.is_organiser(visitor));
+        let back = Destination::room(&sheet.id, you.name.is_none() && !self.is_organiser(visitor));
         self.effects.push(Effect::Sheet(visitor, sheet, you));
         self.effects
             .push(Effect::Show(visitor, Box::new(frame), Some(back)));
     }
 
     fn view(&mut self, visitor: VisitorId) -> (Arc<Sheet>, Part) {
-        let (sheet, entrant) = (self.sheet(), self.company.entrant_of(visitor));
+        let (sheet, entrant) = (self.sheet(), self.attendance.entrant_of(visitor));
         let (phase, is_organiser) = (sheet.phase, self.is_organiser(visitor));
         let newcomer = self
-            .company
+            .attendance
             .guests
             .get(&visitor)
             .and_then(|guest| guest.name.as_ref());
@@ -646,12 +648,12 @@ impl Hall {
             ("!remove", is_organiser),
             ("!cancel", is_organiser),
             ("!enter", may_enter),
-            ("!watch", !self.company.rooms.is_empty()),
+            ("!watch", !self.attendance.rooms.is_empty()),
             ("!withdraw", self.playing_entrant(visitor).is_some()),
         ];
         let offered = commands.into_iter().filter(|&(_, is_offered)| is_offered);
         let you = Part {
-            name: entrant.map(|entrant| self.company.entrants[entrant].player.name.clone()),
+            name: entrant.map(|entrant| self.attendance.entrants[entrant].player.name.clone()),
             brief: tournament::brief(&self.tournament, &sheet, entrant),
             commands: offered.map(|(line, _)| line.to_owned()).collect(),
         };
@@ -661,7 +663,7 @@ impl Hall {
     fn sheet(&mut self) -> Arc<Sheet> {
         let is_away = |entrant: usize| {
             !self.tournament.has_ended()
-                && self.company.entrants[entrant].presence != Presence::Here
+                && self.attendance.entrants[entrant].presence != Presence::Here
         };
         Arc::clone(
             self.board
@@ -676,16 +678,16 @@ impl Hall {
     fn room_of(&self, visitor: VisitorId) -> Option<RoomId> {
         let own = || {
             let entrant = self
-                .company
+                .attendance
                 .entrant_of(visitor)
                 .filter(|&entrant| !self.tournament.is_out(entrant))?;
-            Some(self.company.match_of(entrant)?.0)
+            Some(self.attendance.match_of(entrant)?.0)
         };
-        self.company.watching.get(&visitor).or_else(own).cloned()
+        self.attendance.watching.get(&visitor).or_else(own).cloned()
     }
 
     fn playing_entrant(&self, visitor: VisitorId) -> Option<usize> {
-        let entrant = self.company.entrant_of(visitor)?;
+        let entrant = self.attendance.entrant_of(visitor)?;
         (!self.tournament.is_out(entrant) && !self.tournament.has_ended()).then_some(entrant)
     }
 
@@ -699,7 +701,7 @@ impl Hall {
     }
 
     fn is_organiser(&self, visitor: VisitorId) -> bool {
-        self.company
+        self.attendance
             .acting_name(visitor)
             .is_some_and(|name| self.is_open_for(&name))
     }
@@ -713,7 +715,7 @@ impl Hall {
     }
 
     fn tell_rooms(&mut self, message: fn(RoomId) -> Message) {
-        let rooms = self.company.rooms.keys().cloned();
+        let rooms = self.attendance.rooms.keys().cloned();
         self.effects.extend(rooms.map(message).map(Effect::Pass));
     }
 }

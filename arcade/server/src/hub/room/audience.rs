@@ -1,6 +1,6 @@
 //! The people in a room.
 
-use arcade_game::engine::host::{Host, Presence};
+use arcade_game::engine::referee::{Presence, Referee};
 use arcade_game::{Carried, Player, Seat, Verdict};
 use arcade_store::Name;
 use arcade_store::hosting::Write;
@@ -20,12 +20,12 @@ impl Audience {
     }
 
     /// The seat in the match. Someone who plays alone is the only member, whichever seat they have.
-    pub fn seat_at(&self, host: &Host, visitor: VisitorId) -> Option<Seat> {
+    pub fn seat_at(&self, referee: &Referee, visitor: VisitorId) -> Option<Seat> {
         let seat = self.seat_of(visitor)?;
         Some(if self.is_a_pair() {
             seat
         } else {
-            host.own_seat()
+            referee.own_seat()
         })
     }
 
@@ -114,12 +114,12 @@ impl Audience {
     }
 
     /// Gives each their news. Where one spectator alone is `due` a frame, they have asked for theirs.
-    pub fn share_out(&self, host: &mut Host, due: &[VisitorId]) -> Vec<Effect> {
-        let mut news = host.take_news();
+    pub fn share_out(&self, referee: &mut Referee, due: &[VisitorId]) -> Vec<Effect> {
+        let mut news = referee.take_news();
         let public = news.take(None);
         let own = self
             .seated()
-            .map(|visitor| (visitor, news.take(self.seat_at(host, visitor))));
+            .map(|visitor| (visitor, news.take(self.seat_at(referee, visitor))));
         let watchers = match *due {
             [asker] if self.watchers.contains(&asker) => vec![asker],
             _ => self.watchers.clone(),

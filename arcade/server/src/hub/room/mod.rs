@@ -1,6 +1,6 @@
-//! A room: one host, and the people around it.
+//! A room: one referee, and the people around it.
 //!
-//! This half sees to who comes, goes and plays again. The `runner` drives the host.
+//! This half sees to who comes, goes and plays again. The `runner` drives the referee.
 
 mod audience;
 mod context;
@@ -13,20 +13,20 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::{Host, NO_OFFER, Presence};
+use arcade_game::engine::referee::{NO_OFFER, Presence, Referee};
 use arcade_game::engine::{Action, Cabinet, Command, Notice};
 use arcade_game::{Info, Player, Refusal, Rng, Seat};
 use arcade_store::hosting::{TextTable, Write};
 use arcade_store::{MatchResult, Name};
 
+use super::checked_request::CheckedRequest;
 use super::effect::{Effect, Member, Message};
 use super::ids::{RoomId, VisitorId};
-use super::job::{Hosted, Payer, Source};
-use super::options::Options;
+use super::job::{Payer, Refereed, Source};
 use super::worker::guarded;
 use super::writer::Receipt;
 use crate::tournament::Score;
-use crate::wire::{Posting, Wish};
+use crate::wire::{Destination, Posting};
 use context::{Context, StoredRoom};
 pub use purpose::Alone;
 use purpose::{Purpose, TAKE_A_BOT};
@@ -60,7 +60,7 @@ pub enum Input {
     Wake,
     Unseat(Seat),
     CallOff,
-    Hosted(Hosted),
+    Refereed(Refereed),
     Stored(Receipt),
     Tick,
 }
@@ -76,17 +76,19 @@ impl Room {
             .new
             .map(|(order, players)| runner.new_match(&context, &order, players));
         let source = match (alone.wish, alone.name, new) {
-            (Wish::Replay { id }, viewer, _) => Some(Source::Finished { id, viewer }),
-            (Wish::Play(order), Some(player), _) if order.daily => Some(Source::Daily {
+            (Destination::Replay { id }, viewer, _) => Some(Source::Finished { id, viewer }),
+            (Destination::Play(order), Some(player), _) if order.daily => Some(Source::Daily {
                 game: order.game,
                 player,
             }),
-            (Wish::Load { save, replay, .. }, Some(player), otherwise) => Some(Source::Save {
-                name: save,
-                player,
-                replay,
-                otherwise,
-            }),
+            (Destination::Load { save, replay, .. }, Some(player), otherwise) => {
+                Some(Source::Save {
+                    name: save,
+                    player,
+                    replay,
+                    otherwise,
+                })
+            }
             (.., new) => new.map(Source::New),
         };
         if let Some(source) = source {
@@ -98,7 +100,7 @@ impl Room {
     /// A room in which one person waits for another.
     pub fn waiting(
         id: RoomId,
-        options: Arc<Options>,
+        options: Arc<CheckedRequest>,
         info: Info,
         member: Member,
         rng: Rng,
@@ -118,7 +120,7 @@ impl Room {
     /// A room whose match starts at once.
     pub fn arranged(
         id: RoomId,
-        options: Arc<Options>,
+        options: Arc<CheckedRequest>,
         info: Info,
         by: RoomId,
         members: [Member; 2],
@@ -181,7 +183,7 @@ impl Room {
     }
 
     /// Whether someone else is here and waits for a stranger with the same options.
-    pub fn awaits(&self, stranger: &Member, options: &Options) -> bool {
+    pub fn awaits(&self, stranger: &Member, options: &CheckedRequest) -> bool {
         let [first] = &self.context.audience.members[..] else {
             return false;
         };
@@ -217,7 +219,7 @@ impl Room {
     }
 
     /// Whether a visitor who dropped out of this room, and asks for the same again, belongs here.
-    pub fn has_kept_seat(&self, visitor: VisitorId, options: &Options) -> bool {
+    pub fn has_kept_seat(&self, visitor: VisitorId, options: &CheckedRequest) -> bool {
         self.purpose().suits(options) && !self.is_over() && self.needs(visitor)
     }
 
@@ -269,7 +271,7 @@ impl Room {
             Input::Unseat(seat) => room.audience.members[seat.index()].set_presence(Presence::Left),
             Input::CallOff => runner.queue(Step::CallOff),
             Input::Wake => runner.wake(room, now),
-            Input::Hosted(hosted) => event = runner.take_back(room, hosted, now),
+            Input::Refereed(refereed) => event = runner.take_back(room, refereed, now),
             Input::Stored(receipt) => event = runner.stored(room, receipt),
             Input::Tick => {
                 runner.tick(room, now);
@@ -287,7 +289,7 @@ impl Room {
                 Event::Rematch(visitor, is_wanted) => self.rematch(visitor, is_wanted, now),
                 Event::Ended(score) => self.end(score, now),
                 Event::Failed(cause) => self.fail(cause),
-                Event::Taken => self.close(Host::TAKEN.into()),
+                Event::Taken => self.close(Referee::TAKEN.into()),
             }
         }
         let is_forgotten = !self.is_awake() && self.is_over() && self.context.audience.is_empty();
@@ -318,7 +320,7 @@ impl Room {
         if let Some(seat) = own_seat {
             let old = room.audience.members[seat.index()].visitor.replace(visitor);
             room.effects
-                .extend(old.map(|old| Effect::Evict(old, Host::TAKEN.into())));
+                .extend(old.map(|old| Effect::Evict(old, Referee::TAKEN.into())));
             if is_open && room.purpose.is_for_friends() {
                 room.effects.push(Effect::Invite(visitor));
             }

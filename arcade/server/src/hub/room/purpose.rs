@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use arcade_game::engine::Cabinet;
-use arcade_game::engine::host::Host;
+use arcade_game::engine::referee::Referee;
 use arcade_game::screen::{Choice, Choices, Screen, Tone};
 use arcade_game::{Player, Refusal};
 use arcade_store::Name;
 use arcade_store::hosting::autosave_name_of;
 use serde::{Deserialize, Serialize};
 
+use crate::hub::checked_request::CheckedRequest;
 use crate::hub::ids::RoomId;
-use crate::hub::options::Options;
-use crate::wire::{Order, Wish};
+use crate::wire::{Destination, MatchRequest};
 
 /// The line with which someone who waits for an opponent takes the computer.
 pub const TAKE_A_BOT: &str = "bot";
@@ -22,15 +22,21 @@ pub const TAKE_A_BOT: &str = "bot";
 #[serde(rename_all = "lowercase")]
 pub enum Purpose {
     /// One person, who came with this wish.
-    Alone { wish: Wish, is_anonymous: bool },
+    Alone {
+        wish: Destination,
+        is_anonymous: bool,
+    },
     /// Two people, who have found each other by a link or by their options.
-    Pair(Arc<Options>),
+    Pair(Arc<CheckedRequest>),
     /// Two whom someone else has sent here for one match. Links lead there.
-    Arranged { options: Arc<Options>, by: RoomId },
+    Arranged {
+        options: Arc<CheckedRequest>,
+        by: RoomId,
+    },
 }
 
 impl Purpose {
-    pub fn options(&self) -> Option<&Arc<Options>> {
+    pub fn options(&self) -> Option<&Arc<CheckedRequest>> {
         match self {
             Self::Pair(options) | Self::Arranged { options, .. } => Some(options),
             Self::Alone { .. } => None,
@@ -67,29 +73,29 @@ impl Purpose {
     }
 
     /// Whether it is for two people who want these options.
-    pub fn suits(&self, options: &Options) -> bool {
+    pub fn suits(&self, options: &CheckedRequest) -> bool {
         matches!(self, Self::Pair(own) if own.suit(options))
     }
 
-    /// The wish that leads to a room without a ticket. A room that waits has no host.
-    pub fn way_back(&self, room: &str, host: Option<&Host>, watch: bool) -> Wish {
+    /// The wish that leads to a room without a ticket. A room that waits has no referee.
+    pub fn way_back(&self, room: &str, referee: Option<&Referee>, watch: bool) -> Destination {
         match self {
             Self::Alone { wish, is_anonymous } => {
-                let save = host.and_then(Host::stored_game).map(autosave_name_of);
+                let save = referee.and_then(Referee::stored_game).map(autosave_name_of);
                 let (Some(Ok(save)), false) = (save, is_anonymous) else {
                     return wish.clone();
                 };
-                Wish::Load {
+                Destination::Load {
                     save,
                     replay: false,
                     otherwise: order_in(wish).filter(|order| !order.daily).cloned(),
                 }
             }
-            Self::Pair(options) if host.is_none() && !options.is_for_friends() => {
-                Wish::Play(options.order.clone())
+            Self::Pair(options) if referee.is_none() && !options.is_for_friends() => {
+                Destination::Play(options.order.clone())
             }
-            Self::Pair(_) => Wish::room(room, watch),
-            Self::Arranged { by, .. } => Wish::room(by, watch),
+            Self::Pair(_) => Destination::room(room, watch),
+            Self::Arranged { by, .. } => Destination::room(by, watch),
         }
     }
 
@@ -114,15 +120,19 @@ impl Purpose {
 
 /// What one person has asked to play.
 pub struct Alone {
-    pub wish: Wish,
+    pub wish: Destination,
     pub name: Option<Name>,
     /// The match to start, unless a save is found.
-    pub new: Option<(Order, Vec<Player>)>,
+    pub new: Option<(MatchRequest, Vec<Player>)>,
 }
 
 impl Alone {
-    pub fn new(wish: Wish, name: Option<Name>, cabinets: &[Cabinet]) -> Result<Self, Refusal> {
-        let mut needs_name = matches!(wish, Wish::Load { .. });
+    pub fn new(
+        wish: Destination,
+        name: Option<Name>,
+        cabinets: &[Cabinet],
+    ) -> Result<Self, Refusal> {
+        let mut needs_name = matches!(wish, Destination::Load { .. });
         let mut alone = Self {
             wish,
             name,
@@ -150,10 +160,10 @@ impl Alone {
     }
 }
 
-fn order_in(wish: &Wish) -> Option<&Order> {
+fn order_in(wish: &Destination) -> Option<&MatchRequest> {
     match wish {
-        Wish::Play(order) => Some(order),
-        Wish::Load { otherwise, .. } => otherwise.as_ref(),
-        Wish::Room { .. } | Wish::Visit { .. } | Wish::Replay { .. } => None,
+        Destination::Play(order) => Some(order),
+        Destination::Load { otherwise, .. } => otherwise.as_ref(),
+        Destination::Room { .. } | Destination::Visit { .. } | Destination::Replay { .. } => None,
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use arcade_game::Seat;
 use arcade_game::engine::Decision;
-use arcade_game::engine::host::Presence;
+use arcade_game::engine::referee::Presence;
 
 use crate::hub::effect::Member;
 

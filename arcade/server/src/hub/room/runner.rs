@@ -1,13 +1,13 @@
-//! The half of a room that drives its host, one step at a time.
+//! The half of a room that drives its referee, one step at a time.
 //!
-//! A line goes to a job with the host, the change that it makes is stored, and only then is anyone
+//! A line goes to a job with the referee, the change that it makes is stored, and only then is anyone
 //! shown a frame.
 
 use std::collections::VecDeque;
 use std::mem;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::host::{Errand, Host, Presence, fresh_id};
+use arcade_game::engine::referee::{FollowUp, Presence, Referee, fresh_id};
 use arcade_game::engine::{Command, Decision, Frame, Match, Notice, Terms};
 use arcade_game::{Info, Player, Refusal, Rng, Venue};
 use arcade_store::hosting::{self, Write};
@@ -16,11 +16,11 @@ use super::context::Context;
 use super::purpose::Purpose;
 use crate::hub::effect::{Effect, Message, WRITE_FAILED};
 use crate::hub::ids::{VisitorId, fresh_key};
-use crate::hub::job::{Hosted, Job, Lane, NewMatch, Opening, Payer, Source, Task};
+use crate::hub::job::{Job, Lane, NewMatch, Opening, Payer, Refereed, Source, Task};
 use crate::hub::worker::TIME_TO_RETURN;
 use crate::hub::writer::Receipt;
 use crate::tournament::Score;
-use crate::wire::{Order, Wish};
+use crate::wire::{Destination, MatchRequest};
 
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 
@@ -36,11 +36,11 @@ pub enum Phase {
     Waiting(Info),
     /// Since a restart. The match stays in the database until it is needed, or this time has come.
     Asleep(Option<Instant>),
-    /// A job has the host, or is making it.
+    /// A job has the referee, or is making it.
     Working(Work),
     /// Frames wait for the receipt, after which the room goes on in the inner phase.
     Storing(Box<Phase>, Option<Score>),
-    Ready(Box<Host>),
+    Ready(Box<Referee>),
     Closed,
 }
 
@@ -53,7 +53,7 @@ pub enum Work {
     Autosave,
 }
 
-/// What waits for the host to be free.
+/// What waits for the referee to be free.
 pub enum Step {
     Start,
     Line(VisitorId, Result<Command, Refusal>),
@@ -68,7 +68,7 @@ pub enum Step {
 
 /// What the other half has to deal with.
 pub enum Event {
-    /// A line while there is no host, for this game.
+    /// A line while there is no referee, for this game.
     EarlyLine(VisitorId, Command, Info),
     /// A player wants another match, or doesn't.
     Rematch(VisitorId, bool),
@@ -118,8 +118,8 @@ impl Runner {
             self.wake(room, now);
         }
         while matches!(self.phase, Phase::Waiting(_) | Phase::Ready(_)) {
-            if let Phase::Ready(host) = &mut self.phase {
-                host.set_presence(room.audience.presence());
+            if let Phase::Ready(referee) = &mut self.phase {
+                referee.set_presence(room.audience.presence());
             }
             match (self.queue.pop_front()?, &mut self.phase) {
                 (Step::Start, _) => self.start(room),
@@ -134,27 +134,29 @@ impl Runner {
                     return Some(Event::EarlyLine(visitor, command, *info));
                 }
                 (Step::Line(visitor, Ok(command)), _) => self.lend(room, Some((visitor, command))),
-                (Step::Introduce(visitor), Phase::Ready(host)) => {
-                    room.notify(visitor, host.introduction());
+                (Step::Introduce(visitor), Phase::Ready(referee)) => {
+                    room.notify(visitor, referee.introduction());
                     self.show(room, &[visitor], now);
                 }
                 (Step::Show(visitor) | Step::Introduce(visitor), _) => {
                     self.show(room, &[visitor], now)
                 }
-                (Step::Rate(visitor, rating), Phase::Ready(host)) => {
-                    if let Some(seat) = room.audience.seat_at(host, visitor) {
-                        host.set_rating(seat, rating);
+                (Step::Rate(visitor, rating), Phase::Ready(referee)) => {
+                    if let Some(seat) = room.audience.seat_at(referee, visitor) {
+                        referee.set_rating(seat, rating);
                     }
                 }
-                (Step::Forfeit(out), Phase::Ready(host)) => {
-                    host.forfeit(out, now);
+                (Step::Forfeit(out), Phase::Ready(referee)) => {
+                    referee.forfeit(out, now);
                     self.publish(room, Vec::new(), now);
                 }
-                (Step::CallOff, Phase::Ready(host)) => {
-                    host.call_off();
+                (Step::CallOff, Phase::Ready(referee)) => {
+                    referee.call_off();
                     self.publish(room, Vec::new(), now);
                 }
-                (Step::Autosave, Phase::Ready(host)) if host.is_private() => self.lend(room, None),
+                (Step::Autosave, Phase::Ready(referee)) if referee.is_private() => {
+                    self.lend(room, None)
+                }
                 (Step::Rate(..) | Step::Forfeit(_) | Step::CallOff | Step::Autosave, _) => {}
             }
         }
@@ -163,9 +165,9 @@ impl Runner {
 
     pub fn tick(&mut self, room: &mut Context, now: Instant) {
         match &mut self.phase {
-            Phase::Ready(host) => {
-                host.set_presence(room.audience.presence());
-                self.queue.extend(host.late(now).map(Step::Forfeit));
+            Phase::Ready(referee) => {
+                referee.set_presence(room.audience.presence());
+                self.queue.extend(referee.late(now).map(Step::Forfeit));
             }
             Phase::Asleep(Some(retry_at)) if now >= *retry_at => self.wake(room, now),
             _ => {}
@@ -187,7 +189,12 @@ impl Runner {
         }
     }
 
-    pub fn new_match(&mut self, room: &Context, order: &Order, players: Vec<Player>) -> NewMatch {
+    pub fn new_match(
+        &mut self,
+        room: &Context,
+        order: &MatchRequest,
+        players: Vec<Player>,
+    ) -> NewMatch {
         let mut terms = Terms::new(
             fresh_id(&mut self.rng),
             self.rng.seed(),
@@ -203,7 +210,7 @@ impl Runner {
         }
     }
 
-    /// Has a job make the host.
+    /// Has a job make the referee.
     pub fn open(&mut self, room: &mut Context, source: Source, payer: Option<Payer>) {
         let (work, lane) = match &source {
             Source::New(new) if new.players.iter().all(Player::is_bot) => (Work::Start, Lane::Bots),
@@ -229,22 +236,27 @@ impl Runner {
         self.phase = Phase::Working(work);
     }
 
-    pub fn take_back(&mut self, room: &mut Context, hosted: Hosted, now: Instant) -> Option<Event> {
+    pub fn take_back(
+        &mut self,
+        room: &mut Context,
+        refereed: Refereed,
+        now: Instant,
+    ) -> Option<Event> {
         let Phase::Working(work) = self.phase else {
             return None;
         };
-        let (host, played) = match hosted {
-            Hosted::Lost(cause) => return Some(Event::Failed(cause)),
-            Hosted::Back(host, _) if host.is_taken() => return Some(Event::Taken),
-            Hosted::Back(host, played) => (host, played),
-            Hosted::Unread => {
+        let (referee, played) = match refereed {
+            Refereed::Lost(cause) => return Some(Event::Failed(cause)),
+            Refereed::Back(referee, _) if referee.is_taken() => return Some(Event::Taken),
+            Refereed::Back(referee, played) => (referee, played),
+            Refereed::Unread => {
                 self.phase = Phase::Asleep(Some(now + RETRY_AFTER));
                 return None;
             }
         };
-        let is_over = host.is_over();
-        self.match_id = host.game().map(Match::id).map(str::to_owned);
-        self.phase = Phase::Ready(host);
+        let is_over = referee.is_over();
+        self.match_id = referee.game().map(Match::id).map(str::to_owned);
+        self.phase = Phase::Ready(referee);
         if let (Work::Load, Some(id)) = (work, &self.match_id) {
             room.pass(Message::Opened(id.clone()));
         }
@@ -252,14 +264,14 @@ impl Runner {
             (Work::Wake, _) => return is_over.then_some(Event::Ended(None)),
             (Work::Start | Work::Load, _) => self.publish(room, room.audience.everyone(), now),
             (Work::Autosave, _) => self.publish(room, Vec::new(), now),
-            (Work::Line(visitor), Ok(Some(Errand::Rating))) => {
+            (Work::Line(visitor), Ok(Some(FollowUp::Rating))) => {
                 room.effects.push(Effect::TellRating(visitor))
             }
-            (Work::Line(visitor), Ok(Some(Errand::Rematch(is_wanted)))) => {
+            (Work::Line(visitor), Ok(Some(FollowUp::Rematch(is_wanted)))) => {
                 return Some(Event::Rematch(visitor, is_wanted));
             }
             (Work::Line(visitor), played) => {
-                if matches!(played, Ok(Some(Errand::Exit))) {
+                if matches!(played, Ok(Some(FollowUp::Exit))) {
                     room.effects.push(Effect::Dismiss(visitor));
                 }
                 room.effects.push(Effect::Answer(visitor, played.map(drop)));
@@ -291,13 +303,13 @@ impl Runner {
                     ratings,
                     remarks,
                 },
-                Phase::Ready(host),
+                Phase::Ready(referee),
             ) => {
                 if let Some(ratings) = ratings {
-                    hosting::rate(host, &ratings);
+                    hosting::rate(referee, &ratings);
                 }
-                host.stored(is_practice, &remarks);
-                room.effects.extend(room.audience.share_out(host, &[]));
+                referee.stored(is_practice, &remarks);
+                room.effects.extend(room.audience.share_out(referee, &[]));
             }
             (Receipt::Stored { .. }, _) => {}
             (Receipt::Failed, _) => {
@@ -317,9 +329,9 @@ impl Runner {
     /// Lets go of the match, and refuses the lines that are still to be answered.
     pub fn close(&mut self, room: &mut Context, cause: &Refusal) {
         match mem::replace(&mut self.phase, Phase::Closed) {
-            Phase::Ready(host) if host.is_private() => room
+            Phase::Ready(referee) if referee.is_private() => room
                 .effects
-                .extend(hosting::leave(&host).map(Effect::Write)),
+                .extend(hosting::leave(&referee).map(Effect::Write)),
             Phase::Working(Work::Line(visitor)) => room.refuse(visitor, cause.clone()),
             _ => {}
         }
@@ -346,21 +358,21 @@ impl Runner {
     fn lend(&mut self, room: &mut Context, line: Option<(VisitorId, Command)>) {
         let visitor = line.as_ref().map(|(visitor, _)| *visitor);
         let work = Phase::Working(visitor.map_or(Work::Autosave, Work::Line));
-        let Phase::Ready(host) = mem::replace(&mut self.phase, work) else {
-            unreachable!("only a room that is ready takes a step with its host");
+        let Phase::Ready(referee) = mem::replace(&mut self.phase, work) else {
+            unreachable!("only a room that is ready takes a step with its referee");
         };
-        let has_bot = host.players().iter().any(Player::is_bot);
-        let lane = match host.is_private() {
+        let has_bot = referee.players().iter().any(Player::is_bot);
+        let lane = match referee.is_private() {
             true => Lane::Solo,
-            false if host.cabinet().info().instant_moves && !has_bot => Lane::Instant,
+            false if referee.cabinet().info().instant_moves && !has_bot => Lane::Instant,
             false => Lane::Moves,
         };
         let task = match line {
             Some((visitor, command)) => {
-                let seat = room.audience.seat_at(&host, visitor);
-                Task::Play(room.id.clone(), host, seat, command)
+                let seat = room.audience.seat_at(&referee, visitor);
+                Task::Play(room.id.clone(), referee, seat, command)
             }
-            None => Task::Autosave(room.id.clone(), host),
+            None => Task::Autosave(room.id.clone(), referee),
         };
         room.effects.push(match visitor {
             Some(visitor) => Effect::WorkFor(visitor, lane, task),
@@ -368,13 +380,13 @@ impl Runner {
         });
     }
 
-    /// Hands the host's news out, and stores its change. Without one, those who are `due` a frame
+    /// Hands the referee's news out, and stores its change. Without one, those who are `due` a frame
     /// get it at once.
     fn publish(&mut self, room: &mut Context, due: Vec<VisitorId>, now: Instant) {
-        let Phase::Ready(host) = &mut self.phase else {
+        let Phase::Ready(referee) = &mut self.phase else {
             return;
         };
-        let news = room.audience.share_out(host, &due);
+        let news = room.audience.share_out(referee, &due);
         let due = if due.is_empty() && !news.is_empty() {
             room.audience.everyone()
         } else {
@@ -382,25 +394,25 @@ impl Runner {
         };
         room.effects.extend(news);
 
-        let change = host.take_change();
+        let change = referee.take_change();
         let end = change
             .as_ref()
             .and_then(|change| Some((change.end.as_ref()?, &change.points)));
         let score = end.map(|(end, points)| Score::new(&end.verdicts, points, end.carried.clone()));
-        let ends_a_pairs_match = score.is_some() && !host.is_private();
+        let ends_a_pairs_match = score.is_some() && !referee.is_private();
         if let (Some(score), true) = (&score, ends_a_pairs_match) {
             room.audience.carry_on(score.carried.clone());
         }
         let mut writes = Vec::from_iter(change.map(|change| Write::Match(change, None)));
-        let stored = host.stored_game().map(|game| game.id().to_owned());
+        let stored = referee.stored_game().map(|game| game.id().to_owned());
         let is_new = stored.is_some() && room.stored_with.as_ref() != Some(&stored);
-        if (is_new || ends_a_pairs_match) && !host.players().iter().all(Player::is_bot) {
+        if (is_new || ends_a_pairs_match) && !referee.players().iter().all(Player::is_bot) {
             writes.push(room.row(stored, ends_a_pairs_match));
         }
         if let Some(verdicts) = score.as_ref().and_then(|score| score.verdicts) {
             writes.extend(
                 room.audience
-                    .missed_losses(verdicts, host.cabinet().info().title),
+                    .missed_losses(verdicts, referee.cabinet().info().title),
             );
         }
         if writes.is_empty() {
@@ -416,11 +428,11 @@ impl Runner {
             .filter(|&&visitor| room.audience.has(visitor))
         {
             let seat = room.audience.seat_of(visitor);
-            let (mut frame, host) = match &mut self.phase {
-                Phase::Ready(host) => {
-                    host.set_presence(room.audience.presence());
-                    let seat = room.audience.seat_at(host, visitor);
-                    (host.frame(seat, now), Some(&**host))
+            let (mut frame, referee) = match &mut self.phase {
+                Phase::Ready(referee) => {
+                    referee.set_presence(room.audience.presence());
+                    let seat = room.audience.seat_at(referee, visitor);
+                    (referee.frame(seat, now), Some(&**referee))
                 }
                 Phase::Waiting(info) => (
                     Frame::lobby(info, room.purpose.waiting_screen(seat.is_none())),
@@ -428,8 +440,8 @@ impl Runner {
                 ),
                 _ => return,
             };
-            let back = room.purpose.way_back(&room.id, host, seat.is_none());
-            if let Wish::Room { id, .. } = &back {
+            let back = room.purpose.way_back(&room.id, referee, seat.is_none());
+            if let Destination::Room { id, .. } = &back {
                 frame.scene.link = Some(id.clone());
             }
             if let (Some(seat), Purpose::Pair(options), true) =

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-use arcade_game::engine::host::Presence;
+use arcade_game::engine::referee::Presence;
 use arcade_store::Name;
 
 use crate::hub::effect::Member;
 use crate::hub::ids::{RoomId, VisitorId};
 
 #[derive(Default)]
-pub struct Company {
+pub struct Attendance {
     /// In the tournament's order. One who has no place here is away, and still an entrant.
     pub entrants: Vec<Member>,
     pub guests: BTreeMap<VisitorId, Guest>,
@@ -29,7 +29,7 @@ pub struct Guest {
     pub only_watches: bool,
 }
 
-impl Company {
+impl Attendance {
     pub fn audience(&self) -> Vec<(VisitorId, Presence)> {
         let entrants = self
             .entrants

@@ -1,15 +1,15 @@
 //! The one piece of code that runs every match, at a keyboard or on a server.
 //!
 //! ```text
-//! a line, a seat, the time ──> Host ──> what to store, and what to tell each seat
+//! a line, a seat, the time ──> Referee ──> what to store, and what to tell each seat
 //! ```
 //!
-//! Its driver calls [`obey`](Host::obey), stores the [`Change`] that this leaves, reports back with
-//! [`stored`](Host::stored), and only then hands the news and the frames out.
+//! Its driver calls [`obey`](Referee::obey), stores the [`Change`] that this leaves, reports back with
+//! [`stored`](Referee::stored), and only then hands the news and the frames out.
 
 mod change;
 mod clocks;
-mod contest;
+mod live_match;
 mod setting;
 mod stage;
 
@@ -25,7 +25,7 @@ use crate::{Player, Refusal, Rng, Screen, Seat, Table};
 pub use change::{Change, End, Ending, Start};
 use clocks::Clocks;
 pub use clocks::Presence;
-use contest::Contest;
+use live_match::LiveMatch;
 pub use setting::Setting;
 use stage::{Mode, Stage};
 
@@ -35,7 +35,7 @@ const NOT_BETWEEN_PEOPLE: &str =
 pub const NO_OFFER: &str = "No rematch is on offer.";
 
 /// Runs a match, and the matches that follow it in the same window.
-pub struct Host {
+pub struct Referee {
     cabinet: Cabinet,
     table: Table,
     setting: Setting,
@@ -50,7 +50,7 @@ pub struct Host {
 }
 
 /// What an accepted line leaves for the driver to do.
-pub enum Errand {
+pub enum FollowUp {
     /// Save the match, under this name or its default one.
     Save(Option<String>),
     /// Autosave this match, which the player has left for a branch of it.
@@ -63,7 +63,7 @@ pub enum Errand {
     Exit,
 }
 
-impl Host {
+impl Referee {
     /// What a window is told once another has taken its match over.
     pub const TAKEN: &str = "This match has been opened elsewhere, and goes on in that window.";
 
@@ -76,10 +76,10 @@ impl Host {
         now: Instant,
     ) -> Result<Self, Refusal> {
         terms.shared = setting.is_at_keyboard && table.is_between_people();
-        let mut host = Self::new(cabinet, table, setting, Stage::Taken);
-        host.is_loaded = false;
-        host.begin(&host.table.clone(), terms, now)?;
-        Ok(host)
+        let mut referee = Self::new(cabinet, table, setting, Stage::Taken);
+        referee.is_loaded = false;
+        referee.begin(&referee.table.clone(), terms, now)?;
+        Ok(referee)
     }
 
     /// Goes on with a match as it is stored. Its clocks start at `now`.
@@ -92,10 +92,10 @@ impl Host {
     ) -> Result<Self, Refusal> {
         let is_upgraded = record.game_format < cabinet.info().format;
         let game = cabinet.resume(record, setting.is_at_keyboard)?;
-        let contest = Contest::stored(game, ending, is_upgraded);
-        let mut host = Self::new(cabinet, table, setting, Stage::Playing(contest.into()));
-        host.run_clocks(None, now);
-        Ok(host)
+        let live = LiveMatch::stored(game, ending, is_upgraded);
+        let mut referee = Self::new(cabinet, table, setting, Stage::Playing(live.into()));
+        referee.run_clocks(None, now);
+        Ok(referee)
     }
 
     /// Goes on from a save, for which the seats have been `paid` at least so much. The stored match
@@ -106,7 +106,7 @@ impl Host {
             cabinet,
             table,
             setting,
-            Stage::Playing(Contest::saved(game, paid).into()),
+            Stage::Playing(LiveMatch::saved(game, paid).into()),
         )
     }
 
@@ -146,11 +146,11 @@ impl Host {
         seat: Option<Seat>,
         command: Command,
         now: Instant,
-    ) -> Result<Option<Errand>, Refusal> {
+    ) -> Result<Option<FollowUp>, Refusal> {
         let (info, mode) = (self.cabinet.info(), self.mode());
         match (command, seat) {
-            (Command::Exit, _) => return Ok(Some(Errand::Exit)),
-            (Command::Rating, _) => return Ok(Some(Errand::Rating)),
+            (Command::Exit, _) => return Ok(Some(FollowUp::Exit)),
+            (Command::Rating, _) => return Ok(Some(FollowUp::Rating)),
             _ if self.is_taken() => return Err(Self::TAKEN.into()),
             (Command::Help, _) => self.tell(seat, self.stage.help(&info, mode)),
             (Command::Show, _) => {
@@ -164,7 +164,7 @@ impl Host {
             }
             (Command::Again, _) => return self.again(now),
             (Command::Decline, _) if mode == Mode::Pair && self.is_over() => {
-                return Ok(Some(Errand::Rematch(false)));
+                return Ok(Some(FollowUp::Rematch(false)));
             }
             (Command::Decline, _) => return Err(NO_OFFER.into()),
             (Command::Claim, Some(seat)) => self.claim(seat, now)?,
@@ -188,11 +188,11 @@ impl Host {
             }
             (Command::Save(name), _) => {
                 let usual = self.stage.playing()?.save_name.clone();
-                return Ok(Some(Errand::Save(name.or(usual))));
+                return Ok(Some(FollowUp::Save(name.or(usual))));
             }
             (Command::Replay, _) => {
                 let replay = Replay::new(self.cabinet, self.stage.playing()?.game.record())?;
-                self.stage = Stage::Replaying(replay.into(), self.stage.take_contest());
+                self.stage = Stage::Replaying(replay.into(), self.stage.take_live());
             }
             _ => return Err("That command means nothing here.".into()),
         }
@@ -208,18 +208,18 @@ impl Host {
     pub fn forfeit(&mut self, out: [bool; 2], now: Instant) {
         let out = Seat::BOTH.map(|seat| out[seat] || self.clocks.is_gone(seat, now));
         let may_call_off = self.mode() != Mode::Tournament;
-        if let Some(contest) = self.stage.contest_mut() {
-            contest.forfeit(out, may_call_off);
-            self.news.append(contest.game.take_news());
+        if let Some(live) = self.stage.live_mut() {
+            live.forfeit(out, may_call_off);
+            self.news.append(live.game.take_news());
         }
         self.run_clocks(None, now);
     }
 
     /// Ends the match so that it counts for nobody.
     pub fn call_off(&mut self) {
-        if let Some(contest) = self.stage.contest_mut() {
-            contest.halt(Ending::CalledOff);
-            self.news.append(contest.game.take_news());
+        if let Some(live) = self.stage.live_mut() {
+            live.halt(Ending::CalledOff);
+            self.news.append(live.game.take_news());
         }
         self.clocks.stop();
     }
@@ -228,7 +228,7 @@ impl Host {
     pub fn take_change(&mut self) -> Option<Change> {
         let is_private = self.is_private();
         self.stage
-            .contest_mut()?
+            .live_mut()?
             .take_change(&self.setting, is_private)
     }
 
@@ -273,17 +273,17 @@ impl Host {
 
     /// Stops the match from paying points. The players are told, with `reason`.
     pub fn make_practice(&mut self, reason: &str) {
-        if let Some(contest) = self.stage.contest_mut() {
-            contest.game.make_practice(reason);
-            self.news.append(contest.game.take_news());
+        if let Some(live) = self.stage.live_mut() {
+            live.game.make_practice(reason);
+            self.news.append(live.game.take_news());
         }
     }
 
     /// Goes on as a practice match of its own, since this one has its result.
     pub fn branch_off(&mut self) {
         self.make_practice("It has been played to its end before");
-        if let Some(contest) = self.stage.contest_mut() {
-            contest.branch_off(fresh_id(&mut self.setting.rng));
+        if let Some(live) = self.stage.live_mut() {
+            live.branch_off(fresh_id(&mut self.setting.rng));
         }
     }
 
@@ -350,8 +350,8 @@ impl Host {
 
     /// Sets the name that a bare `!save` uses from now on.
     pub fn set_save_name(&mut self, name: String) {
-        if let Some(contest) = self.stage.contest_mut() {
-            contest.save_name = Some(name);
+        if let Some(live) = self.stage.live_mut() {
+            live.save_name = Some(name);
         }
     }
 
@@ -360,9 +360,9 @@ impl Host {
         &mut self,
         autosave: impl FnOnce(&Match) -> Result<T, E>,
     ) -> Result<T, E> {
-        match self.stage.contest_mut() {
-            Some(contest) if contest.needs_autosave && !self.setting.is_anonymous => {
-                autosave(&contest.game).inspect(|_| contest.needs_autosave = false)
+        match self.stage.live_mut() {
+            Some(live) if live.needs_autosave && !self.setting.is_anonymous => {
+                autosave(&live.game).inspect(|_| live.needs_autosave = false)
             }
             _ => Ok(T::default()),
         }
@@ -370,13 +370,13 @@ impl Host {
 
     /// The match, once it has started.
     pub fn game(&self) -> Option<&Match> {
-        Some(&self.stage.contest()?.game)
+        Some(&self.stage.live()?.game)
     }
 
     /// The match, where a change of it has been handed over or it came from the store.
     pub fn stored_game(&self) -> Option<&Match> {
-        let contest = self.stage.contest()?;
-        contest.is_stored().then_some(&contest.game)
+        let live = self.stage.live()?;
+        live.is_stored().then_some(&live.game)
     }
 
     /// Whether the store may know this window as the holder of its match.
@@ -414,7 +414,7 @@ impl Host {
 
     /// Whether the match has ended.
     pub fn is_over(&self) -> bool {
-        self.stage.contest().is_some_and(Contest::is_over)
+        self.stage.live().is_some_and(LiveMatch::is_over)
     }
 
     /// Whether another window has taken the match over.
@@ -465,7 +465,7 @@ impl Host {
         seat: Seat,
         line: &str,
         now: Instant,
-    ) -> Result<Option<Errand>, Refusal> {
+    ) -> Result<Option<FollowUp>, Refusal> {
         match &mut self.stage {
             Stage::Asking(question, terms) => {
                 let answer = if line.is_empty() {
@@ -481,15 +481,15 @@ impl Host {
                     self.announce(&Notice::new("start", thanks));
                 }
             }
-            Stage::Replaying(_, contest) if line.eq_ignore_ascii_case(Replay::STOP) => {
-                match contest.take() {
-                    Some(contest) => self.stage = Stage::Playing(contest),
-                    None => return Ok(Some(Errand::Exit)),
+            Stage::Replaying(_, live) if line.eq_ignore_ascii_case(Replay::STOP) => {
+                match live.take() {
+                    Some(live) => self.stage = Stage::Playing(live),
+                    None => return Ok(Some(FollowUp::Exit)),
                 }
             }
-            Stage::Replaying(replay, contest) if line.eq_ignore_ascii_case(Replay::CONTINUE) => {
+            Stage::Replaying(replay, live) if line.eq_ignore_ascii_case(Replay::CONTINUE) => {
                 let game = replay.branch(fresh_id(&mut self.setting.rng))?;
-                let (branch, left) = (Contest::branch(game, replay.match_id()), contest.take());
+                let (branch, left) = (LiveMatch::branch(game, replay.match_id()), live.take());
                 self.stage = Stage::Playing(branch.into());
                 self.announce(&Notice::new(
                     "practice",
@@ -499,7 +499,7 @@ impl Host {
                     left.filter(|left| left.needs_autosave && !self.setting.is_anonymous)
                 {
                     left.game.make_practice("It has a branch");
-                    return Ok(Some(Errand::Autosave(left.game.into())));
+                    return Ok(Some(FollowUp::Autosave(left.game.into())));
                 }
             }
             Stage::Replaying(replay, _) => replay.go(line)?,
@@ -516,10 +516,10 @@ impl Host {
         now: Instant,
         act: impl FnOnce(&mut Match) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let contest = self.stage.playing()?;
-        let done = contest.change(act)?;
+        let live = self.stage.playing()?;
+        let done = live.change(act)?;
         let (news, has_outlived_its_result) =
-            (contest.game.take_news(), contest.has_outlived_its_result());
+            (live.game.take_news(), live.has_outlived_its_result());
         // A clock runs on through moves that the opponent can't see, such as placing ships.
         self.run_clocks(news.is_public().then_some(seat), now);
         self.news.append(news);
@@ -560,19 +560,19 @@ impl Host {
         Ok(())
     }
 
-    fn again(&mut self, now: Instant) -> Result<Option<Errand>, Refusal> {
+    fn again(&mut self, now: Instant) -> Result<Option<FollowUp>, Refusal> {
         let (id, seed, mode) = (
             fresh_id(&mut self.setting.rng),
             self.setting.rng.seed(),
             self.mode(),
         );
-        let contest = self.stage.playing()?;
+        let live = self.stage.playing()?;
         match mode {
             Mode::Tournament => Err("The tournament starts your next match by itself.".into()),
-            _ if !contest.is_over() => Err("This match is still on. Finish it, or !resign.".into()),
-            Mode::Pair => Ok(Some(Errand::Rematch(true))),
+            _ if !live.is_over() => Err("This match is still on. Finish it, or !resign.".into()),
+            Mode::Pair => Ok(Some(FollowUp::Rematch(true))),
             Mode::Private => {
-                let (carried, mut terms) = (contest.game.carry(), contest.game.next_terms(id));
+                let (carried, mut terms) = (live.game.carry(), live.game.next_terms(id));
                 if self.is_loaded {
                     terms.seed = seed;
                 }
@@ -587,8 +587,8 @@ impl Host {
 
     /// Puts a new match on the stage, or the question that comes before it.
     fn begin(&mut self, table: &Table, mut terms: Terms, now: Instant) -> Result<(), Refusal> {
-        let mut contest = match self.cabinet.start(table, terms.clone()) {
-            Ok(game) => Contest::new(game),
+        let mut live = match self.cabinet.start(table, terms.clone()) {
+            Ok(game) => LiveMatch::new(game),
             Err(refusal) => {
                 let (Some(question), Mode::Private) = (refusal.question(), self.mode()) else {
                     return Err(refusal);
@@ -612,18 +612,18 @@ impl Host {
         }
         // At a keyboard the first screen doesn't wait for the disk, unless chance alone has ended
         // the match, or it carries something on from the last.
-        if is_formal || contest.is_over() || self.game().is_some() {
-            contest.touch();
+        if is_formal || live.is_over() || self.game().is_some() {
+            live.touch();
         }
-        self.news.append(contest.game.take_news());
-        self.stage = Stage::Playing(contest.into());
+        self.news.append(live.game.take_news());
+        self.stage = Stage::Playing(live.into());
         self.run_clocks(None, now);
         Ok(())
     }
 
     fn run_clocks(&mut self, mover: Option<Seat>, now: Instant) {
-        match self.stage.contest() {
-            Some(contest) if !contest.is_over() => self.clocks.run(&contest.game, mover, now),
+        match self.stage.live() {
+            Some(live) if !live.is_over() => self.clocks.run(&live.game, mover, now),
             _ => self.clocks.stop(),
         }
     }

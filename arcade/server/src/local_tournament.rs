@@ -9,11 +9,11 @@ use arcade_store::hosting::{Storage, TextTable, Write};
 use arcade_store::{MatchResult, Session, Store, read_text, secret};
 
 use crate::tournament::{self, Score, Stored, Tournament};
-use crate::wire::{Order, Part, Sheet};
+use crate::wire::{MatchRequest, Part, Sheet};
 
 const NEXT: &str = "next";
 
-pub struct Sitting {
+pub struct LocalTournament {
     storage: Storage,
     cabinet: Cabinet,
     tournament: Tournament,
@@ -41,12 +41,12 @@ pub fn unfinished(store: &Store) -> Vec<Stored> {
         .collect()
 }
 
-impl Sitting {
+impl LocalTournament {
     /// Its bots are each of the game's in turn.
     pub fn start(
         store: &Store,
         cabinet: Cabinet,
-        mut order: Order,
+        mut order: MatchRequest,
         people: Vec<Player>,
         seed: u64,
         is_paced: bool,
@@ -287,7 +287,7 @@ impl Sitting {
             table(players.into()).carrying(self.tournament.carried(entrants)),
             facts.id.clone(),
         );
-        let part = Box::new(move |end: &arcade_game::engine::host::End| {
+        let part = Box::new(move |end: &arcade_game::engine::referee::End| {
             Tournament::part_of_result(&id, entrants, end.carried.clone())
         });
         Session::arranged(self.storage.store(), self.cabinet, table, terms, part)

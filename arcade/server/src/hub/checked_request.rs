@@ -7,7 +7,7 @@ use arcade_game::engine::Cabinet;
 use arcade_game::{Player, Refusal, Table, Venue};
 use serde::{Deserialize, Serialize};
 
-use crate::wire::Order;
+use crate::wire::MatchRequest;
 
 const USUAL_CLOCK: u32 = 60;
 const LONGEST_CLOCK: u32 = 86_400;
@@ -16,16 +16,19 @@ const LONGEST_REMARK: usize = 30;
 
 /// An order whose flags have been checked.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Options {
-    pub order: Order,
+pub struct CheckedRequest {
+    pub order: MatchRequest,
     /// Equal for orders whose flags come to the same match.
     setup: u64,
 }
 
 /// Checks all of an order but its flags. Returns whether it is for more than one person.
-pub fn is_for_people(order: &Order, cabinet: Cabinet) -> Result<bool, Refusal> {
+pub fn is_for_people(order: &MatchRequest, cabinet: Cabinet) -> Result<bool, Refusal> {
     let is_for_people = order.tournament.is_some()
-        || matches!(order.vs.as_deref(), Some(Order::ANYONE | Order::FRIEND));
+        || matches!(
+            order.vs.as_deref(),
+            Some(MatchRequest::ANYONE | MatchRequest::FRIEND)
+        );
     if order
         .clock
         .is_some_and(|clock| !(1..=LONGEST_CLOCK).contains(&clock))
@@ -40,8 +43,8 @@ pub fn is_for_people(order: &Order, cabinet: Cabinet) -> Result<bool, Refusal> {
     {
         return Err("--swiss-rounds, --title and --no-play are for a tournament.".into());
     }
-    if order.daily && *order != Order::daily(&order.game) {
-        return Err(Order::DAILY_HAS_NO_OPTIONS.into());
+    if order.daily && *order != MatchRequest::daily(&order.game) {
+        return Err(MatchRequest::DAILY_HAS_NO_OPTIONS.into());
     }
     if is_for_people && order.second {
         return Err("--second is for a match against the computer.".into());
@@ -52,9 +55,9 @@ pub fn is_for_people(order: &Order, cabinet: Cabinet) -> Result<bool, Refusal> {
     Ok(is_for_people)
 }
 
-impl Options {
+impl CheckedRequest {
     /// Tries the flags on a match between stand-ins.
-    pub fn check(cabinet: Cabinet, order: Order, is_hurried: bool) -> Result<Self, Refusal> {
+    pub fn check(cabinet: Cabinet, order: MatchRequest, is_hurried: bool) -> Result<Self, Refusal> {
         let mut options = Self::trusted(order);
         let stand_ins = vec![Player::person("One"), Player::person("Two")];
         let table = Table::new(stand_ins, options.venue()).hurried(is_hurried);
@@ -71,7 +74,7 @@ impl Options {
     }
 
     /// For an order that was checked before it was stored.
-    pub fn trusted(order: Order) -> Self {
+    pub fn trusted(order: MatchRequest) -> Self {
         Self { order, setup: 0 }
     }
 
@@ -82,7 +85,7 @@ impl Options {
     }
 
     pub fn is_for_friends(&self) -> bool {
-        self.order.tournament.is_none() && self.order.vs.as_deref() == Some(Order::FRIEND)
+        self.order.tournament.is_none() && self.order.vs.as_deref() == Some(MatchRequest::FRIEND)
     }
 
     pub fn venue(&self) -> Venue {

@@ -1,4 +1,4 @@
-//! What a host asks to have stored.
+//! What a referee asks to have stored.
 
 use serde_json::value::to_raw_value;
 
@@ -105,7 +105,7 @@ pub enum Ending {
 }
 
 impl Start {
-    pub(super) fn of(game: &Match, is_private: bool, setting: &Setting, first: First) -> Self {
+    pub(super) fn of(game: &Match, is_private: bool, setting: &Setting, first: Origin) -> Self {
         let record: &Record = &game.timeline.record;
         Self {
             game: game.cabinet().info().id,
@@ -129,7 +129,7 @@ impl Start {
 
 /// What only the first change of a match says.
 #[derive(Default)]
-pub(super) struct First {
+pub(super) struct Origin {
     pub loaded_at: usize,
     pub paid: [u64; 2],
     pub parent: Option<String>,

@@ -1,6 +1,6 @@
-//! What a host has in front of it, and how that is shown.
+//! What a referee has in front of it, and how that is shown.
 
-use super::contest::Contest;
+use super::live_match::LiveMatch;
 use crate::engine::{Action, Frame, Match, Notice, Replay, Terms};
 use crate::screen::{Choice, Choices, Tone};
 use crate::{Info, Question, Refusal, Screen, Seat};
@@ -11,9 +11,9 @@ const REPLAY_RULES: &str = "This is a replay. Type next, back, first, last or a 
 
 pub(super) enum Stage {
     Asking(Box<Question>, Terms),
-    Playing(Box<Contest>),
+    Playing(Box<LiveMatch>),
     /// With the match to go back to, unless there is only the replay.
-    Replaying(Box<Replay>, Option<Box<Contest>>),
+    Replaying(Box<Replay>, Option<Box<LiveMatch>>),
     /// Another window has taken the match over.
     Taken,
 }
@@ -29,32 +29,32 @@ pub(super) enum Mode {
 }
 
 impl Stage {
-    pub fn contest(&self) -> Option<&Contest> {
+    pub fn live(&self) -> Option<&LiveMatch> {
         match self {
-            Self::Playing(contest) | Self::Replaying(_, Some(contest)) => Some(contest),
+            Self::Playing(live) | Self::Replaying(_, Some(live)) => Some(live),
             _ => None,
         }
     }
 
-    pub fn contest_mut(&mut self) -> Option<&mut Contest> {
+    pub fn live_mut(&mut self) -> Option<&mut LiveMatch> {
         match self {
-            Self::Playing(contest) | Self::Replaying(_, Some(contest)) => Some(contest),
+            Self::Playing(live) | Self::Replaying(_, Some(live)) => Some(live),
             _ => None,
         }
     }
 
     /// Takes the match out, for a stage that is about to be replaced.
-    pub fn take_contest(&mut self) -> Option<Box<Contest>> {
+    pub fn take_live(&mut self) -> Option<Box<LiveMatch>> {
         match std::mem::replace(self, Self::Taken) {
-            Self::Playing(contest) | Self::Replaying(_, Some(contest)) => Some(contest),
+            Self::Playing(live) | Self::Replaying(_, Some(live)) => Some(live),
             _ => None,
         }
     }
 
     /// The match, or why no command can reach it now.
-    pub fn playing(&mut self) -> Result<&mut Contest, Refusal> {
+    pub fn playing(&mut self) -> Result<&mut LiveMatch, Refusal> {
         match self {
-            Self::Playing(contest) => Ok(contest),
+            Self::Playing(live) => Ok(live),
             Self::Asking(question, _) => {
                 Err(format!("The match hasn't started. {}", question.prompt).into())
             }
@@ -67,16 +67,16 @@ impl Stage {
         match self {
             Self::Replaying(replay, None) => replay.is_finished().then(|| replay.match_id()),
             _ => {
-                let contest = self.contest()?;
-                contest.verdict(seat?)?;
-                (!contest.game.is_endless()).then(|| contest.game.id())
+                let live = self.live()?;
+                live.verdict(seat?)?;
+                (!live.game.is_endless()).then(|| live.game.id())
             }
         }
     }
 
     pub fn help(&self, info: &Info, mode: Mode) -> Notice {
         let rules = match self {
-            Self::Playing(contest) => contest.game.rules(),
+            Self::Playing(live) => live.game.rules(),
             Self::Asking(question, _) => format!("{}\n{}", info.description, question.prompt),
             Self::Replaying(..) | Self::Taken => REPLAY_RULES.to_owned(),
         };
@@ -86,7 +86,7 @@ impl Stage {
     /// Without the ratings, the clocks and the news of a match.
     pub fn frame(&mut self, info: &Info, mode: Mode, seat: Option<Seat>) -> Frame {
         let mut frame = match self {
-            Self::Playing(contest) => contest.frame(seat),
+            Self::Playing(live) => live.frame(seat),
             Self::Replaying(replay, _) => replay.frame(),
             Self::Asking(question, terms) => {
                 let screen = Screen::new("Pick an answer, or type one.")
@@ -101,15 +101,12 @@ impl Stage {
             }
             Self::Taken => Frame::lobby(info, Screen::new("To play on here, load it again.")),
         };
-        if let (Self::Playing(contest), Some(_)) = (&*self, seat) {
+        if let (Self::Playing(live), Some(_)) = (&*self, seat) {
             frame.scene.actions = self.known_actions(mode);
-            frame
-                .scene
-                .actions
-                .retain(|&action| allows(contest, action));
-            frame.scene.save_name.clone_from(&contest.save_name);
+            frame.scene.actions.retain(|&action| allows(live, action));
+            frame.scene.save_name.clone_from(&live.save_name);
             frame.scene.undo_costs =
-                mode == Mode::Private && !contest.game.is_practice() && contest.game.undo_reveals();
+                mode == Mode::Private && !live.game.is_practice() && live.game.undo_reveals();
         }
         frame
     }
@@ -117,7 +114,7 @@ impl Stage {
     /// The commands that this match has at all.
     fn known_actions(&self, mode: Mode) -> Vec<Action> {
         match (self, mode) {
-            (Self::Playing(contest), Mode::Private) => private_actions(&contest.game),
+            (Self::Playing(live), Mode::Private) => private_actions(&live.game),
             (Self::Playing(_), Mode::Pair) => vec![
                 Action::Resign,
                 Action::Claim,
@@ -139,12 +136,12 @@ fn private_actions(game: &Match) -> Vec<Action> {
     actions
 }
 
-fn allows(contest: &Contest, action: Action) -> bool {
+fn allows(live: &LiveMatch, action: Action) -> bool {
     match action {
-        Action::Undo => contest.game.can_undo(),
-        Action::Redo => contest.game.can_redo(),
-        Action::Hint | Action::Resign => !contest.is_over(),
-        Action::Again | Action::Replay => contest.is_over(),
+        Action::Undo => live.game.can_undo(),
+        Action::Redo => live.game.can_redo(),
+        Action::Hint | Action::Resign => !live.is_over(),
+        Action::Again | Action::Replay => live.is_over(),
         Action::Save | Action::Start => true,
         Action::Claim | Action::Decline => false,
     }

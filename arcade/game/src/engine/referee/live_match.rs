@@ -1,11 +1,11 @@
-//! One match under a host: how it has ended, and how much of it has been stored.
+//! One match under a referee: how it has ended, and how much of it has been stored.
 
-use super::change::{Change, End, Ending, First, Start};
+use super::change::{Change, End, Ending, Origin, Start};
 use super::setting::Setting;
 use crate::engine::{Concession, Frame, Match, Notice};
 use crate::{Refusal, Seat, Verdict};
 
-pub(super) struct Contest {
+pub(super) struct LiveMatch {
     pub game: Match,
     /// The name that a bare `!save` uses.
     pub save_name: Option<String>,
@@ -14,14 +14,14 @@ pub(super) struct Contest {
     /// An end that the rules know nothing of, and in which nobody wins.
     halt: Option<Ending>,
     /// Until the first change is handed over.
-    first: Option<First>,
+    first: Option<Origin>,
     has_change: bool,
     /// A stored result stands for good, unless the match is a branch.
     has_result: bool,
     is_branch: bool,
 }
 
-impl Contest {
+impl LiveMatch {
     /// A match of which nothing is stored yet. It stays so until it is [touched](Self::touch).
     pub fn new(game: Match) -> Self {
         Self {
@@ -31,21 +31,21 @@ impl Contest {
             has_change: false,
             has_result: false,
             is_branch: false,
-            first: Some(First::default()),
+            first: Some(Origin::default()),
             game,
         }
     }
 
     /// A match as it is stored. After an upgrade of its format it is stored anew.
     pub fn stored(game: Match, ending: Option<Ending>, is_upgraded: bool) -> Self {
-        let mut contest = Self::saved(game, [0; 2]);
-        if !contest.game.is_over() {
-            contest.halt = ending;
+        let mut live = Self::saved(game, [0; 2]);
+        if !live.game.is_over() {
+            live.halt = ending;
         }
         if !is_upgraded {
-            contest.first = None;
+            live.first = None;
         }
-        contest
+        live
     }
 
     /// A match from a file. What it had earned was paid when it was earned.
@@ -53,7 +53,7 @@ impl Contest {
         let paid = Seat::BOTH.map(|seat| paid[seat].max(game.points(seat)));
         Self {
             has_result: game.is_over(),
-            first: Some(First {
+            first: Some(Origin {
                 paid,
                 parent: None,
                 loaded_at: game.timeline.at(),
@@ -68,9 +68,9 @@ impl Contest {
         Self {
             has_change: true,
             is_branch: true,
-            first: Some(First {
+            first: Some(Origin {
                 parent,
-                ..First::default()
+                ..Origin::default()
             }),
             ..Self::new(game)
         }
@@ -109,9 +109,9 @@ impl Contest {
     /// Goes on as a match of its own.
     pub fn branch_off(&mut self, id: String) {
         let parent = Some(std::mem::replace(&mut self.game.timeline.record.id, id));
-        self.first = Some(First {
+        self.first = Some(Origin {
             parent,
-            ..First::default()
+            ..Origin::default()
         });
         self.has_result = false;
         self.is_branch = true;
