@@ -267,3 +267,15 @@ fn a_rating_file_in_a_code_page_is_copied_before_it_is_rewritten() {
         assert!(home.read("rating.txt").starts_with("Zoë "));
     }
 }
+
+#[test]
+fn a_bare_hangman_is_the_classic_game() {
+    let home = Home::new();
+    home.json("play hangman --name Tim", &["6", "!save bare"]);
+    let save: serde_json::Value = serde_json::from_str(&home.read("saves/bare.json")).unwrap();
+    let rules = &save["setup"]["rules"];
+    assert_eq!(
+        json!([rules["guesses"], rules["cheat"]]),
+        json!([10, "hinky"])
+    );
+}

@@ -22,7 +22,7 @@ pub struct Options {
     /// How many misses lose the match, 1 to 26 [default: the level's, or 10]
     #[arg(long, value_name = "N")]
     guesses: Option<usize>,
-    /// How the host cheats [default: greedy at a level, or lookahead]
+    /// How the host cheats [default: greedy at a level, or hinky]
     #[arg(long, value_enum)]
     cheat: Option<Cheat>,
     /// A file of words to use in place of the built-in list [default: none]
@@ -105,7 +105,7 @@ impl Options {
             cheat: self.cheat.unwrap_or(if self.level.is_some() {
                 Cheat::Greedy
             } else {
-                Cheat::Lookahead
+                Cheat::Hinky
             }),
             level: self.level,
             loose_accents: self.loose_accents,
