@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use arcade_game::engine::Cabinet;
 use arcade_game::{Player, Rng, Verdict};
-use arcade_store::{Entry, MatchResult, Name, Session, Settings, Store, fresh_terms, secret};
+use arcade_store::matches::Write;
+use arcade_store::{MatchResult, Name, Session, Settings, Store, fresh_terms, secret};
 
 const PLAYERS: usize = 50;
 /// The last is a game for one, whose matches have no skill.
@@ -47,7 +48,7 @@ fn main() {
                 .len()
         }),
         ("the leaderboard", &|store| {
-            store.leaderboard().expect("rows").len()
+            store.history().leaderboard(100).expect("rows").len()
         }),
     ];
     println!("medians with 10,000 and 1,000,000 matches among {PLAYERS} players");
@@ -87,14 +88,13 @@ fn filled(folder: &Path, matches: usize) -> Store {
             result.points.pop();
             result.verdicts.pop();
         }
-        let mut entry = Entry::default();
-        (entry.points, entry.result) = (vec![(names[0].clone(), 100)], Some(result));
-        entry
+        Write::Result(result)
     };
+    let names: Vec<Name> = (0..PLAYERS).map(name).collect();
+    store.points().enrol(&names).expect("room on the disk");
     for _ in 0..matches / BATCH {
-        store
-            .settle_all(&(0..BATCH).map(&mut entry).collect::<Vec<_>>())
-            .expect("room on the disk");
+        let writes: Vec<Write> = (0..BATCH).map(&mut entry).collect();
+        store.matches().commit(&writes).expect("room on the disk");
     }
     store
 }

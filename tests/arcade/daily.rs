@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::home::{Home, event};
+use crate::process::Process;
 use crate::site::Site;
 
 const DAILY: &str = "play hangman --daily --name Ada";
@@ -77,7 +78,13 @@ fn it_takes_no_options_and_cannot_be_restarted() {
     home.json("play battleship --daily --name Bo", &["random"]);
     let store = arcade_store::Store::new(home.path(""));
     store
-        .delete_save(&store.unfinished_match(&"Bo".parse().unwrap()).unwrap())
+        .saves()
+        .delete(
+            &store
+                .saves()
+                .newest_unfinished(&"Bo".parse().unwrap())
+                .unwrap(),
+        )
         .unwrap();
     assert_eq!(
         home.json("play battleship --daily --name Bo", &[])[0]["practice"],
@@ -149,8 +156,8 @@ fn an_attempt_cannot_be_rehearsed_and_then_finished_from_a_save() {
     let home = Home::new();
     home.json(DAILY, &["e", "!save kept"]);
     let store = arcade_store::Store::new(home.path(""));
-    let autosave = store.saves().into_iter().find(|save| save.is_autosave());
-    store.delete_save(&autosave.unwrap()).unwrap();
+    let autosave = store.saves().all().find(|save| save.is_autosave());
+    store.saves().delete(&autosave.unwrap()).unwrap();
     for command in [DAILY, "load kept"] {
         let end = guess_to_the_end(&home, command);
         assert!(end["practice"] == true && event(&end, "daily").is_none());
@@ -222,4 +229,74 @@ fn the_menu_shows_a_servers_table_and_history() {
     assert!(shown.contains("Misses: 0 of"), "{shown}");
     visit(&["on this server", "Delete all", "can't be undone"]);
     assert_eq!(site.home.query::<u32>("SELECT count(*) FROM moves"), 0);
+}
+
+/// A time zone in which it is now this many minutes past midnight, on the date that it is in UTC or
+/// on the next.
+fn zone_at(minutes: i64, is_tomorrow: bool) -> String {
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() as i64 / 60 % 1440;
+    let ahead = minutes - now + if is_tomorrow { 1440 } else { 0 };
+    let sign = if ahead > 0 { '-' } else { '+' };
+    format!("LOC{sign}{}:{:02}", ahead.abs() / 60, ahead.abs() % 60)
+}
+
+fn in_zone(home: &Home, zone: &str, args: &str) -> Process {
+    let mut command = home.command(args);
+    command.env("TZ", zone);
+    Process::spawn(command)
+}
+
+#[test]
+fn the_challenge_follows_the_local_date_and_says_when_the_next_comes() {
+    let home = Home::new();
+    let finish = |zone: String| {
+        let end = in_zone(&home, &zone, &format!("{DAILY} --json")).play("!resign");
+        event(&end, "daily").unwrap().clone()
+    };
+    let evening = finish(zone_at(23 * 60 + 30, false));
+    let night = finish(zone_at(10, true));
+    assert_eq!(json!([evening["streak"], night["streak"]]), json!([1, 2]));
+    assert!(
+        ["30 minutes", "29 minutes"].contains(&evening["next_in"].as_str().unwrap()),
+        "{evening}"
+    );
+    assert!(
+        night["next_in"]
+            .as_str()
+            .unwrap()
+            .starts_with("23 hours and "),
+        "{night}"
+    );
+    assert!(
+        home.run("daily", "")
+            .out
+            .contains("The next challenge comes in")
+    );
+}
+
+#[test]
+fn yesterdays_replay_is_withheld_for_as_long_as_it_can_be_finished() {
+    let (home, device) = (Home::new(), Home::new());
+    let serve = |zone: String| {
+        let server = in_zone(&home, &zone, "serve --bind 127.0.0.1:0");
+        (server.url(), server)
+    };
+    let (url, server) = serve(zone_at(12 * 60, false));
+    device.json(
+        &format!("join {url} hangman --daily --name Ada"),
+        &["!resign"],
+    );
+    drop(server);
+    let id: String = home.query("SELECT id FROM matches");
+    let is_withheld = |zone| {
+        let (url, _server) = serve(zone);
+        device
+            .run(&format!("join {url}/m/{id}"), "")
+            .err
+            .contains("still open")
+    };
+    assert!(is_withheld(zone_at(30, true)));
+    // A zone is at most 25 hours from UTC, so this one can't be had in UTC's first minutes.
+    let later = zone_at(61, true);
+    assert!(later.starts_with("LOC-25") || !is_withheld(later));
 }

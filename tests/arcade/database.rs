@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::home::{Home, event};
 use crate::process::Process;
+use crate::site::Site;
 
 const ONE_TURN: &str = "play xtreme --name Tim --name Jane --turns 1";
 const RESULT: &str = r#"{"id":"ID","game":"rps","players":[{"name":"tim"}],"verdicts":["won"],"points":[5],"practice":false}"#;
@@ -30,14 +31,18 @@ fn release_1s_files_are_imported_once_beside_other_processes_and_left_alone() {
     });
     assert_eq!(home.read("results.jsonl"), results);
     let store = arcade_store::Store::new(home.path(""));
-    assert_eq!(store.server_id().unwrap(), "0123abcd");
-    let mut found = Vec::new();
-    store
-        .each_result("\"2999\"", |result| {
-            found.push(serde_json::to_string(&result).unwrap())
-        })
-        .unwrap();
-    assert_eq!(found, [RESULT.replace("ID", "2999")]);
+    assert_eq!(store.server().id().unwrap(), "0123abcd");
+    let row = &home.json("history", &[])[0];
+    assert_eq!(
+        json!([
+            row["id"],
+            row["game"],
+            row["players"],
+            row["verdicts"],
+            row["practice"]
+        ]),
+        json!(["2999", "rps", ["tim"], ["won"], false])
+    );
 }
 
 #[test]
@@ -203,4 +208,61 @@ fn only_those_who_may_write_to_the_folder_can_open_the_database() {
             [shared; 2]
         );
     }
+}
+
+/// This file must never be made again: it stands for what release 2's servers have stored.
+#[test]
+fn release_2s_rooms_places_and_tournaments_go_on() {
+    let (home, device) = (Home::new(), Home::new());
+    home.write("arcade.db", include_bytes!("../rooms-1/arcade.db"));
+    home.write("rating.txt", include_str!("../rooms-1/rating.txt"));
+    assert_eq!(home.json("player Ivy", &[])[0]["rivals"][0]["beaten"], true);
+    let served = "SELECT group_concat(served) FROM matches WHERE finished NOTNULL";
+    assert_eq!(home.query::<String>(served), "0,1");
+
+    let site = Site::on(home, |_| {});
+    let come_back = |name: &str| {
+        let key = format!(
+            "example-key-of-{}-for-the-tests-of-rooms",
+            name.to_lowercase()
+        );
+        let mut client = match name {
+            "" => site.connect(),
+            name => site.sign_in(name, &json!(key)),
+        };
+        let place = format!("SELECT id FROM places WHERE ifnull(value ->> 'name', '') = '{name}'");
+        client.ticket = site.home.query(&place);
+        client.enter(json!({"kind": "room", "id": "nowhere"}));
+        assert_eq!(client.next("entered")["resumed"], true, "{name}");
+        (client.next("frame"), client)
+    };
+    for (name, pointer, expected) in [
+        ("Ada", "/update/view/waters/1/last_shot", json!("c3")),
+        ("", "/update/view/value", json!("42")),
+        (
+            "Cy",
+            "/scene/screen/prompt",
+            json!("Waiting for your friend."),
+        ),
+        ("Eve", "/update/your_turn", json!(true)),
+        ("Di", "/update/view/rows/5", json!("...X...")),
+        ("Fay", "/update/view/played", json!(1)),
+    ] {
+        assert_eq!(
+            come_back(name).0.pointer(pointer),
+            Some(&expected),
+            "{name}"
+        );
+    }
+    // A newcomer with the same options meets the one who has been waiting.
+    let (_, mut bo) = come_back("Bo");
+    let url = site.server.local_url();
+    let _kim = Process::start(
+        &device,
+        &format!("join {url} xtreme --vs human --turns 3 --name Kim --json"),
+    );
+    assert_eq!(
+        event(&bo.hear("match"), "match").unwrap()["players"],
+        json!(["Bo", "Kim"])
+    );
 }

@@ -210,13 +210,12 @@ fn lose_at_battleship(player: &mut Client) -> String {
             .unwrap();
         assert_eq!(frame["scene"]["replay_link"].is_string(), line == "!resign");
     }
-    assert!(event(&frame["update"], "skill").is_some());
     frame["scene"]["replay_link"].as_str().unwrap().to_owned()
 }
 
 #[test]
 fn a_link_replays_for_anyone_and_only_the_players_get_it() {
-    let site = Site::new(|config| config.limits.max_replays = 2);
+    let site = Site::new(|config| config.limits.max_replays = Some(2));
     let mut ada = site.sign_in("Ada", &Value::Null);
     let links = [(); 3].map(|()| lose_at_battleship(&mut ada));
     let ids = links
@@ -232,7 +231,7 @@ fn a_link_replays_for_anyone_and_only_the_players_get_it() {
         ]),
         json!([true, false])
     );
-    assert_eq!(own["games"][0]["chart"].as_array().unwrap().len(), 3);
+    assert_eq!(own["games"][0]["tally"]["losses"], 3);
     let seen = profile(&mut site.connect(), "Ada");
     assert_eq!(
         json!([seen["matches"][0]["id"], seen["games"]]),
@@ -293,4 +292,38 @@ fn only_the_last_endless_match_that_has_ended_keeps_its_moves() {
         home.query::<u32>("SELECT count(DISTINCT match) FROM moves"),
         2
     );
+}
+
+#[test]
+fn a_match_that_both_lost_is_nobodys_win() {
+    let home = Home::new();
+    duel(&home, "", "scissors");
+    let both_ran_out_of_time = "UPDATE rivals SET losses = losses + 1";
+    home.database().execute(both_ran_out_of_time, []).unwrap();
+    assert_eq!(
+        event(&home.json(DUEL, &[])[0], "score").unwrap()["text"],
+        "Wins so far: Ada 1, Bo 0."
+    );
+}
+
+#[test]
+fn a_friend_stays_on_the_page_after_many_newer_opponents() {
+    let home = Home::new();
+    duel(&home, "", "scissors");
+    for number in 0..13 {
+        home.json(
+            &format!("play xtreme --name Ada --name Guest{number}x"),
+            &["!resign"],
+        );
+    }
+    assert_eq!(home.json("player Ada", &[])[0]["rivals"][13]["name"], "Bo");
+}
+
+#[test]
+fn a_shared_replay_shows_a_stranger_the_players_points() {
+    let site = Site::new(|_| {});
+    site.home.json("play xtreme --name Tim", &["!resign"]);
+    let mut stranger = site.connect();
+    stranger.enter(json!({"kind": "replay", "id": newest_id(&site.home)}));
+    assert_eq!(stranger.next("frame")["scene"]["players"][0]["rating"], 350);
 }

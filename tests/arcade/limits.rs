@@ -178,10 +178,8 @@ fn a_new_connection_does_not_shake_slow_work_off() {
     let (store, limits) = (Store::new(home.path("")), Limits::default());
     let cabinets = vec![Cabinet::of::<arcade_battleship::Battleship>()];
     let mut hub = Hub::new(cabinets.clone(), &store, limits.clone(), Rng::new(1), now).unwrap();
-    let (worker, key) = (
-        Worker::new(cabinets, store, limits),
-        hub.owner_key().to_owned(),
-    );
+    let key = store.accounts().make_owner_key().unwrap();
+    let worker = Worker::new(cabinets, store, limits);
     let visits = [Some("Ada"), Some("Ada"), Some("Bo"), None, None];
     for (id, (name, is_refused)) in
         (0..).zip(visits.into_iter().zip([false, true, false, false, true]))

@@ -5,10 +5,13 @@ mod daily;
 mod database;
 mod docs;
 mod empty_chairs;
+mod folder;
 mod guards;
 mod history;
 mod home;
+mod keeping;
 mod layers;
+mod leaks;
 mod limits;
 #[cfg(unix)]
 mod manners;
@@ -22,8 +25,8 @@ mod simulation;
 mod site;
 mod skill;
 mod survival;
-#[cfg(unix)]
 mod template;
+#[cfg(unix)]
 mod terminal;
 mod tournaments;
 mod wire;

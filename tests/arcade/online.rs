@@ -76,7 +76,8 @@ async fn each_signal_stops_a_server_in_order_and_its_matches_go_on_afterwards() 
         let view = ada.play("random")["view"].clone();
         server.signal(signal);
         assert!(server.0.wait().unwrap().success(), "{signal}");
-        assert_eq!(std::fs::read_dir(home.path("saves")).unwrap().count(), 1);
+        assert!(!home.path("arcade.db-wal").exists());
+        assert_eq!(home.json("saves", &[]).len(), 1);
         let _server = Process::serve(&home, &url);
         assert_eq!(ada.until(|_| true)["view"], view);
     }

@@ -140,27 +140,6 @@ fn a_save_from_before_a_hint_is_practice_too() {
 }
 
 #[test]
-fn a_players_ten_newest_autosaves_are_kept() {
-    let home = Home::new();
-    home.json("play battleship --name Jane", &["random"]);
-    home.json("play rps --name Tim --options a,b,c", &["a"]);
-    for _ in 0..12 {
-        home.json(BATTLE, &["random"]);
-    }
-    let list = home.run("saves", "").out;
-    assert_eq!(
-        ["auto-tim-battleship", "auto-jane", "auto-tim-rps"].map(|name| list.matches(name).count()),
-        [10, 1, 1]
-    );
-    // An endless match has no file.
-    assert_eq!(fs::read_dir(home.path("saves")).unwrap().count(), 11);
-    assert_eq!(
-        home.query::<u32>("SELECT count(DISTINCT match) FROM moves"),
-        12
-    );
-}
-
-#[test]
 fn a_replay_shows_the_enemy_fleet_only_once_the_match_is_over() {
     let home = Home::new();
     home.json(

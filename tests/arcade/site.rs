@@ -63,7 +63,11 @@ pub struct Client {
 
 impl Site {
     pub fn new(adjust: impl FnOnce(&mut Config)) -> Self {
-        let (home, mut config) = (Home::new(), Config::default());
+        Self::on(Home::new(), adjust)
+    }
+
+    pub fn on(home: Home, adjust: impl FnOnce(&mut Config)) -> Self {
+        let mut config = Config::default();
         config.bind.set_port(0);
         adjust(&mut config);
         let cabinets = vec![
@@ -72,6 +76,9 @@ impl Site {
             Cabinet::of::<arcade_hangman::Hangman>(),
             Cabinet::of::<arcade_rps::Rps>(),
             Cabinet::of::<Faulty>(),
+            Cabinet::of::<arcade_calc::Calc>(),
+            Cabinet::of::<arcade_four_in_a_row::FourInARow>(),
+            Cabinet::of::<arcade_whist::Whist>(),
         ];
         Self {
             server: Server::start(cabinets, Store::new(home.path("")), config).unwrap(),

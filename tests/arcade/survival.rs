@@ -77,8 +77,10 @@ fn a_stale_window_says_so_and_overwrites_nothing() {
     }
     assert!(event(&old.play("!exit"), "autosaved").is_none());
     for save in home.json("saves", &[]) {
-        let first = &home.json(&format!("load {}", save["name"].as_str().unwrap()), &[])[0];
-        assert_eq!(first["view"]["waters"][1]["last_shot"], "c3");
+        let name = save["name"].as_str().unwrap();
+        let last_shot = if name.ends_with("-later") { "a1" } else { "c3" };
+        let first = &home.json(&format!("load {name}"), &[])[0];
+        assert_eq!(first["view"]["waters"][1]["last_shot"], last_shot);
     }
 }
 

@@ -279,12 +279,8 @@ fn a_damaged_save_is_called_that_and_a_failed_one_gives_no_path_away() {
 
     site.home.write("saves/.draft.tmp/obstacle", "");
     assert_refused(&ada.play("!save other"), "The server can't use its disk");
-    let farewell = ada.play("!exit");
-    assert!(
-        event(&farewell, "warning").unwrap()["text"]
-            .to_string()
-            .contains("no autosave")
-    );
+    // The database keeps the match, even where its file can't be written.
+    assert!(event(&ada.play("!exit"), "autosaved").is_some());
     let folder = site.home.path("saves").display().to_string();
     assert!(!json!(ada.wire).to_string().contains(&folder));
     assert!(

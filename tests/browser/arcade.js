@@ -39,7 +39,7 @@ async function open(binary, flags) {
   };
   let server = run("server", "serve", "--bind", "127.0.0.1:0", ...flags);
   const [url] = (await server.read()).match(/http\S+/);
-  const [ownerLink] = (await server.read()).match(/http\S+/);
+  const [ownerLink] = (await run("server", "owner-link").read()).match(/http\S+/);
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
     args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],

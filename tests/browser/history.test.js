@@ -24,12 +24,12 @@ test("a match is found on the player's page, reviewed, shared and deleted", asyn
   await sees(page, "Computer dropped");
   await press(page, "Resign");
   await press(page, "Resign");
-  await sees(page, "Your skill: 1338 (-162), still provisional.");
+  await sees(page, "Computer won.");
   await press(page, "Lobby");
-  await card(page, "Four in a row").getByText("easy").waitFor();
+  await card(page, "Four in a row").getByText("Next opponent: normal.").waitFor();
 
   await press(page, "Your history");
-  await page.getByRole("img", { name: /^From 1500 to 1338/ }).waitFor();
+  await sees(page, "Against the bot");
   await press(page, "Replay");
   await press(page, "Review");
   await press(page, "Next");
@@ -51,8 +51,6 @@ test("a match is found on the player's page, reviewed, shared and deleted", asyn
   await stranger.reload();
   await sees(stranger, "Replay, step 1");
   await press(stranger, "Stop");
-  await stranger.getByLabel("Rank by").selectOption("four-in-a-row");
-  await sees(stranger, "1338?");
   await press(stranger, "Ada");
   await sees(stranger, "Lost vs normal");
   assert.equal(await stranger.getByRole("button", { name: "Replay" }).count(), 0);
@@ -89,4 +87,50 @@ test("the daily challenge is continued, and ends with lines to copy and a table"
     .waitFor();
   await press(page, "Play it again as practice");
   await sees(page, "this one is practice");
+});
+
+test("each of two friends sees their own skill, and its chart starts before the match", async () => {
+  const [host, guest] = await arcade.friends(["Ivy", "Jo"]);
+  await press(host, "Resign");
+  await press(host, "Resign");
+  await sees(host, "Ivy's skill: 1338 (-162), still provisional.");
+  await sees(guest, "Jo's skill: 1662 (+162), still provisional.");
+  await press(host, "Lobby");
+  await host.getByLabel("Rank by").selectOption("xtreme");
+  await sees(host, "1338?");
+  await press(host, "Your history");
+  await host.getByRole("img", { name: /^From 1500 to 1338/ }).waitFor();
+});
+
+test("whatever would cost the daily attempt asks first, and names the cost", async () => {
+  const page = await arcade.visit(arcade.url, PHONE);
+  await press(page.getByRole("listitem", { name: "Today's Evil hangman" }), "Try it");
+  await signIn(page, "Kim");
+  await press(page, "Q");
+  await press(page, "Save");
+  await page.getByLabel("Its name").fill("early");
+  await press(page, "Save");
+  await sees(page, "Saved as early.");
+  await press(page, "Z");
+  await press(page, "Hint");
+  await sees(page, "your attempt at the daily challenge is lost");
+  await press(page, "Cancel");
+
+  for (const [open, act, question] of [
+    ["Replay", "Play on", "Play on from here?"],
+    ["Continue", "X", "Play on from this save?"],
+  ]) {
+    await press(page, "Lobby");
+    await press(page, "More for Evil hangman");
+    await press(page.getByRole("listitem", { name: "early" }), open);
+    await press(page, act);
+    await sees(page, question);
+    await sees(page, "your attempt at the daily challenge is lost");
+    await press(page, "Cancel");
+  }
+  await sees(page, "rated");
+  await press(page, "X");
+  await press(page, "Play on");
+  await sees(page, "Your later moves are kept as the save");
+  await sees(page, "practice");
 });

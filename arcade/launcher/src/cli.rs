@@ -27,6 +27,13 @@ pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> Com
             .required(true)
             .help(help)
     };
+    let file = |help: &'static str| {
+        Arg::new("file")
+            .value_name("FILE")
+            .required(true)
+            .help(help)
+            .value_parser(value_parser!(PathBuf))
+    };
     let shell = Arg::new("shell")
         .required(true)
         .value_parser(value_parser!(clap_complete::Shell));
@@ -82,13 +89,38 @@ pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> Com
                 .about("Make a key by which a device signs in to this folder's server")
                 .arg(name("The player")),
         )
+        .subcommand(
+            Command::new("owner-link")
+                .about("Make a link that signs in to this folder's running server under any name"),
+        )
+        .subcommand(
+            Command::new("backup")
+                .about("Write the database, the points and the saves to one private file")
+                .arg(file("A new file")),
+        )
+        .subcommand(
+            Command::new("restore")
+                .about("Bring a backup back, and keep what it replaces")
+                .arg(file("A file that `backup` has written")),
+        )
         .subcommand(with_games(
             "check",
             "Say whether a game's options are playable",
             check,
         ))
         .subcommand(Command::new("list").about("List the games"))
-        .subcommand(Command::new("saves").about("List the saved matches, newest first"))
+        .subcommand(
+            Command::new("saves")
+                .about("List the saves and the unfinished matches, newest first")
+                .arg(
+                    option(
+                        "page",
+                        "N",
+                        "Which 20 of them [default: 1 at a terminal, and all in a pipe]",
+                    )
+                    .value_parser(value_parser!(u32).range(1..)),
+                ),
+        )
         .subcommand(
             Command::new("ratings")
                 .about("Show the leaderboard")

@@ -1,5 +1,6 @@
 //! What each command does.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
@@ -7,7 +8,7 @@ use arcade_game::Player;
 use arcade_game::engine::{Cabinet, Terms};
 use arcade_server::local_tournament;
 use arcade_server::wire::{Destination, Format, MatchRequest};
-use arcade_store::{Name, Ratings, Session, Settings, Store, fresh_terms};
+use arcade_store::{Name, Session, Settings, Store, fresh_terms};
 use clap::ArgMatches;
 
 use crate::cli::{self, Flags, HUMAN};
@@ -17,15 +18,15 @@ use crate::online::{Address, Remote, signed_in};
 use crate::output::{self, Failure, json_lines, say, show, usage};
 use crate::players::{GUEST, check_options, stand_ins};
 use crate::tui::Exit;
-use crate::{history, menu, new_game, plain, reports, serve};
+use crate::{backup, history, menu, new_game, plain, reports, serve, terminal};
 
 pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     let flags = Flags(matches);
     let store = flags
         .get::<PathBuf>("data-dir")
         .map_or_else(Store::locate, |folder| Ok(Store::new(folder)))?;
-    let is_spoken =
-        flags.is_on("screen-reader") || plain::is_interactive() && store.has_screen_reader();
+    let is_spoken = flags.is_on("screen-reader")
+        || plain::is_interactive() && store.device().has_screen_reader();
     let front_end = match flags.is_on("json") {
         true => FrontEnd::Json,
         false => FrontEnd::for_text(is_spoken, flags.is_on("plain")),
@@ -35,40 +36,57 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
         store,
         front_end,
     };
+    terminal::close_at_exit(&context.store);
+    let done = dispatch(&context, matches);
+    context.store.close();
+    for remark in context.store.take_remarks() {
+        terminal::remark(&remark);
+    }
+    done
+}
 
+fn dispatch(context: &Context, matches: &ArgMatches) -> Result<()> {
+    let Context {
+        cabinets,
+        front_end,
+        ..
+    } = *context;
     match matches.subcommand() {
         None if front_end == FrontEnd::Json => Err(usage("--json needs a command, such as play.")),
-        None => menu::run(&context, None),
-        Some(("play", matches)) => play(&context, matches),
-        Some(("check", matches)) => check(&context, matches),
+        None => menu::run(context, None),
+        Some(("play", matches)) => play(context, matches),
+        Some(("check", matches)) => check(context, matches),
         Some(("load", matches)) => {
             context.ratings();
             let name = matches
                 .get_one::<PathBuf>("save")
                 .and_then(|name| name.to_str());
             if let Some(exit) = context.continue_tournament(name.unwrap_or_default())? {
-                return go_on(&context, exit, None);
+                return go_on(context, exit, None);
             }
-            let session = context.load(&save_path(&context, matches)?)?;
-            attend_here(&context, session)
+            let session = context.load(&save_path(context, matches)?)?;
+            attend_here(context, session)
         }
-        Some(("replay", matches)) => replay(&context, matches),
-        Some(("history", matches)) => history::list(&context, Flags(matches)),
-        Some(("export", matches)) => history::export(&context, matches),
-        Some(("player", matches)) => history::player(&context, matches),
-        Some(("daily", matches)) => history::dailies(&context, Flags(matches)),
-        Some(("join", matches)) => join(&context, matches),
-        Some(("serve", matches)) => serve::serve(&context, matches),
-        Some(("invite", matches)) => serve::invite(&context, matches),
+        Some(("replay", matches)) => replay(context, matches),
+        Some(("history", matches)) => history::list(context, Flags(matches)),
+        Some(("export", matches)) => history::export(context, matches),
+        Some(("player", matches)) => history::player(context, matches),
+        Some(("daily", matches)) => history::dailies(context, Flags(matches)),
+        Some(("join", matches)) => join(context, matches),
+        Some(("serve", matches)) => serve::serve(context, matches),
+        Some(("invite", matches)) => serve::invite(context, matches),
         Some(("new-game", matches)) => new_game::run(
             cabinets,
             matches
                 .get_one::<String>("name")
                 .context("Name the game.")?,
         ),
-        Some(("saves", _)) => print_saves(&context),
+        Some(("owner-link", _)) => serve::make_owner_link(context),
+        Some(("backup", matches)) => backup::backup(&context.store, matches),
+        Some(("restore", matches)) => backup::restore(&context.store, matches),
+        Some(("saves", matches)) => print_saves(context, Flags(matches).get("page")),
         Some(("ratings", matches)) => match Flags(matches).get::<String>("game") {
-            Some(game) => history::ranking(&context, &game),
+            Some(game) => history::ranking(context, &game),
             None => context.print_ratings(),
         },
         Some(("completions", matches)) => print_completions(cabinets, matches),
@@ -172,7 +190,7 @@ fn spelled_names(
     let ratings = if cabinet.info().rated {
         context.ratings()
     } else {
-        Ratings::default()
+        Default::default()
     };
     let mut names: Vec<Name> = given.iter().map(|name| ratings.spelling(name)).collect();
     if (1..names.len()).any(|later| names[..later].contains(&names[later])) {
@@ -223,7 +241,8 @@ fn replay(context: &Context, matches: &ArgMatches) -> Result<()> {
 fn save_path(context: &Context, matches: &ArgMatches) -> Result<PathBuf> {
     let found = context
         .store
-        .find_save(matches.get_one::<PathBuf>("save").context("Name a save.")?);
+        .saves()
+        .find(matches.get_one::<PathBuf>("save").context("Name a save.")?);
     // The match may be one that only the database has.
     if found.is_err() {
         context.check_folder()?;
@@ -231,26 +250,47 @@ fn save_path(context: &Context, matches: &ArgMatches) -> Result<PathBuf> {
     Ok(found?)
 }
 
-fn print_saves(context: &Context) -> Result<()> {
+/// A program gets every row, unless it asks for a page.
+fn print_saves(context: &Context, page: Option<u32>) -> Result<()> {
     context.check_folder()?;
-    let (saves, folder) = (context.store.saves(), context.store.saves_folder());
-    let tournaments = local_tournament::unfinished(&context.store);
+    let is_read = context.front_end != FrontEnd::Json && io::stdout().is_terminal();
+    let page = page.map(|page| page as usize).or(is_read.then_some(1));
+    let (all, folder) = (context.store.saves().all(), context.store.saves().folder());
+    let pages = all.len().div_ceil(reports::PAGE).max(1);
+    let saves: Vec<_> = match page {
+        Some(page) => all
+            .skip((page - 1).saturating_mul(reports::PAGE))
+            .take(reports::PAGE)
+            .collect(),
+        None => all.collect(),
+    };
+    let tournaments = match page {
+        None | Some(1) => local_tournament::unfinished(&context.store),
+        Some(_) => Vec::new(),
+    };
     if context.front_end == FrontEnd::Json {
         let rows = saves.iter().map(reports::save_json);
         return Ok(json_lines(
             rows.chain(tournaments.iter().map(reports::tournament_json)),
         )?);
     }
-    if saves.is_empty() && tournaments.is_empty() {
-        return Ok(say(&format!(
-            "There are no saves in {}.",
-            folder.display()
-        ))?);
-    }
+    let folder = folder.display();
+    let paging = match page {
+        Some(page) if page > pages => {
+            return Ok(say(&format!("The list ends with page {pages}."))?);
+        }
+        _ if saves.is_empty() && tournaments.is_empty() => {
+            return Ok(say(&format!("There are no saves in {folder}."))?);
+        }
+        Some(page) if page < pages => format!(
+            "This is page {page} of {pages}. --page {} goes on.\n",
+            page + 1
+        ),
+        _ => String::new(),
+    };
     let table = reports::text(reports::saves(&saves, &tournaments));
     Ok(say(&format!(
-        "{table}\n\nTheir files are in {}.",
-        folder.display()
+        "{table}\n\n{paging}Their files are in {folder}."
     ))?)
 }
 

@@ -1,6 +1,7 @@
 //! What the commands and the menu both work with.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use arcade_game::Player;
@@ -92,10 +93,12 @@ impl Context<'_> {
 
     /// Runs the front end until the player leaves.
     pub fn attend(&self, link: &mut dyn Link) -> Result<Exit> {
-        match self.front_end {
+        let exit = match self.front_end {
             FrontEnd::FullScreen => tui::play(link),
             _ => plain::play(link, self.front_end.form()).map(|()| Exit::Quit),
-        }
+        };
+        link.check_nothing_dropped()?;
+        exit
     }
 
     pub fn start_tournament(
@@ -144,12 +147,16 @@ impl Context<'_> {
     /// Without the database there are no wins and losses, but the ratings are still there.
     pub fn leaderboard(&self) -> Result<Vec<Standing>> {
         self.store.check()?;
-        self.store.recover().ok();
-        let ratings = self.store.ratings()?;
-        Ok(self.store.leaderboard().unwrap_or_else(|refusal| {
-            terminal::remark(&refusal.to_string());
-            ratings.standings()
-        }))
+        self.store.points().recover().ok();
+        let ratings = self.store.points().read()?;
+        Ok(self
+            .store
+            .history()
+            .leaderboard(usize::MAX)
+            .unwrap_or_else(|refusal| {
+                terminal::remark(&refusal.to_string());
+                Standing::by_points(&ratings)
+            }))
     }
 
     pub fn print_ratings(&self) -> Result<()> {
@@ -163,8 +170,8 @@ impl Context<'_> {
 
     /// Reads `rating.txt`, and warns of the lines that aren't counted. The session reports a file
     /// that can't be read at all.
-    pub fn ratings(&self) -> Ratings {
-        let ratings = self.store.ratings().unwrap_or_default();
+    pub fn ratings(&self) -> Arc<Ratings> {
+        let ratings = self.store.points().read().unwrap_or_default();
         for warning in ratings.warnings() {
             terminal::remark(warning);
         }

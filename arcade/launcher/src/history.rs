@@ -1,7 +1,7 @@
 //! The commands that look back: `history`, `export`, `player`, `daily` and `ratings --game`.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
@@ -14,15 +14,12 @@ use clap::ArgMatches;
 use crate::cli::Flags;
 use crate::context::{Context, FrontEnd};
 use crate::output::{json_lines, say, usage};
-use crate::{past, reports};
+use crate::{past, plain, reports};
 
 pub fn list(context: &Context, flags: Flags) -> Result<()> {
     let (history, player) = (context.store.history(), name(flags.get("name"))?);
     if let Some(player) = player.as_ref().filter(|_| flags.is_on("delete-replays")) {
-        let deleted = counted(history.delete_replays(player, None)?, "replay");
-        return Ok(say(&format!(
-            "Deleted {deleted} of {player}'s. The results stay."
-        ))?);
+        return delete_replays(history, player);
     }
     let game = flags.get::<String>("game").map(|game| game.to_lowercase());
     let page = flags.get::<u32>("page").unwrap_or(1) as usize;
@@ -47,6 +44,23 @@ pub fn list(context: &Context, flags: Flags) -> Result<()> {
     Ok(say(&format!(
         "{}\n\n{advice}",
         reports::text(past::matches(&rows))
+    ))?)
+}
+
+/// Piped input is never asked.
+fn delete_replays(history: History, player: &Name) -> Result<()> {
+    let kept = history.count_replays(player)?;
+    if kept > 0 && io::stdin().is_terminal() {
+        let replays = counted(kept, "replay");
+        let question =
+            format!("Delete {player}'s {replays}? The results stay. This can't be undone.");
+        if !plain::confirm(&question) {
+            return Ok(say("Nothing was deleted.")?);
+        }
+    }
+    let deleted = counted(history.delete_replays(player, None)?, "replay");
+    Ok(say(&format!(
+        "Deleted {deleted} of {player}'s. The results stay."
     ))?)
 }
 
@@ -80,11 +94,12 @@ pub fn as_a_save(context: &Context, id: &str) -> Result<String, Refusal> {
         .take(12)
         .collect();
     let name = format!("{}-{start}", record.game());
-    let game = Cabinet::find(context.cabinets, record.game())?.load(record)?;
-    let name = context.store.save(&name, &game, None)?;
+    let saved = context.store.saves().save(&name, &record)?;
+    let folder = context.store.saves().folder();
     Ok(format!(
-        "Saved as {name}, in {}.",
-        context.store.saves_folder().display()
+        "{} Its file is in {}.",
+        saved.notice().text,
+        folder.display()
     ))
 }
 
@@ -102,7 +117,7 @@ pub fn player(context: &Context, matches: &ArgMatches) -> Result<()> {
 }
 
 pub fn dailies(context: &Context, flags: Flags) -> Result<()> {
-    let player = name(flags.get("name"))?.or_else(|| context.store.remembered_player());
+    let player = name(flags.get("name"))?.or_else(|| context.store.device().player());
     let dailies = context
         .store
         .history()
@@ -124,7 +139,10 @@ pub fn dailies(context: &Context, flags: Flags) -> Result<()> {
             past::table_of_the_day(daily)
         )
     });
-    Ok(say(&described.collect::<Vec<_>>().join("\n\n"))?)
+    let parts: Vec<String> = described
+        .chain(dailies.first().map(past::next_daily))
+        .collect();
+    Ok(say(&parts.join("\n\n"))?)
 }
 
 pub fn ranking(context: &Context, game: &str) -> Result<()> {
@@ -136,25 +154,12 @@ pub fn ranking(context: &Context, game: &str) -> Result<()> {
             info.title
         )));
     }
-    let rows = history.ranking(info.id)?;
+    let rows = history.ranking(info.id, usize::MAX)?;
     if context.front_end == FrontEnd::Json {
         return Ok(json_lines(rows)?);
-    } else if rows.is_empty() {
-        return Ok(say(&format!(
-            "Nobody has finished a rated match of {} yet.",
-            info.title
-        ))?);
     }
-    let table = reports::text(past::ranking(
-        info.id,
-        &rows,
-        &history.bots(&cabinet)?,
-        None,
-    ));
-    Ok(say(&format!("{table}\n\n{PROVISIONAL}"))?)
+    Ok(say(&past::ranking(&info, &rows, None))?)
 }
-
-pub const PROVISIONAL: &str = "A skill with a ? is provisional.";
 
 fn name(given: Option<String>) -> Result<Option<Name>> {
     given.map(|name| name.parse()).transpose().map_err(usage)

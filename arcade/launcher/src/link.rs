@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
+use arcade_game::Refusal;
 use arcade_game::engine::{Decision, Frame, Notice};
 use arcade_server::local_tournament::LocalTournament;
 use arcade_store::Session;
@@ -32,6 +33,10 @@ pub trait Link {
     fn give_up(&mut self) {}
     /// Leaves the match, and gives what there is to say about that.
     fn close(&mut self) -> Vec<Notice>;
+    /// After that, fails if moves were played that are stored nowhere.
+    fn check_nothing_dropped(&self) -> Result<(), Refusal> {
+        Ok(())
+    }
 }
 
 /// A match on this machine, or a tournament of them.
@@ -85,6 +90,13 @@ impl Link for Local {
         match &mut self.play {
             Play::Match(session) => session.close(),
             Play::Tournament(sitting) => sitting.close(),
+        }
+    }
+
+    fn check_nothing_dropped(&self) -> Result<(), Refusal> {
+        match &self.play {
+            Play::Match(session) => session.check_nothing_dropped(),
+            Play::Tournament(sitting) => sitting.check_nothing_dropped(),
         }
     }
 }
@@ -143,4 +155,10 @@ pub fn decision_text(decision: &Decision, wait: Duration) -> String {
         .map(|choice| format!(" {} with {}.", choice.label, choice.line))
         .collect();
     format!("{}{when}{choices}", decision.text)
+}
+
+/// What follows the lines of a finished daily challenge. It is no part of what is passed on.
+pub fn next_daily(notice: &Notice) -> Option<String> {
+    let wait = notice.details.get("next_in")?.as_str()?;
+    Some(format!("The next challenge comes in {wait}."))
 }

@@ -58,9 +58,12 @@ pub fn write(bytes: &[u8]) -> io::Result<()> {
 
 /// Prints a line to standard error. If that is closed, there is nobody left to tell.
 pub fn aside(text: &str) {
-    io::stderr()
-        .write_all(format!("{}\n", printable(text)).as_bytes())
-        .ok();
+    ask_aside(&format!("{text}\n"));
+}
+
+/// As [`aside`], without a line end.
+pub fn ask_aside(text: &str) {
+    io::stderr().write_all(printable(text).as_bytes()).ok();
 }
 
 pub fn report(error: &anyhow::Error) -> ExitCode {

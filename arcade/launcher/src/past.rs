@@ -1,10 +1,9 @@
 //! The tables of finished matches, skill and the daily challenges.
 
-use arcade_game::Verdict;
-use arcade_game::engine::OpponentInfo;
 use arcade_game::screen::{List, Tone};
 use arcade_game::text::{counted, printable};
-use arcade_store::{Attempt, Daily, Finished, Name, Profile, Skill, Standing};
+use arcade_game::{Info, Verdict};
+use arcade_store::{Attempt, Daily, Finished, Name, Profile, Rival, Standing};
 
 use crate::reports::{tally, text};
 
@@ -74,7 +73,7 @@ pub fn profile(profile: &Profile, has_charts: bool) -> String {
         rivals.push([
             printable(&name),
             printable(&rival.game),
-            tally(Some(&rival.tally), Tone::Plain).text,
+            record_against(rival),
         ]);
     }
     let heading = format!("{} has {}.", profile.name, counted(profile.rating, "point"));
@@ -98,51 +97,54 @@ fn chart(points: &[i32]) -> String {
     points.iter().map(bar).collect()
 }
 
-/// The players of one game by their skill, with its bots among them.
-pub fn ranking(
-    game: &str,
-    rows: &[Standing],
-    bots: &[(OpponentInfo, Skill)],
-    player: Option<&Name>,
-) -> List {
-    let people = rows.iter().filter_map(|row| {
-        let tone = if player == Some(&row.name) {
-            Tone::Mine
-        } else {
-            Tone::Plain
-        };
-        let record = tally(row.games.get(game), tone).text;
-        Some((
-            *row.skill.get(game)?,
-            tone,
-            [row.rank.to_string(), row.name.to_string(), record],
-        ))
-    });
-    let bots = bots.iter().map(|(bot, skill)| {
-        (
-            *skill,
-            Tone::Faint,
-            [String::new(), format!("{} (bot)", bot.name), String::new()],
-        )
-    });
-    let mut all: Vec<_> = people.chain(bots).collect();
-    all.sort_by(|one, other| other.0.rating.total_cmp(&one.0.rating));
-    let mut list = List::new(["#", "PLAYER", "SKILL", "RECORD"]);
-    for (skill, tone, [rank, name, record]) in all {
-        list.push([rank, name, skill.to_string(), record].map(|cell| tone.on(cell)));
+pub fn record_against(rival: &Rival) -> String {
+    let beaten = if rival.beaten { ", beaten unaided" } else { "" };
+    tally(Some(&rival.tally), Tone::Plain).text + beaten
+}
+
+/// The players of one game by their skill.
+pub fn ranking(game: &Info, rows: &[Standing], player: Option<&Name>) -> String {
+    if rows.is_empty() {
+        return format!(
+            "Nobody has finished a rated match of {} against another person yet.",
+            game.title
+        );
     }
-    list
+    let mut list = List::new(["#", "PLAYER", "SKILL", "RECORD"]);
+    for row in rows {
+        let mark = if player == Some(&row.name) {
+            " (you)"
+        } else {
+            ""
+        };
+        list.push([
+            row.rank.to_string(),
+            format!("{}{mark}", row.name),
+            row.skill
+                .get(game.id)
+                .map_or(String::new(), ToString::to_string),
+            tally(row.games.get(game.id), Tone::Plain).text,
+        ]);
+    }
+    format!(
+        "{}\n\nA skill with a ? is provisional, and ranks below the others.",
+        text(list)
+    )
+}
+
+pub fn next_daily(daily: &Daily) -> String {
+    format!("The next challenge comes in {}.", daily.next_in)
 }
 
 /// What a player can do about a challenge.
 pub fn attempt(daily: &Daily) -> String {
     let state = match daily.attempt {
-        Attempt::Open => "The same match for everyone.",
-        Attempt::Begun => "Continue your attempt.",
-        _ => "Done for today. Again is practice.",
+        Attempt::Open => "The same match for everyone.".to_owned(),
+        Attempt::Begun => "Continue your attempt.".to_owned(),
+        _ => format!("Done. The next comes in {}.", daily.next_in),
     };
     match daily.streak {
-        0 => state.to_owned(),
+        0 => state,
         days => format!("{state} Streak: {}.", counted(days, "day")),
     }
 }

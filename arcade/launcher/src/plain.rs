@@ -5,17 +5,26 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use anyhow::Result;
-use arcade_game::engine::{Action, Frame, MAX_LINE_BYTES, Notice};
+use arcade_game::engine::{Action, Frame, MAX_LINE_BYTES, Notice, Scene};
 use arcade_game::{Refusal, Screen};
 use arcade_store::Session;
 use serde_json::Value;
 
-use crate::link::{Link, Message, Reader, decision_text, typist};
+use crate::link::{Link, Message, Reader, decision_text, next_daily, typist};
 use crate::output::{self, aside, say, show};
 use crate::spoken;
 
 /// What the arcade says unasked. A bare transcript has no place for these.
-const REMARKS: [&str; 6] = ["skill", "score", "over", "points", "autosaved", "practice"];
+const REMARKS: [&str; 8] = [
+    "kept",
+    "beaten",
+    "skill",
+    "score",
+    "over",
+    "points",
+    "autosaved",
+    "practice",
+];
 
 const COVER_LINES: usize = 100;
 
@@ -53,6 +62,12 @@ pub fn read_line() -> Option<String> {
     )
 }
 
+/// Asks a question to which only a yes goes on.
+pub fn confirm(question: &str) -> bool {
+    output::ask_aside(&format!("{question} (y/N) "));
+    read_line().is_some_and(|answer| matches!(&*answer.trim().to_lowercase(), "y" | "yes"))
+}
+
 pub fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }
@@ -76,6 +91,7 @@ fn converse(link: &mut dyn Link, printer: &mut Printer) -> Result<()> {
     let mut lines = Reader::spawn(inbox.clone(), || Message::Line(read_line()))?;
     link.open(inbox);
     let mut awaits_reply = false;
+    let mut scene = Scene::default();
     for message in messages {
         match message {
             Message::Frame(frame) => {
@@ -88,10 +104,16 @@ fn converse(link: &mut dyn Link, printer: &mut Printer) -> Result<()> {
                     printer.prompt(&frame)?;
                     lines.request();
                 }
+                scene = frame.scene;
             }
             Message::Line(Some(ref line)) if let Some(wanted) = printer.reading(line) => {
                 lines.received();
                 say(&spoken::read(&printer.screen, wanted).join("\n"))?;
+                lines.request();
+            }
+            Message::Line(Some(ref line)) if printer.has_second_thoughts(&scene, line) => {
+                lines.received();
+                show("> ")?;
                 lines.request();
             }
             Message::Line(Some(line)) => {
@@ -194,6 +216,8 @@ impl Printer {
                 false => lines.push(text),
             }
         }
+        let next_daily = frame.notice("daily").and_then(next_daily);
+        lines.extend(next_daily.as_deref());
         match &frame.update.error {
             Some(error) if frame.scene.bare && error.starts_with(Refusal::INVALID_INPUT) => {
                 aside(error[Refusal::INVALID_INPUT.len()..].trim_start_matches([':', ' ']));
@@ -232,6 +256,15 @@ impl Printer {
         more.splice(..0, news.lines().map(str::to_owned));
         more.iter()
             .try_for_each(|line| say(&spoken::sentence(line)))
+    }
+
+    /// A person is asked before a line that costs something. Piped lines never are.
+    fn has_second_thoughts(&self, scene: &Scene, line: &str) -> bool {
+        let is_a_person = self.interactive && self.form != Form::Json;
+        is_a_person
+            && scene
+                .question_before(line, true)
+                .is_some_and(|question| !confirm(&question))
     }
 
     /// What a line of `!read` asks for.

@@ -7,6 +7,9 @@ use arcade_server::tournament::Stored;
 use arcade_store::{Name, SaveInfo, Standing, Tally};
 use serde_json::{Value, json};
 
+/// How many rows a page of a long list has.
+pub const PAGE: usize = 20;
+
 pub fn games(cabinets: &[Cabinet]) -> String {
     let width = cabinets
         .iter()

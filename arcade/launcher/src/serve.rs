@@ -1,5 +1,6 @@
-//! `serve` and `invite`.
+//! `serve`, `owner-link` and `invite`.
 
+use std::io::{self, IsTerminal};
 use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::{Context as _, Result};
@@ -45,19 +46,36 @@ pub fn serve(context: &Context, matches: &ArgMatches) -> Result<()> {
             .ok();
         }
     }
-    let owner = owner_link(&server);
     say(&format!(
-        "This link is for you alone, and signs in under any name or hands one back: {owner}\n\
-         Ctrl-C stops the server."
+        "{}\nCtrl-C stops the server.",
+        owner_advice(&server)
     ))
     .ok();
     context.ratings();
     stop();
-    Ok(())
+    Ok(server.stop()?)
 }
 
-pub fn owner_link(server: &Server) -> String {
-    format!("{}/#key={}", server.local_url(), server.owner_key())
+/// The link goes only to a terminal. Other output is kept in logs, which others may read.
+pub fn owner_advice(server: &Server) -> String {
+    match io::stdout().is_terminal() {
+        true => owner_link(&server.local_url(), server.owner_key()),
+        false => "`arcade owner-link` on this data folder makes the owner's link.".to_owned(),
+    }
+}
+
+pub fn make_owner_link(context: &Context) -> Result<()> {
+    context.check_folder()?;
+    let url = context.store.server().running_at();
+    let url = url.context("No server is running on this data folder. Start it first.")?;
+    let key = context.store.accounts().make_owner_key()?;
+    Ok(say(&owner_link(&url, &key))?)
+}
+
+fn owner_link(url: &str, key: &str) -> String {
+    format!(
+        "This link is for you alone, and signs in under any name or hands one back: {url}/#key={key}"
+    )
 }
 
 pub fn invite(context: &Context, matches: &ArgMatches) -> Result<()> {
@@ -68,16 +86,12 @@ pub fn invite(context: &Context, matches: &ArgMatches) -> Result<()> {
         .map_err(usage)?;
     let (name, key) = (
         context.ratings().spelling(&name),
-        context.store.invite(&name)?,
+        context.store.accounts().invite(&name)?,
     );
-    context
-        .store
-        .take_remarks()
-        .iter()
-        .for_each(|remark| aside(remark));
     let url = context
         .store
-        .server_address()
+        .server()
+        .address()
         .unwrap_or_else(|| format!("http://{}", Config::default().bind));
     let link = invitation(&url, name.as_str(), &key);
     Ok(say(&format!(

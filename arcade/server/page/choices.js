@@ -7,7 +7,8 @@ import { drawing } from "./icons.js";
 /**
  * @typedef {object} Hands
  * @property {(choice: Choice) => void} choose
- * @property {(key: Key, keys: Key[]) => void} press
+ * @property {(key: Key) => void} press
+ * @property {(key: Key) => boolean} takes Whether a key of the keypad works now.
  * @property {string[]} pending The lines that are on their way.
  */
 
@@ -57,11 +58,11 @@ function keypadView(rows, frozen, hands) {
     row.map((key, index) =>
       button(
         [h("span", { "aria-hidden": "true" }, key.label), h("span", { class: "unseen" }, key.name)],
-        () => hands.press(key, rows.flat()),
+        () => hands.press(key),
         {
           class: key.press === "enter" ? "primary" : key.press,
           "--span": index === row.length - 1 ? columns - index : 1,
-          off: frozen,
+          off: frozen || !hands.takes(key),
           onmousedown,
         },
       ),

@@ -19,7 +19,6 @@ const LABELS = {
   resign: "Resign",
   replay: "Replay",
 };
-const PRACTICE = "The match becomes practice, and pays no points.";
 
 export class Commands {
   /** @type {((error: string | null) => void) | undefined} For a dialog that waits for an answer. */
@@ -99,15 +98,11 @@ export class Commands {
    * @param {keyof typeof LABELS} action
    * @param {Frame} frame
    */
-  #act(action, { scene, update }) {
+  #act(action, { scene }) {
     const send = () => this.send(`!${action}`);
     if (action === "save") this.onAnswer = askSaveName(scene, this.send);
     else if (action === "resign")
       confirmFirst("Give this match up?", "It counts as a loss.", "Resign", send);
-    else if (action === "hint" && !update.practice)
-      confirmFirst("Take a hint?", PRACTICE, "Take the hint", send);
-    else if (action === "undo" && scene.undo_costs)
-      confirmFirst("Take the move back?", PRACTICE, "Take it back", send);
     else send();
   }
 }

@@ -1,6 +1,6 @@
 // The daily challenge: its row in the lobby, the lines to pass on, and the day's table.
 
-import { button, capitalized } from "./dom.js";
+import { button, capitalized, h } from "./dom.js";
 import { Dialog } from "./layers.js";
 import { table } from "./screen.js";
 import { copyable } from "./share.js";
@@ -18,7 +18,7 @@ export function dailyRow(daily, games, desk) {
   const title = games.titleOf(game);
   const play = () => desk.go({ kind: "play", game, flags: [], daily: true }, true);
   const facts = [
-    attempt === "over" ? "Done" : "The same match for everyone",
+    attempt === "over" ? `The next comes in ${daily.next_in}` : "The same match for everyone",
     streak > 0 && `streak ${streak}`,
   ];
   const results = () => showResults(title, daily, attempt === "over" && play);
@@ -35,10 +35,10 @@ export function dailyRow(daily, games, desk) {
 
 /**
  * @param {string} title
- * @param {Pick<Daily, "summary" | "table">} daily
+ * @param {Pick<Daily, "summary" | "table" | "next_in">} daily
  * @param {(() => void) | false} practise
  */
-export function showResults(title, { summary, table: entrants }, practise) {
+export function showResults(title, { summary, table: entrants, next_in }, practise) {
   const rows = entrants.map(({ place, name, verdict, hits, misses }) =>
     [place, name, capitalized(verdict), hits, misses].map((cell) => ({
       text: String(cell),
@@ -49,6 +49,7 @@ export function showResults(title, { summary, table: entrants }, practise) {
     `Today's ${title}`,
     summary && copyable("For a friend", summary),
     rows.length > 0 && table({ headings: ["#", "Player", "Result", "Hits", "Misses"], rows }),
+    next_in && h("p", { class: "faint" }, `The next challenge comes in ${next_in}.`),
     practise && button("Play it again as practice", practise),
   );
 }

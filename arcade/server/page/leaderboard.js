@@ -86,7 +86,9 @@ export class Leaderboard {
           h(
             "small",
             {},
-            rows.length > 0 ? "A skill with a ? is provisional." : "Nobody has one yet.",
+            rows.length > 0
+              ? "A skill with a ? is provisional, and ranks below the others."
+              : "Skill comes from matches between people. Nobody has one yet.",
           ),
         isFolded && button(`Show all ${this.#rows.length}`, unfold, { class: "bare unfold" }),
       ),

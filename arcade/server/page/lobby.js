@@ -2,7 +2,6 @@
 
 import { dailyRow } from "./daily.js";
 import { button, h, make, render } from "./dom.js";
-import { skillText } from "./games.js";
 import { icon } from "./icons.js";
 import { menu } from "./layers.js";
 import { Leaderboard } from "./leaderboard.js";
@@ -16,6 +15,7 @@ import { screenChanged } from "./taps.js";
 
 /** A longer list would push the games off a phone's screen. */
 const FIRST_ROWS = 3;
+const PAGE = 20;
 
 export class Lobby {
   element = make(h("div", { class: "lobby" }));
@@ -32,8 +32,8 @@ export class Lobby {
     dailies: [],
     suggestions: [],
   };
-  /** @type {Set<string>} The headings of the lists that are shown whole. */
-  #unfolded = new Set();
+  /** @type {Map<string, number>} How many rows each list shows, once more have been asked for. */
+  #unfolded = new Map();
   #layout = "";
 
   /**
@@ -165,13 +165,14 @@ export class Lobby {
    */
   #section(heading, rows) {
     if (rows.length === 0) return null;
-    const isFolded = rows.length > FIRST_ROWS && !this.#unfolded.has(heading);
+    const shown = rows.slice(0, this.#unfolded.get(heading) ?? FIRST_ROWS);
+    const hidden = rows.length - shown.length;
     const unfold = () => {
-      this.#unfolded.add(heading);
+      this.#unfolded.set(heading, shown.length + PAGE);
       this.#draw();
     };
-    const shown = isFolded ? rows.slice(0, FIRST_ROWS) : rows;
-    const more = isFolded && button(`Show all ${rows.length}`, unfold, { class: "bare unfold" });
+    const label = hidden > PAGE ? `Show ${PAGE} more of ${rows.length}` : `Show all ${rows.length}`;
+    const more = hidden > 0 && button(label, unfold, { class: "bare unfold" });
     return h(
       "section",
       { "aria-label": heading },
@@ -276,13 +277,7 @@ export class Lobby {
         "div",
         { class: "facts" },
         h("h3", {}, game.title),
-        h(
-          "p",
-          {},
-          suggested
-            ? `Your skill: ${skillText(suggested.skill)} · Next: ${suggested.bot}`
-            : game.description,
-        ),
+        h("p", {}, suggested ? ladderText(suggested) : game.description),
       ),
       h(
         "div",
@@ -292,4 +287,10 @@ export class Lobby {
       ),
     );
   }
+}
+
+/** @param {Suggestion} suggestion */
+function ladderText({ bot, records }) {
+  const beaten = records.filter((record) => record.beaten).map(({ name }) => name);
+  return `${beaten.length > 0 ? `You have beaten ${beaten.join(", ")}. ` : ""}Next opponent: ${bot}.`;
 }

@@ -12,6 +12,7 @@ import { players } from "./players.js";
 import { ReplayControls } from "./replay.js";
 import { ScreenView } from "./screen.js";
 import { sharing } from "./share.js";
+import { askIfCostly } from "./stakes.js";
 import { screenChanged } from "./taps.js";
 import { Typing } from "./typing.js";
 
@@ -46,8 +47,11 @@ export class Play {
   /** @type {Text[]} The latest result. */
   #news = [];
   #send = (/** @type {string} */ line) => {
-    this.place.send(line);
-    this.#draw();
+    const send = () => {
+      this.place.send(line);
+      this.#draw();
+    };
+    if (this.#frame) askIfCostly(this.#frame.scene, line, send);
   };
   #screen = new ScreenView(
     (line) => this.#move(line),
@@ -93,6 +97,7 @@ export class Play {
     );
     this.#screen.element.classList.toggle("swiped", Boolean(this.#choiceOn("←")));
     if (update.reply) {
+      this.#describeTyping(frame);
       this.#typing.answered(update.error !== null);
       this.#commands.onAnswer?.(update.error);
     }
@@ -100,8 +105,13 @@ export class Play {
     this.#dropWhatOverflows();
     const help = notice("help");
     if (help) showRules(scene.title, help.text);
-    const summary = notice("daily")?.text;
-    if (summary) showResults(scene.title, { summary, table: [] }, false);
+    const daily = notice("daily");
+    if (daily)
+      showResults(
+        scene.title,
+        { summary: daily.text, table: [], next_in: daily.next_in ?? "" },
+        false,
+      );
     if (document.activeElement === document.body) this.#screen.active?.focus();
   }
 
@@ -200,6 +210,7 @@ export class Play {
       pending: this.place.pending,
       choose: this.#choose,
       press: this.#typing.press.bind(this.#typing),
+      takes: this.#typing.takes.bind(this.#typing),
     };
     render(
       this.element,
@@ -261,17 +272,16 @@ export class Play {
    */
   #describeTyping({ update, scene }) {
     const { choices, boards, hasCards } = this.#screen;
-    const [hasKeypad, hasLetters] = [
-      choices.some(({ keypad }) => keypad),
-      choices.some(isKeyboard),
-    ];
+    const keypad = choices.find(({ keypad }) => keypad)?.keypad;
+    const hasKeypad = keypad !== undefined;
+    const hasLetters = choices.some(isKeyboard);
     const hasButtons =
       hasCards ||
       boards.length > 0 ||
       choices.some(({ items }) => items.some(({ partial }) => !partial));
     this.#typing.describe(
       hasKeypad ? "Type a sum" : hasLetters ? "Type a word" : "Type a move",
-      hasKeypad,
+      keypad,
     );
     return (
       !scene.replay &&

@@ -3,13 +3,14 @@
 import { button, capitalized, h } from "./dom.js";
 import { skillText, tallyText } from "./games.js";
 import { icon } from "./icons.js";
-import { Dialog, confirmFirst, menu, setAddress } from "./layers.js";
+import { Dialog, confirmFirst, menu, setAddress, toast } from "./layers.js";
 import { table } from "./screen.js";
 
 /** @import {Games} from "./games.js" */
-/** @import {Desk, Finished, GameRecord, Profile} from "./types.js" */
+/** @import {Desk, Finished, GameRecord, Profile, Rival} from "./types.js" */
 
 const PAGE = 20;
+const FIRST_RIVALS = 12;
 const STAYS = "The results stay, and an opponent keeps their own replay.";
 
 export class ProfilePage {
@@ -42,13 +43,8 @@ export class ProfilePage {
     setAddress(`/p/${encodeURIComponent(name)}`);
     const turnTo = (/** @type {number} */ other) => () =>
       this.ask({ type: "profile", name, page: other });
-    const rows = rivals.map((rival) =>
-      [
-        rival.name + (rival.is_bot ? " (bot)" : ""),
-        this.games.titleOf(rival.game),
-        tallyText(rival.tally),
-      ].map((text) => ({ text, tone: "" })),
-    );
+    const people = rivals.filter(({ is_bot }) => !is_bot);
+    const bots = rivals.filter(({ is_bot }) => is_bot);
     this.#dialog.draw(
       h(
         "p",
@@ -57,7 +53,8 @@ export class ProfilePage {
       ),
       games.length > 0 &&
         h("ul", { class: "panel" }, ...games.map((record) => this.#record(record))),
-      rows.length > 0 && table({ headings: ["Against", "Game", "Record"], rows }),
+      ...this.#rivals("Against", people),
+      ...this.#rivals("Against the bot", bots),
       matches.length > 0 && h("h3", {}, "Matches"),
       matches.length > 0 &&
         h("ul", { class: "panel" }, ...matches.map((found) => this.#match(found, name, isOwn))),
@@ -69,6 +66,27 @@ export class ProfilePage {
         isOwn && matches.length > 0 && button("Delete all my replays", () => this.#forget(null)),
       ),
     );
+  }
+
+  /**
+   * A long list is folded, so that the matches stay in reach.
+   * @param {string} heading
+   * @param {Rival[]} rivals
+   */
+  #rivals(heading, rivals) {
+    /** @param {Rival} rival */
+    const row = ({ name, game, tally, beaten }) => [
+      { text: name, tone: "" },
+      { text: this.games.titleOf(game), tone: "" },
+      { text: tallyText(tally) + (beaten ? ", beaten unaided" : ""), tone: beaten ? "good" : "" },
+    ];
+    /** @param {Rival[]} some */
+    const list = (some) => table({ headings: [heading, "Game", "Record"], rows: some.map(row) });
+    const rest = rivals.slice(FIRST_RIVALS);
+    return [
+      rivals.length > 0 && list(rivals.slice(0, FIRST_RIVALS)),
+      rest.length > 0 && h("details", {}, h("summary", {}, `${rest.length} more`), list(rest)),
+    ];
   }
 
   /** @param {GameRecord} record */
@@ -118,10 +136,16 @@ export class ProfilePage {
   }
 }
 
-/** @param {string} id */
-export function download(id) {
+/**
+ * A link alone would save the server's refusal as if it were the match.
+ * @param {string} id
+ */
+export async function download(id) {
+  const path = `/m/${encodeURIComponent(id)}/save.json`;
+  const answer = await fetch(path).catch(() => null);
+  if (!answer?.ok) return toast((await answer?.text()) ?? "The server can't be reached.");
   const link = document.createElement("a");
-  link.href = `/m/${encodeURIComponent(id)}/save.json`;
+  link.href = path;
   link.download = `match-${id.slice(0, 8)}.json`;
   link.click();
 }

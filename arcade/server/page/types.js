@@ -3,7 +3,8 @@
 /**
  * @typedef {{text: string, tone: string}} Text
  * @typedef {{label: string, line: string, key: string | null, tone: string, enabled: boolean, partial: boolean, primary: boolean, emblem?: string}} Choice
- * @typedef {{label: string, name: string, press: string, text: string}} Key
+ * @typedef {{label: string, name: string, press: string, text: string, role?: string}} Key
+ * @typedef {{rows: Key[][], current?: string}} Keypad
  * @typedef {{symbol: string, tone: string, meaning: string, explained: boolean, open: boolean, open_to_second?: boolean, face?: string, stands_in?: boolean, drawing?: string}} Mark
  * @typedef {{line: string, verb: string, width: number, height: number, picks_column: boolean, is_second?: boolean}} Brush
  * @typedef {{squares: string[], line: string}} Route
@@ -12,7 +13,7 @@
  * @typedef {{at: string, width: number, height: number, tone: string}} Outline
  * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[], routes?: Route[], is_chequered?: boolean, is_turned?: boolean}} Grid
  * @typedef {{kind: "list", headings: string[], rows: Text[][]}} List
- * @typedef {{kind: "choices", items: Choice[], frozen: boolean, keypad?: {rows: Key[][]}}} Choices
+ * @typedef {{kind: "choices", items: Choice[], frozen: boolean, keypad?: Keypad}} Choices
  * @typedef {{kind: "group", across: boolean, widgets: Widget[], cards?: Cards}} Group
  * @typedef {Grid | List | Choices | Group
  *   | {kind: "text" | "banner", text: string, tone: string}
@@ -23,8 +24,8 @@
  * @typedef {{step: number, steps: number}} ReplayPosition
  * @typedef {{is_on: boolean, marks: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
- * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, replay_link?: string, decision?: Decision, undo_costs?: boolean, save_name?: string}} Scene
- * @typedef {{kind: string, text: string, arcade?: boolean}} Notice
+ * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, replay_link?: string, decision?: Decision, stake?: string, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
+ * @typedef {{kind: string, text: string, arcade?: boolean, next_in?: string | null}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, outcome: string | null, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
  * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean, daily?: boolean}
@@ -41,12 +42,12 @@
  * @typedef {{id: string, game: string, vs: string, age: string, arranged: boolean}} Room
  * @typedef {{wins: number, ties: number, losses: number}} Tally
  * @typedef {{rating: number, deviation: number}} Skill
- * @typedef {{game: string, skill: Skill, bot: string}} Suggestion
+ * @typedef {{game: string, bot: string, records: Rival[]}} Suggestion
  * @typedef {{place: number, name: string, verdict: string, hits: number, misses: number}} Entrant
- * @typedef {{game: string, attempt: string, streak: number, summary: string | null, table: Entrant[]}} Daily
+ * @typedef {{game: string, attempt: string, streak: number, summary: string | null, table: Entrant[], next_in: string}} Daily
  * @typedef {{id: string, game: string, players: string[], bots: (string | null)[], verdicts: string[], age: string | null, practice: boolean, has_replay: boolean}} Finished
  * @typedef {{game: string, tally: Tally, skill: Skill | null, chart: number[]}} GameRecord
- * @typedef {{name: string, is_bot: boolean, game: string, tally: Tally}} Rival
+ * @typedef {{name: string, is_bot: boolean, game: string, tally: Tally, beaten: boolean}} Rival
  * @typedef {{name: string, rating: number, games: GameRecord[], rivals: Rival[], matches: Finished[]}} Profile
  * @typedef {Frame
  *   | {type: "today", dailies: Daily[], suggestions: Suggestion[]}

@@ -1,8 +1,9 @@
 // The box in which a line is typed, or put together on a keypad.
 
 import { form, h, make } from "./dom.js";
+import { Composer } from "./keypad.js";
 
-/** @import {Key} from "./types.js" */
+/** @import {Key, Keypad} from "./types.js" */
 
 export class Typing {
   /** Whether the player has asked for the box, in a game that doesn't need it. */
@@ -11,6 +12,12 @@ export class Typing {
   /** @type {string[]} The lines that were sent, newest first. */
   #history = [];
   #recalled = -1;
+  /** @type {Keypad | undefined} */
+  #keypad;
+  #composer = new Composer();
+  /** @type {string[]} The names of the keys that wait for the answer to a line from the keypad. */
+  #pressed = [];
+  #awaitsAnswer = false;
   input = /** @type {HTMLInputElement} */ (
     make(
       h("input", {
@@ -47,15 +54,18 @@ export class Typing {
       this.#recalled = Math.max(-1, Math.min(this.#recalled + step, this.#history.length - 1));
       this.input.value = this.#history[this.#recalled] ?? "";
     };
+    this.input.oninput = () => void (this.#composer.isLocked && this.redraw());
     this.input.onblur = () =>
       void (this.isOpen && !this.input.value && setTimeout(() => this.#close()));
   }
 
   /**
    * @param {string} label
-   * @param {boolean} hasKeypad Then a phone keeps its own keyboard away, unless that is asked for.
+   * @param {Keypad | undefined} keypad With one, a phone keeps its own keyboard away until asked.
    */
-  describe(label, hasKeypad) {
+  describe(label, keypad) {
+    const hasKeypad = keypad !== undefined;
+    this.#keypad = keypad;
     this.input.placeholder = label;
     this.input.setAttribute("aria-label", label);
     this.input.inputMode = hasKeypad && !this.isOpen ? "none" : "text";
@@ -77,50 +87,70 @@ export class Typing {
     this.input.value = text;
   }
 
-  /**
-   * @param {Key} key
-   * @param {Key[]} keys All those of its keypad.
-   */
-  press({ press, text }, keys) {
-    const typed = this.input.value;
-    const start =
-      keys.find((key) => key.press === "start" && typed.startsWith(key.text))?.text ?? "";
-    const rest = typed.slice(start.length);
-    if (press === "type") this.input.value = this.#isRefused ? text : typed + text;
-    else if (press === "erase") this.input.value = rest ? typed.slice(0, -1) : "";
-    else if (press === "enter") this.#enter();
-    else if (press === "start" && rest) this.start(text);
-    else if (press === "start") this.input.value = text;
-    else if (press === "apply" && start && rest) this.input.value = `${start}${text}(${rest})`;
-    else {
-      if (press === "reset") this.input.value = "";
-      else if (rest) this.#enter();
-      this.send(text);
-    }
+  /** @param {Key} key */
+  press({ name }) {
+    this.#pressed.push(name);
+    this.#workOffKeys();
+    this.redraw();
+  }
+
+  /** @param {Key} key */
+  takes(key) {
+    return this.input.value !== this.#composer.text || this.#composer.takes(key);
   }
 
   /**
-   * Gives a refused line back. It is selected, so typing replaces it.
+   * Gives a refused line back. One from a keyboard is selected, so typing replaces it.
    * @param {boolean} isRefused
    */
   answered(isRefused) {
-    if (isRefused && this.#last && !this.input.value) {
+    if (isRefused && this.#awaitsAnswer) {
+      this.#composer.refuse();
+      this.input.value = this.#composer.text;
+    } else if (isRefused && this.#last && !this.input.value) {
       this.input.value = this.#last;
       this.input.setSelectionRange(0, this.#last.length);
     }
     this.#last = "";
+    this.#awaitsAnswer = false;
+    this.#workOffKeys();
   }
 
-  get #isRefused() {
+  /** What a key does may depend on the last answer, so none is taken before that has come. */
+  #workOffKeys() {
+    const keypad = this.#keypad;
+    while (keypad && !this.#awaitsAnswer && this.#pressed.length > 0) {
+      const name = this.#pressed.shift();
+      const key = keypad.rows.flat().find((key) => key.name === name);
+      if (!key) continue;
+      if (this.input.value !== this.#composer.text)
+        this.#composer.adopt(
+          this.#isSelected && key.press === "type" ? "" : this.input.value,
+          keypad,
+        );
+      const line = this.#composer.press(key, keypad);
+      this.input.value = this.#composer.text;
+      this.#awaitsAnswer = line !== "";
+      if (line) this.#send(line);
+    }
+  }
+
+  get #isSelected() {
     return this.input.selectionStart === 0 && this.input.selectionEnd === this.input.value.length;
+  }
+
+  /** @param {string} line */
+  #send(line) {
+    this.#history = [line, ...this.#history.slice(0, 99)];
+    this.#recalled = -1;
+    this.send(line);
   }
 
   #enter() {
     this.#last = this.input.value.trim();
     this.input.value = "";
-    if (!this.#last) return;
-    [this.#history, this.#recalled] = [[this.#last, ...this.#history.slice(0, 99)], -1];
-    this.send(this.#last);
+    if (this.#keypad) this.#composer.adopt("", this.#keypad);
+    if (this.#last) this.#send(this.#last);
   }
 
   #close() {

@@ -1,5 +1,6 @@
 use std::time::{Duration, Instant};
 
+use arcade_store::Quota;
 use clap::{Args, FromArgMatches, value_parser};
 
 /// What one server allows. Each is a flag of `arcade serve`.
@@ -34,9 +35,12 @@ pub struct Limits {
     /// Named saves of one player
     #[arg(long, value_name = "N", default_value_t = 50)]
     pub max_saves: usize,
-    /// Finished matches whose moves are kept for one player; all results stay
+    /// Unfinished matches of one player against the computer; starting another is refused
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..))]
-    pub max_replays: u32,
+    pub max_unfinished: u32,
+    /// Delete a player's oldest replays of this server's matches beyond N [default: keep them all]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub max_replays: Option<u32>,
     /// Lines in one sitting against the computer
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     pub max_lines: u64,
@@ -59,6 +63,14 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub(crate) fn quota(&self) -> Quota {
+        Quota {
+            saves: Some(self.max_saves),
+            unfinished: Some(self.max_unfinished as usize),
+            replays: self.max_replays.map(|most| most as usize),
+        }
+    }
+
     pub(crate) fn longest_absence(&self) -> Duration {
         Duration::from_secs(self.max_away.into())
     }

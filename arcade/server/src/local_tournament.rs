@@ -5,8 +5,8 @@ use std::mem;
 use arcade_game::engine::{Cabinet, Command, Frame, Notice, Terms};
 use arcade_game::screen::{Choice, Choices};
 use arcade_game::{Player, Refusal, Rng, Table, Venue};
-use arcade_store::hosting::{Storage, TextTable, Write};
-use arcade_store::{MatchResult, Session, Store, read_text, secret};
+use arcade_store::matches::{NewMatch, Write};
+use arcade_store::{MatchResult, Session, Store, TextTable, read_text, secret};
 
 use crate::tournament::{self, Score, Stored, Tournament};
 use crate::wire::{MatchRequest, Part, Sheet};
@@ -14,7 +14,7 @@ use crate::wire::{MatchRequest, Part, Sheet};
 const NEXT: &str = "next";
 
 pub struct LocalTournament {
-    storage: Storage,
+    store: Store,
     cabinet: Cabinet,
     tournament: Tournament,
     /// Whether it stops after each match, and at the standings. A program needs no time to look.
@@ -32,7 +32,8 @@ enum Stage {
 
 /// The unfinished tournaments in a data folder, newest first.
 pub fn unfinished(store: &Store) -> Vec<Stored> {
-    let rows = Storage::new(store.clone())
+    let rows = store
+        .server()
         .rows(TextTable::LocalTournaments)
         .unwrap_or_default();
     rows.iter()
@@ -78,7 +79,7 @@ impl LocalTournament {
         tournament
             .start()
             .map_err(|_| "A tournament needs two entrants. Add bots, or another name.")?;
-        Self::around(tournament, Storage::new(store.clone()), cabinet, is_paced)
+        Self::around(tournament, store.clone(), cabinet, is_paced)
     }
 
     /// `None` where no unfinished tournament has this name.
@@ -88,13 +89,12 @@ impl LocalTournament {
         name: &str,
         is_paced: bool,
     ) -> Result<Option<Self>, Refusal> {
-        let storage = Storage::new(store.clone());
-        let Ok(Some(text)) = storage.row(TextTable::LocalTournaments, name) else {
+        let Ok(Some(text)) = store.server().row(TextTable::LocalTournaments, name) else {
             return Ok(None);
         };
-        let tournament = Tournament::read(&text, &storage, cabinets)?;
+        let tournament = Tournament::read(&text, store, cabinets)?;
         let cabinet = Cabinet::find(cabinets, tournament.info().id)?;
-        Self::around(tournament, storage, cabinet, is_paced).map(Some)
+        Self::around(tournament, store.clone(), cabinet, is_paced).map(Some)
     }
 
     /// Plays a line, and gives the answer.
@@ -144,15 +144,23 @@ impl LocalTournament {
         notices
     }
 
+    /// After [`close`](Self::close), fails if moves were played that are stored nowhere.
+    pub fn check_nothing_dropped(&self) -> Result<(), Refusal> {
+        match &self.stage {
+            Stage::Playing(session, _) => session.check_nothing_dropped(),
+            _ => Ok(()),
+        }
+    }
+
     fn around(
         tournament: Tournament,
-        storage: Storage,
+        store: Store,
         cabinet: Cabinet,
         is_paced: bool,
     ) -> Result<Self, Refusal> {
         let (stage, news) = (Stage::Standings, Vec::new());
         let mut sitting = Self {
-            storage,
+            store,
             cabinet,
             tournament,
             is_paced,
@@ -243,7 +251,7 @@ impl LocalTournament {
                 ),
                 false => self.tournament.row(TextTable::LocalTournaments),
             };
-            self.storage.commit(&[row])?;
+            self.store.matches().commit(&[row])?;
             let (round, is_bot) = (self.tournament.round(), |entrant: &usize| {
                 self.tournament.facts().entrants[*entrant].is_bot()
             });
@@ -283,14 +291,13 @@ impl LocalTournament {
         );
         terms.practice = facts.order.practice;
         let players = entrants.map(|entrant| facts.entrants[entrant].clone());
-        let (table, id) = (
-            table(players.into()).carrying(self.tournament.carried(entrants)),
-            facts.id.clone(),
-        );
+        let mut new = NewMatch::new(self.cabinet.info().id, players.into(), terms);
+        new.carried = self.tournament.carried(entrants);
+        let id = facts.id.clone();
         let part = Box::new(move |end: &arcade_game::engine::referee::End| {
             Tournament::part_of_result(&id, entrants, end.carried.clone())
         });
-        Session::arranged(self.storage.store(), self.cabinet, table, terms, part)
+        Session::arranged(&self.store, self.cabinet, new, part)
     }
 
     fn sheet(&self) -> Sheet {

@@ -1,44 +1,51 @@
-//! The data folder: matches, ratings and saves, and the [`Session`] that plays a match on them.
+//! The data folder: matches, points and saves, and the [`Session`] that plays a match on them.
 //!
 //! `arcade.db` is the truth about matches, payments, tournaments and keys. `rating.txt` and the
 //! saves are what people read, edit and pass around. Several processes may share a folder, and a
 //! kill or a full disk leaves every file whole.
+//!
+//! A [`Store`] is the handle on one folder. Its methods are grouped by subject, as in
+//! [`Store::saves`] and [`Store::history`].
 
-mod daily;
-mod database;
-mod disk;
-mod encoding;
-mod fault;
-mod folder;
+mod accounts;
+mod backup;
+mod calendar;
+mod db;
+mod device;
+mod error;
+mod files;
 mod history;
-// Reachable for the workspace's server alone. It may change in any release.
+// Reachable for the workspace's server and launcher alone. It may change in any release.
 #[doc(hidden)]
-pub mod hosting;
-mod keyboard;
-mod keyring;
-mod keys;
-mod ledger;
-mod lookalikes;
+pub mod matches;
 mod name;
-mod profile;
-mod ratings;
-mod results;
-mod save_names;
+mod points;
+mod quota;
 mod saves;
+mod server;
 mod session;
-mod skill;
 mod store;
+mod upgrade;
 
-pub use daily::{Attempt, Daily, Entrant};
-pub use encoding::read_text;
+pub use accounts::Accounts;
+pub use accounts::keys::{Admission, Claim, secret};
+pub use backup::{Backups, Restored};
+pub use calendar::age;
+pub use db::texts::TextTable;
+pub use device::Device;
+pub use error::Error;
+pub use files::encoding::read_text;
 pub use history::History;
-pub use keys::{Admission, Claim, secret};
-pub use ledger::{Entry, Receipt};
+pub use history::daily::{Attempt, Daily, Entrant};
+pub use history::profile::{Finished, GameRecord, Profile, Rival, Suggestion};
+pub use history::skill::Skill;
+pub use history::standing::{MatchResult, Standing, Tally};
 pub use name::Name;
-pub use profile::{Finished, GameRecord, Profile, Rival};
-pub use ratings::Ratings;
-pub use results::{MatchResult, Standing, Tally};
-pub use saves::SaveInfo;
+pub use points::Points;
+pub use points::ratings::Ratings;
+pub use quota::Quota;
+pub use saves::info::SaveInfo;
+pub use saves::{Saved, Saves};
+pub use server::ServerData;
 pub use session::{Session, Settings, fresh_terms};
-pub use skill::Skill;
 pub use store::Store;

@@ -7,7 +7,7 @@ use arcade_game::text::{fold, is_control, quoted};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::ratings::read_line;
+use crate::points::line::read_line;
 
 const LONGEST: usize = 64;
 
@@ -79,7 +79,7 @@ impl FromStr for Name {
             return Err("A name has to be UTF-8 text.".into());
         }
         match read_line(&format!("{name} 0")) {
-            Some(line) if line.name == name => Ok(name),
+            Some(line) if name.matches(line.name) => Ok(name),
             _ => Err(format!(
                 "{} would not read back from rating.txt. A name can't start with # or a \
                  quotation mark, or end with , ; or :",

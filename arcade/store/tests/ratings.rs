@@ -2,25 +2,23 @@
 
 use std::{fs, thread};
 
-use arcade_store::{Entry, Name, Ratings, Store};
+use arcade_store::{Error, Name, Ratings, Store};
 use proptest::prelude::*;
 
 fn name(text: &str) -> Name {
     text.parse().unwrap()
 }
 
-fn payment(player: &str, points: u64, result: Option<&str>) -> Entry {
-    let mut entry = Entry::default();
-    entry.points.push((name(player), points));
-    entry.may_repeat = true;
-    entry.result = result.map(|id| {
-        let result = serde_json::json!({
-            "id": id, "game": "chess", "players": [{"name": player}],
-            "verdicts": ["won"], "points": [points], "practice": false,
-        });
-        serde_json::from_value(result).unwrap()
-    });
-    entry
+/// Books a payment as a move would, pays it, and gives the player's points.
+fn pay(store: &Store, player: &str, points: u32) -> Result<i64, Error> {
+    store.matches().commit(&[])?;
+    let db = rusqlite::Connection::open(store.folder().join("arcade.db")).unwrap();
+    db.execute(
+        "INSERT INTO payments (name, points) VALUES (?, ?)",
+        (player, points),
+    )
+    .unwrap();
+    Ok(store.points().pay()?.score(&name(player)).unwrap())
 }
 
 #[test]
@@ -104,10 +102,7 @@ fn a_kept_line_with_zero_bytes_does_not_turn_the_file_into_utf16() {
     std::fs::write(folder.path().join("rating.txt"), b"\0J\0").unwrap();
     let store = Store::new(folder.path());
     for total in [7, 14] {
-        assert_eq!(
-            store.settle(payment("Ada", 7, None)).unwrap().ratings,
-            [total]
-        );
+        assert_eq!(pay(&store, "Ada", 7), Ok(total));
     }
 }
 
@@ -153,36 +148,26 @@ fn writers_that_share_a_folder_lose_nothing() {
     thread::scope(|scope| {
         for store in stores.iter().cycle().take(6) {
             scope.spawn(|| {
-                (0..15).for_each(|_| drop(store.settle(payment("Ada", 1, None)).unwrap()));
+                for _ in 0..15 {
+                    pay(store, "Ada", 1).unwrap();
+                }
             });
         }
     });
-    assert_eq!(stores[0].ratings().unwrap().score(&name("Ada")), Some(90));
+    assert_eq!(
+        stores[0].points().read().unwrap().score(&name("Ada")),
+        Some(90)
+    );
 }
 
 #[test]
-fn a_match_pays_once_and_counts_once() {
+fn a_payment_that_fails_stays_owed() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::new(folder.path());
-    let receipts = [(); 2].map(|()| store.settle(payment("Ada", 500, Some("m1"))).unwrap());
-    assert_eq!(
-        receipts.map(|it| (it.ratings[0], it.repeated)),
-        [(500, false), (500, true)]
-    );
-    assert_eq!(store.leaderboard().unwrap()[0].games["chess"].wins, 1);
-}
-
-#[test]
-fn an_entry_that_fails_changes_nothing() {
-    let folder = tempfile::tempdir().unwrap();
-    let (store, obstacle) = (
-        Store::new(folder.path()),
-        folder.path().join(".payment-1.tmp"),
-    );
+    let obstacle = folder.path().join(".payment-1.tmp");
     fs::create_dir(&obstacle).unwrap();
-    let refusal = store.settle(payment("Ada", 500, Some("m1"))).unwrap_err();
-    assert!(refusal.to_string().contains(".payment-1.tmp"), "{refusal}");
+    let error = pay(&store, "Ada", 500).unwrap_err();
+    assert!(error.to_string().contains(".payment-1.tmp"), "{error}");
     fs::remove_dir(&obstacle).unwrap();
-    let receipt = store.settle(payment("Ada", 500, Some("m1"))).unwrap();
-    assert_eq!((receipt.ratings[0], receipt.repeated), (500, false));
+    assert_eq!(pay(&store, "Ada", 1), Ok(501));
 }

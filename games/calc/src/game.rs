@@ -1,4 +1,4 @@
-use arcade_game::screen::{Banner, Choice, Choices, Key, Keypad, Press, Screen, Tone};
+use arcade_game::screen::{Banner, Choice, Choices, Key, Keypad, Press, Role, Screen, Tone};
 use arcade_game::{Game, Info, NoOptions, Refusal, Rng, Seat, Status, Table, Viewer};
 use serde::{Deserialize, Serialize};
 
@@ -111,7 +111,7 @@ impl Game for Calc {
         Screen::new("Type a number, a sum or an operation.")
             .status(format!("Value {}", shortened(&value.to_string(), 24)))
             .with(Banner::new(Tone::Strong.on(value.to_string())))
-            .with(Choices::new(binary.into_iter().chain(unary)).keypad(keypad()))
+            .with(Choices::new(binary.into_iter().chain(unary)).keypad(keypad(value)))
     }
 
     fn rules(&self) -> String {
@@ -132,7 +132,9 @@ impl Game for Calc {
     }
 }
 
-fn keypad() -> Keypad {
+fn keypad(value: &Decimal) -> Keypad {
+    // Turning the sign of 0 would do nothing, so there the key starts a negative number.
+    let negate = if value.value == "0" { "" } else { "negate" };
     let digits = |row: &'static str| row.chars().map(|digit| Key::new(Press::Type, digit));
     let operator = |line, sign, name| Key::new(Press::Start, line).label(sign, name);
     let function = |line, sign, name| Key::new(Press::Apply, line).label(sign, name);
@@ -146,7 +148,7 @@ fn keypad() -> Keypad {
         vec![
             Key::new(Press::Reset, "clear").label("C", "clear"),
             Key::new(Press::Erase, "").label("⌫", "erase"),
-            function("negate", "±", "negate"),
+            function(negate, "±", "negate").role(Role::Sign),
             operator("/ ", "÷", "divide"),
         ],
         digits("789")
@@ -156,10 +158,14 @@ fn keypad() -> Keypad {
             .chain([operator("- ", "−", "subtract")])
             .collect(),
         digits("123").chain([operator("+ ", "+", "add")]).collect(),
-        digits("0.%")
-            .chain([Key::new(Press::Enter, "").label("=", "equals")])
-            .collect(),
+        vec![
+            Key::new(Press::Type, "0"),
+            Key::new(Press::Type, ".").role(Role::Point),
+            Key::new(Press::Type, "%").role(Role::Suffix),
+            Key::new(Press::Enter, "").label("=", "equals"),
+        ],
     ])
+    .with_current("ans")
 }
 
 fn shortened(text: &str, longest: usize) -> String {

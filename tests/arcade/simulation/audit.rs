@@ -12,7 +12,7 @@ use super::world::World;
 
 pub fn audit(world: &World) {
     let db = Connection::open(world.store.folder().join("arcade.db")).unwrap();
-    let ratings = world.store.ratings().unwrap();
+    let ratings = world.store.points().read().unwrap();
     for client in &world.clients {
         let stored = stored_moves(&db, client);
         assert_eq!(client.played, stored, "the moves of {}", client.name);
@@ -91,11 +91,8 @@ fn stored_moves(db: &Connection, client: &Client) -> Vec<String> {
 }
 
 fn audit_tournament(world: &World, format: &str) {
-    let mut results: Vec<MatchResult> = Vec::new();
-    world
-        .store
-        .each_result("", |result| results.push(result))
-        .unwrap();
+    let link = world.clients[0].wish["id"].as_str().unwrap();
+    let results = world.store.history().of_tournament(link).unwrap();
     let rows = world.clients[0].standings["rows"].as_array().unwrap();
     let mut meetings: BTreeMap<BTreeSet<&str>, Vec<bool>> = BTreeMap::new();
     for result in &results {
@@ -130,7 +127,7 @@ fn audit_tournament(world: &World, format: &str) {
         );
     }
     assert!(rows.is_sorted_by_key(|row| row["place"].as_u64()));
-    let ratings = world.store.ratings().unwrap();
+    let ratings = world.store.points().read().unwrap();
     for row in rows {
         let name = row["name"].as_str().unwrap();
         let own = |result: &MatchResult| {

@@ -245,7 +245,8 @@ impl World {
             let client = &self.clients[who];
             let written = self
                 .store
-                .ratings()
+                .points()
+                .read()
                 .unwrap()
                 .score(&client.name.parse().unwrap());
             assert!(

@@ -13,7 +13,7 @@ use super::timeline::Timeline;
 use super::{Match, Record};
 use crate::bot::Searcher;
 use crate::text::{listed, quoted};
-use crate::{Game, Info, Player, Refusal, SavePart, Seat, Table};
+use crate::{Game, Info, Player, Refusal, SavePart, Seat, Table, Venue};
 
 /// A game, ready to stand in an arcade beside games of other types.
 #[derive(Clone, Copy)]
@@ -166,6 +166,22 @@ impl Cabinet {
         Ok(Checked {
             setup: setup.get().to_owned(),
             is_endless,
+        })
+    }
+
+    /// Whether `flags` come to one of the rule sets that the game itself offers: its defaults, its
+    /// preferred flags, its daily challenge or one of its suggestions.
+    pub(super) fn is_standard(&self, flags: &[String], players: &[Player]) -> bool {
+        let table = Table::new(players.to_vec(), Venue::Server).hurried(true);
+        let Ok(own) = self.prepare(flags, &table) else {
+            return false;
+        };
+        let suggested = self.info.suggestions.iter().map(|&(_, flags)| flags);
+        let usual = ["", self.info.preferred].into_iter().chain(self.info.daily);
+        usual.chain(suggested).any(|standard| {
+            let standard: Vec<String> = standard.split_whitespace().map(str::to_owned).collect();
+            let setup = self.prepare(&standard, &table);
+            setup.is_ok_and(|setup| setup.get() == own.get())
         })
     }
 

@@ -41,6 +41,12 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it would change a match that is being played, and not only look at it.
+    pub fn changes_match(&self) -> bool {
+        use Command::{Hint, Move, Redo, Resign, Undo};
+        matches!(self, Move(_) | Undo | Redo | Hint | Resign)
+    }
+
     /// Whether it is for a tournament, even in the middle of one of its matches.
     pub fn is_for_tournament(&self) -> bool {
         use Command::{Cancel, Enter, Pause, Remove, Resume, Start, Watch, Withdraw};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Command;
 use crate::screen::Choice;
 use crate::{Info, Refusal, Screen, Seat, Verdict};
 
@@ -148,12 +149,20 @@ impl Notice {
 
     /// The answer to `!help`: the rules, then the commands.
     pub fn help(rules: &str, actions: &[Action]) -> Self {
+        Self::help_with(rules, actions.iter().map(|action| action.usage()))
+    }
+
+    /// The same for any commands, each with what it does.
+    pub(super) fn help_with(
+        rules: &str,
+        commands: impl IntoIterator<Item = (&'static str, &'static str)>,
+    ) -> Self {
         let always = [
             ("!show", "print the position"),
             ("!rating", "print your rating"),
             ("!exit", "leave"),
         ];
-        let commands = actions.iter().map(|action| action.usage()).chain(always);
+        let commands = commands.into_iter().chain(always);
         let commands: String = commands
             .map(|(line, it)| format!("\n  {line:14}{it}"))
             .collect();
@@ -222,12 +231,44 @@ pub struct Scene {
     /// What the player has to settle with their opponent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Decision>,
+    /// What the player would lose by a hint, or in a replay by playing on. `None` where that is free.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stake: Option<String>,
+    /// Whether that includes the attempt at a daily challenge.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub daily_at_stake: bool,
+    /// Whether any move would lose the [`stake`](Self::stake), as after a return to an earlier save.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub move_costs: bool,
     /// Whether an undo would make this rated match practice.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub undo_costs: bool,
     /// The name under which this match was saved or loaded last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub save_name: Option<String>,
+}
+
+impl Scene {
+    /// What a front end should ask before it sends `line`, with the cost. `None` where it is free.
+    ///
+    /// Someone who has `typed` a hint or an undo means it, and `!help` gives its usual cost. They are
+    /// asked only where a daily challenge is at stake too.
+    pub fn question_before(&self, line: &str, typed: bool) -> Option<String> {
+        let stake = self.stake.as_ref()?;
+        let question = match line.parse().ok()? {
+            Command::Move(line)
+                if line.eq_ignore_ascii_case("continue") && self.replay.is_some() =>
+            {
+                "Play on from here?"
+            }
+            command if self.move_costs && command.changes_match() => "Play on from this save?",
+            _ if typed && !self.daily_at_stake => return None,
+            Command::Hint if self.actions.contains(&Action::Hint) => "Take a hint?",
+            Command::Undo if self.undo_costs => "Take the move back?",
+            _ => return None,
+        };
+        Some(format!("{question} {stake}"))
+    }
 }
 
 /// Something between two people that is no move, such as the offer of a rematch.
@@ -294,9 +335,6 @@ pub struct Review {
 }
 
 /// A command that a front end offers as a key or a button.
-///
-/// Release 1's clients can't read a scene with any that came later, so those are only ever offered
-/// as a [`Decision`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -310,12 +348,10 @@ pub enum Action {
     Again,
     Replay,
     Start,
-    Decline,
-    Claim,
 }
 
 impl Action {
-    fn usage(self) -> (&'static str, &'static str) {
+    pub(super) fn usage(self) -> (&'static str, &'static str) {
         match self {
             Self::Undo => (
                 "!undo",
@@ -328,8 +364,6 @@ impl Action {
             Self::Again => ("!again", "after the end, start the next match"),
             Self::Start => ("!start", "start the tournament that you opened"),
             Self::Replay => ("!replay", "step through the match so far"),
-            Self::Decline => ("!decline", "turn a rematch down, or withdraw your offer"),
-            Self::Claim => ("!claim", "end the match against an opponent who stays away"),
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::ser::Error as _;
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::Notice;
@@ -92,6 +93,46 @@ pub struct Summary {
     pub endless: bool,
 }
 
+/// A match as a database holds it. The setup, the opening and each move are JSON, as in a save.
+#[expect(missing_docs, reason = "each is the save's field of the same name")]
+pub struct Parts {
+    pub summary: Summary,
+    pub game_format: u32,
+    pub seed: u64,
+    pub flags: String,
+    pub practice_asked: bool,
+    pub position: usize,
+    pub setup: String,
+    pub opening: String,
+    pub moves: Vec<String>,
+}
+
+impl TryFrom<Parts> for Record {
+    type Error = Refusal;
+
+    fn try_from(parts: Parts) -> Result<Self, Refusal> {
+        let moves = parts.moves.iter().map(|json| serde_json::from_str(json));
+        Ok(Self {
+            format: FORMAT,
+            game: parts.summary.game,
+            game_format: parts.game_format,
+            id: parts.summary.id,
+            players: parts.summary.players,
+            seed: parts.seed,
+            flags: serde_json::from_str(&parts.flags).map_err(damaged)?,
+            practice: parts.summary.practice,
+            practice_asked: parts.practice_asked,
+            progress: parts.summary.progress,
+            over: parts.summary.over,
+            endless: parts.summary.endless,
+            position: parts.position,
+            setup: RawValue::from_string(parts.setup).map_err(damaged)?,
+            opening: serde_json::from_str(&parts.opening).map_err(damaged)?,
+            moves: moves.collect::<Result<_, _>>().map_err(damaged)?,
+        })
+    }
+}
+
 impl Summary {
     /// That of a rated match which has just begun.
     #[doc(hidden)]
@@ -128,6 +169,37 @@ impl Record {
     #[doc(hidden)]
     pub fn forget_seed(&mut self) {
         self.seed = 0;
+    }
+
+    /// Whether every move that is in force in `other` is in force here too.
+    #[doc(hidden)]
+    pub fn goes_on_from(&self, other: &Self) -> bool {
+        // An editor may have laid a save out anew, and an upgrade rewrites every event.
+        let as_value = |step| {
+            serde_json::to_string(step)
+                .and_then(|it| it.parse::<Value>())
+                .ok()
+        };
+        let mut pairs = self.moves.iter().zip(&other.moves).take(other.position);
+        let is_comparable = self.game_format == other.game_format;
+        self.position >= other.position
+            && (!is_comparable || pairs.all(|(own, other)| as_value(own) == as_value(other)))
+    }
+
+    /// How many moves it has, with those that can be redone.
+    #[doc(hidden)]
+    pub fn length(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// The match's id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The source of the match's chance.
+    pub fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// The game's id.

@@ -40,7 +40,8 @@ impl Replay {
 
     /// A match that has a result, even if its players left before the rules gave one. Away from a
     /// keyboard it is seen from `seat`, and only the one person in a match can play on from it.
-    pub(super) fn finished(
+    #[doc(hidden)]
+    pub fn finished(
         cabinet: Cabinet,
         record: Record,
         seat: Option<Seat>,
@@ -175,6 +176,10 @@ impl Replay {
         });
         frame.update.your_turn = false;
         frame
+    }
+
+    pub(super) fn cabinet(&self) -> Cabinet {
+        self.shown.cabinet
     }
 
     pub(super) fn is_finished(&self) -> bool {

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 pub struct Keypad {
     /// The keys, row by row.
     pub rows: Vec<Vec<Key>>,
+    /// The word for the current value. It stands in where a key needs a number and none is typed.
+    #[serde(default)]
+    pub current: String,
 }
 
 impl Keypad {
@@ -15,7 +18,14 @@ impl Keypad {
     pub fn new(rows: impl IntoIterator<Item = impl IntoIterator<Item = Key>>) -> Self {
         Self {
             rows: rows.into_iter().map(Vec::from_iter).collect(),
+            current: String::new(),
         }
+    }
+
+    /// Names the word for the current value, so that `5 × =` can send `* ans`.
+    pub fn with_current(self, word: impl Into<String>) -> Self {
+        let current = word.into();
+        Self { current, ..self }
     }
 }
 
@@ -31,6 +41,23 @@ pub struct Key {
     pub press: Press,
     /// What it does that with.
     pub text: String,
+    /// Its part in writing a number, where it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+}
+
+/// What a [`Key`] is to the number that is being typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// Turns its sign, and digits may still follow. With nothing typed the key sends its text, or
+    /// starts a negative number if it has no text.
+    Sign,
+    /// Its decimal point, of which it has one.
+    Point,
+    /// Ends it, as `%` does.
+    Suffix,
 }
 
 /// What a [`Key`] does with its text.
@@ -42,8 +69,8 @@ pub enum Press {
     Type,
     /// Sends what is typed, and starts the next line with it.
     Start,
-    /// Sends what is typed, and then it. In a line that a key has started, it goes around the rest
-    /// of that line instead: `+ 9` becomes `+ sqrt(9)`.
+    /// Sends it, around whatever is typed: `9` becomes `sqrt(9)`. In a line that a key has started
+    /// it sends nothing yet: `+ 9` becomes `+ sqrt(9)`.
     Apply,
     /// Drops what is typed, and sends it.
     Reset,
@@ -62,7 +89,14 @@ impl Key {
             name: text.trim().to_owned(),
             press,
             text,
+            role: None,
         }
+    }
+
+    /// Gives it a part in writing a number.
+    pub fn role(self, role: Role) -> Self {
+        let role = Some(role);
+        Self { role, ..self }
     }
 
     /// Shows a sign, and has a name for it.

@@ -21,7 +21,7 @@ pub use brush::Brush;
 pub use cards::{Card, Cards};
 pub use drawing::Drawing;
 pub use grid::{Grid, Outline, Route};
-pub use keypad::{Key, Keypad, Press};
+pub use keypad::{Key, Keypad, Press, Role};
 pub use mark::Mark;
 pub use widgets::{Banner, Choice, Choices, Group, List, Meter, Picture, Text, Tone, Widget};
 

@@ -9,7 +9,7 @@ use arcade_store::{Finished, History, Name, Profile};
 use super::page::{Page, complaint_of};
 use super::state::Menu;
 use crate::context::FrontEnd;
-use crate::history::{PROVISIONAL, as_a_save};
+use crate::history::as_a_save;
 use crate::online::{self, Address, Remote};
 use crate::{past, reports};
 
@@ -198,14 +198,6 @@ fn offer_rankings(menu: &Menu, player: &Name) -> Result<()> {
         return Ok(());
     };
     let info = cabinet.info();
-    let table = past::ranking(
-        info.id,
-        &history.ranking(info.id)?,
-        &history.bots(cabinet)?,
-        Some(player),
-    );
-    menu.show(
-        info.title,
-        &format!("{}\n\n{PROVISIONAL}", reports::text(table)),
-    )
+    let rows = history.ranking(info.id, usize::MAX)?;
+    menu.show(info.title, &past::ranking(&info, &rows, Some(player)))
 }

@@ -14,8 +14,7 @@ mod tournaments;
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
 use arcade_server::local_tournament;
-use arcade_store::hosting::{Storage, age};
-use arcade_store::{Name, SaveInfo};
+use arcade_store::{Name, SaveInfo, age};
 
 use crate::context::{Context, FrontEnd};
 use crate::terminal::FullScreen;
@@ -56,7 +55,7 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
     let mut menu = Menu {
         context,
         prompter,
-        player: player.or_else(|| context.store.remembered_player()),
+        player: player.or_else(|| context.store.device().player()),
     };
     let mut last_label = None;
     loop {
@@ -87,7 +86,7 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
             Entry::ChangePlayer => menu.change_player().map(drop),
             Entry::ScreenReader => {
                 let is_on = context.front_end != FrontEnd::Spoken;
-                context.store.set_screen_reader(is_on)?;
+                context.store.device().set_screen_reader(is_on)?;
                 drop(screen);
                 let (cabinets, store) = (context.cabinets, context.store.clone());
                 let front_end = FrontEnd::for_text(is_on, false);
@@ -111,7 +110,11 @@ fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
     let store = &menu.context.store;
     page.notes.push(match &menu.player {
         Some(name) => {
-            let rating = store.ratings().ok().and_then(|ratings| ratings.score(name));
+            let rating = store
+                .points()
+                .read()
+                .ok()
+                .and_then(|ratings| ratings.score(name));
             format!("Player: {name}    Rating: {}", rating.unwrap_or(0))
         }
         None => "Welcome! Pick a game.".to_owned(),
@@ -123,7 +126,7 @@ fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
     if let Some(save) = menu
         .player
         .as_ref()
-        .and_then(|name| store.unfinished_match(name))
+        .and_then(|name| store.saves().newest_unfinished(name))
     {
         add(
             Entry::Continue(save.clone()),
@@ -140,8 +143,9 @@ fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
                 &format!("Continue the {}.", own.order.title.unwrap_or_default()),
             );
         }
-        for found in Storage::new(store.clone())
-            .rooms_of(name)
+        for found in store
+            .matches()
+            .in_rooms(name)
             .into_iter()
             .flatten()
             .take(MOST_ROOMS)

@@ -5,8 +5,8 @@ use std::net::Ipv4Addr;
 use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_server::Config;
 use arcade_server::wire::{Destination, MatchRequest};
+use arcade_server::{Config, Server};
 use arcade_store::Name;
 
 use super::options::Opponents;
@@ -18,7 +18,7 @@ use crate::context::FrontEnd;
 use crate::online::{Address, Lists, Remote, lists, signed_in};
 use crate::output::say;
 use crate::qr::qr_code;
-use crate::serve::owner_link;
+use crate::serve::owner_advice;
 use crate::{plain, terminal, tui};
 
 /// A player at a server. The name is another once theirs has been refused.
@@ -51,10 +51,10 @@ fn host_with(menu: &Menu, name: &Name, mut config: Config) -> Result<Option<Stri
     let (url, others, owner) = (
         server.url().to_owned(),
         server.other_urls(),
-        owner_link(&server),
+        owner_advice(&server),
     );
     let mut visit = Visit::new(menu, server.local_url().parse()?, name);
-    let _server = terminal::KeptUntilExit::new(server);
+    let server = terminal::KeptUntilExit::new(server);
     let invitation = format!("Others on this network open {url} in a browser, or choose Join.");
     match menu.context.front_end {
         FrontEnd::FullScreen => tui::show_link("You are hosting", &invitation, &url)?,
@@ -73,21 +73,20 @@ fn host_with(menu: &Menu, name: &Name, mut config: Config) -> Result<Option<Stri
             .iter()
             .map(|(network, url)| (format!("Use {network}"), format!("Host at {url} instead."))),
     );
-    loop {
+    let next_network = loop {
         match visit.offer(&format!("Hosting at {url}"), &ends)? {
-            0 => return Ok(None),
+            0 => break None,
             1 => {
                 let mut page = Page::new("Names");
-                page.notes = vec![
-                    "Open this link, which is for you alone:".to_owned(),
-                    owner.clone(),
-                ];
+                page.notes.push(owner.clone());
                 page.add("Back", "");
                 menu.prompter.pick(&page)?;
             }
-            other => return Ok(Some(others[other - 2].0.clone())),
+            other => break Some(others[other - 2].0.clone()),
         }
-    }
+    };
+    server.take().map_or(Ok(()), Server::stop)?;
+    Ok(next_network)
 }
 
 pub fn join(menu: &mut Menu) -> Result<()> {
@@ -122,9 +121,7 @@ pub fn join(menu: &mut Menu) -> Result<()> {
 
 /// Takes the player's seat in a room of this folder's server.
 pub fn return_to(menu: &Menu, name: &Name, room: &str) -> Result<()> {
-    let store = &menu.context.store;
-    let is_served = store.reserve_for_server().is_err();
-    let (Some(url), true) = (store.server_address(), is_served) else {
+    let Some(url) = menu.context.store.server().running_at() else {
         return Err(
             Refusal::from("That match waits for its server. Choose Host to start it.").into(),
         );
@@ -302,9 +299,9 @@ fn ask_order(menu: &Menu, cabinet: Cabinet, found: &Lists) -> Result<Option<Matc
     let (opponents, standing) = if order.vs.is_some() {
         (Opponents::Settled, Standing::default())
     } else {
-        let nearest = found.suggestions.iter().find(|one| one.game == info.id);
+        let suggestion = found.suggestions.iter().find(|one| one.game == info.id);
         let standing = Standing {
-            suggestion: nearest.map(|nearest| (nearest.skill, nearest.bot.clone())),
+            suggestion: suggestion.cloned(),
             daily: found
                 .dailies
                 .iter()

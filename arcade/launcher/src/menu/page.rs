@@ -45,8 +45,11 @@ pub trait Prompter {
 
 /// A refusal is shown on the next page. Any other error ends the program.
 pub fn complaint_of(result: Result<()>) -> Result<Option<String>> {
-    result
-        .err()
-        .map(|error| Ok(error.downcast::<Refusal>()?.to_string()))
-        .transpose()
+    match result {
+        Ok(()) => Ok(None),
+        Err(error) if error.is::<Refusal>() || error.is::<arcade_store::Error>() => {
+            Ok(Some(error.to_string()))
+        }
+        Err(error) => Err(error),
+    }
 }

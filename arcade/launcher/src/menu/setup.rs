@@ -3,8 +3,7 @@
 use anyhow::Result;
 use arcade_game::Player;
 use arcade_game::engine::{Cabinet, Summary};
-use arcade_store::hosting::Storage;
-use arcade_store::{Attempt, Daily, Session, Settings, Skill, fresh_terms};
+use arcade_store::{Attempt, Daily, Session, Settings, Suggestion, fresh_terms};
 
 use super::options::{MatchChoice, Opponents, fill_in};
 use super::page::Page;
@@ -24,8 +23,7 @@ pub enum Picked {
 /// How the player stands at a game, in this folder or on a server.
 #[derive(Default)]
 pub struct Standing {
-    /// Their skill, and the bot that is nearest to it.
-    pub suggestion: Option<(Skill, String)>,
+    pub suggestion: Option<Suggestion>,
     pub daily: Option<Daily>,
 }
 
@@ -34,7 +32,7 @@ pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
     let (history, player) = (menu.context.store.history(), menu.player.as_ref());
     let suggestions = player.and_then(|player| history.suggestions(&[cabinet], player).ok());
     let standing = Standing {
-        suggestion: suggestions.unwrap_or_default().remove(cabinet.info().id),
+        suggestion: suggestions.unwrap_or_default().pop(),
         daily: history
             .dailies(&[cabinet], player, false)
             .unwrap_or_default()
@@ -67,8 +65,20 @@ pub fn ask_wish(
     }
     let mut page = Page::new(info.title);
     page.notes.push(info.description.to_owned());
+    let records = standing
+        .suggestion
+        .iter()
+        .flat_map(|suggestion| &suggestion.records);
+    let with_record =
+        |bot: &str, remark: String| match records.clone().find(|record| record.name == bot) {
+            Some(record) => format!("{remark} [{}]", past::record_against(record)),
+            None => remark,
+        };
     match others.first() {
-        Some((bot, _)) => page.add("Play", format!("against the computer ({bot})")),
+        Some((bot, _)) => page.add(
+            "Play",
+            with_record(bot, format!("against the computer ({bot})")),
+        ),
         None => page.add("Play", ""),
     }
     let mut wishes = vec![MatchChoice::preferred(&cabinet)];
@@ -80,20 +90,21 @@ pub fn ask_wish(
     for &(name, remark) in others.iter().skip(1) {
         match name {
             HUMAN => page.add("Two players", remark),
-            bot => page.add(format!("Against {bot}"), remark),
+            bot => page.add(
+                format!("Against {bot}"),
+                with_record(bot, remark.to_owned()),
+            ),
         }
         wishes.push(MatchChoice {
             versus: Some(name.to_owned()),
             ..MatchChoice::preferred(&cabinet)
         });
     }
-    if let Some((skill, bot)) = standing.suggestion {
-        page.notes.push(format!(
-            "Your skill is {skill}, and {bot} is nearest to that."
-        ));
+    if let Some(Suggestion { bot, .. }) = &standing.suggestion {
+        page.notes.push(format!("Your next opponent is {bot}."));
         page.selected = wishes
             .iter()
-            .position(|wish| wish.versus.as_ref() == Some(&bot))
+            .position(|wish| wish.versus.as_ref() == Some(bot))
             .unwrap_or(0);
     }
     page.add("Choose the options", "");
@@ -143,7 +154,7 @@ fn wants_to_play(menu: &Menu, daily: &Daily) -> Result<bool> {
                     .summary
                     .iter()
                     .cloned()
-                    .chain([past::table_of_the_day(daily)]);
+                    .chain([past::table_of_the_day(daily), past::next_daily(daily)]);
                 menu.show(&page.title, &parts.collect::<Vec<_>>().join("\n\n"))?;
             }
             picked => return Ok(picked == Some(1)),
@@ -162,9 +173,7 @@ fn start(menu: &mut Menu, cabinet: Cabinet, wish: &MatchChoice) -> Result<()> {
         let is_endless = |summary: &Summary| {
             summary.endless && !summary.over && summary.game == cabinet.info().id
         };
-        let mut saves = Storage::new(menu.context.store.clone())
-            .saves_of(&first)
-            .into_iter();
+        let mut saves = menu.context.store.saves().of(&first);
         if let Some(left) =
             saves.find(|save| save.is_autosave() && save.summary.as_ref().is_ok_and(is_endless))
         {

@@ -68,7 +68,7 @@ impl Menu<'_> {
     fn play_as(&mut self, name: Option<Name>) -> Result<Option<Name>> {
         if let Some(name) = &name {
             self.player = Some(name.clone());
-            if let Err(refusal) = self.context.store.remember_player(name) {
+            if let Err(refusal) = self.context.store.device().set_player(name) {
                 crate::terminal::remark(&refusal.to_string());
             }
         }

@@ -177,8 +177,7 @@ pub fn lists(store: &Store, address: &Address, name: Option<&Name>) -> Result<Li
                 }) => {
                     (lists.dailies, lists.suggestions) = (dailies, suggestions);
                 }
-                // A server of release 1 has only the saves.
-                Ok(_) | Err(Trouble::Refused(_)) => {}
+                Ok(_) => {}
                 Err(trouble) => return Err(trouble),
             }
         }

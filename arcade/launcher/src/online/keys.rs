@@ -1,6 +1,5 @@
 //! Which key this device shows to a server, and keeping the one that works.
 
-use arcade_store::hosting::{Storage, TextTable};
 use arcade_store::{Name, Store, secret};
 
 use super::address::Address;
@@ -22,8 +21,9 @@ impl<'a> Keys<'a> {
         let old_label = format!("{server}@{}", address.host);
         let label = format!("{old_label}:{}", address.port);
         let kept = store
+            .device()
             .key_for(&label, name)
-            .or_else(|| store.key_for(&old_label, name));
+            .or_else(|| store.device().key_for(&old_label, name));
         Self {
             store,
             name,
@@ -40,8 +40,11 @@ impl<'a> Keys<'a> {
             self.elsewhere(),
         ) {
             (Some(key), _) => key.clone(),
-            _ if is_on_this_machine && self.serves_this_folder(address.port) => {
-                self.store.invite(self.name).unwrap_or_else(|_| secret())
+            _ if is_on_this_machine && self.store.server().is_at(&self.server, address.port) => {
+                self.store
+                    .accounts()
+                    .invite(self.name)
+                    .unwrap_or_else(|_| secret())
             }
             (None, Some((address, key))) => return Err(Trouble::KeyFromElsewhere { address, key }),
             (None, None) => secret(),
@@ -53,7 +56,13 @@ impl<'a> Keys<'a> {
     }
 
     pub fn accepted(&self, key: &str) {
-        if self.store.key_for(&self.label, self.name).as_deref() != Some(key) {
+        if self
+            .store
+            .device()
+            .key_for(&self.label, self.name)
+            .as_deref()
+            != Some(key)
+        {
             self.keep(key);
         }
     }
@@ -61,12 +70,12 @@ impl<'a> Keys<'a> {
     /// A first key that was refused would only stand in the way of the right one.
     pub fn refused(&self, key: &str, address: &Address) {
         if self.kept.is_none() && address.key.is_none() {
-            self.store.forget_key(key).ok();
+            self.store.device().forget_key(key).ok();
         }
     }
 
     fn keep(&self, key: &str) {
-        if let Err(refusal) = self.store.keep_key(&self.label, self.name, key) {
+        if let Err(refusal) = self.store.device().keep_key(&self.label, self.name, key) {
             let name = self.name;
             crate::terminal::remark(&format!(
                 "{refusal} To play as {name} again, add --key {key}"
@@ -76,20 +85,12 @@ impl<'a> Keys<'a> {
 
     fn elsewhere(&self) -> Option<(String, String)> {
         self.store
+            .device()
             .keys_of(self.name)
             .into_iter()
             .find_map(|(label, key)| {
                 let address = label.strip_prefix(&self.server)?.strip_prefix('@')?;
                 Some((address.to_owned(), key))
             })
-    }
-
-    fn serves_this_folder(&self, port: u16) -> bool {
-        let facts = Storage::new(self.store.clone())
-            .rows(TextTable::Server)
-            .unwrap_or_default();
-        let is_elsewhere =
-            |(fact, value): &(String, String)| fact == "port" && value.parse() != Ok(port);
-        self.store.is_served_by(&self.server) && !facts.iter().any(is_elsewhere)
     }
 }

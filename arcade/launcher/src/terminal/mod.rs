@@ -5,12 +5,14 @@ mod portable;
 #[cfg(unix)]
 mod unix;
 
+use std::any::Any;
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, Once, OnceLock, PoisonError};
 
+use arcade_store::Store;
 use ratatui::crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
@@ -32,7 +34,8 @@ static SCREENS: AtomicUsize = AtomicUsize::new(0);
 /// Lines that wait for the usual screen to come back.
 static REMARKS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
-static KEPT: Mutex<Option<Box<dyn Send>>> = Mutex::new(None);
+static KEPT: Mutex<Option<Box<dyn Any + Send>>> = Mutex::new(None);
+static STORE: OnceLock<Store> = OnceLock::new();
 
 thread_local! {
     static EXPECTS_PANIC: Cell<bool> = const { Cell::new(false) };
@@ -91,6 +94,12 @@ impl KeptUntilExit {
         *KEPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(value));
         Self(())
     }
+
+    /// Gives the value back.
+    pub fn take<T: 'static>(self) -> Option<T> {
+        let kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+        kept.downcast().ok().map(|value| *value)
+    }
 }
 
 impl Drop for KeptUntilExit {
@@ -109,11 +118,17 @@ pub fn remark(text: &str) {
     }
 }
 
+/// Has [`exit`] leave this folder's database whole.
+pub fn close_at_exit(store: &Store) {
+    STORE.set(store.clone()).ok();
+}
+
 /// Restores the terminal and ends the process, from any thread.
 pub fn exit(status: i32) -> ! {
     // Holding the lock keeps another thread from drawing on the restored screen.
     let _out = io::stdout().lock();
     drop(KeptUntilExit(()));
+    STORE.get().inspect(|store| store.close());
     restore();
     std::process::exit(status)
 }

@@ -85,7 +85,12 @@ fn ignores_hang_ups() -> bool {
 
 /// Each connection is an open file, and the usual soft limit is 1,024.
 pub fn raise_open_file_limit() {
-    if let Ok((_, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
-        setrlimit(Resource::RLIMIT_NOFILE, hard, hard).ok();
+    // macOS reports no hard limit, and refuses a soft one above its own `OPEN_MAX`.
+    const MOST_ON_MACOS: nix::sys::resource::rlim_t = 10_240;
+    if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE)
+        && setrlimit(Resource::RLIMIT_NOFILE, hard, hard).is_err()
+        && soft < MOST_ON_MACOS
+    {
+        setrlimit(Resource::RLIMIT_NOFILE, MOST_ON_MACOS.min(hard), hard).ok();
     }
 }

@@ -57,8 +57,8 @@ pub struct App {
     pub follows_focus: bool,
     /// When a replay that is playing takes its next step.
     pub next_step: Option<Instant>,
-    /// The key that has been pressed once, and needs a second press.
-    pub to_confirm: Option<&'static str>,
+    /// What the player has asked for, and has yet to confirm.
+    pub to_confirm: Option<Effect>,
     /// Where things were drawn last.
     pub targets: Vec<(Area, Target)>,
     pub is_too_small: bool,
@@ -109,6 +109,10 @@ impl App {
         }
         if let Some(error) = &frame.update.error {
             self.notes.push((Tone::Bad, without_preamble(error)));
+            // A sum must not go on as if its refused step had been taken.
+            if self.is_typed() {
+                self.editor.take();
+            }
         }
         if frame.scene.replay.is_none_or(|at| at.step == at.steps) {
             self.next_step = None;
@@ -254,13 +258,15 @@ impl App {
             "daily" => {
                 // The full screen has the mouse, so the lines are left in the terminal too.
                 crate::terminal::remark(&text);
+                let pasting = "These lines are printed again when you quit, to be pasted.";
+                let next = crate::link::next_daily(notice).unwrap_or_default();
                 self.pager = Some(Pager::text(
                     &scene.title,
-                    text + "\n\nThese lines are printed again when you quit, to be pasted.",
+                    format!("{text}\n\n{pasting}\n{next}"),
                 ));
             }
             "warning" | "mistake" => self.note(Tone::Bad, text),
-            "points" | "saved" | "skill" => self.note(Tone::Good, text),
+            "points" | "saved" | "kept" | "skill" | "beaten" => self.note(Tone::Good, text),
             _ => self.note(Tone::Strong, text),
         }
     }

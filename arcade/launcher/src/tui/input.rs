@@ -57,6 +57,68 @@ pub fn handle(app: &mut App, event: Event) -> Option<Effect> {
         }
         return None;
     }
+    let is_a_press = match &event {
+        Event::Key(key) => !key.is_release(),
+        Event::Mouse(mouse) => matches!(mouse.kind, MouseEventKind::Down(_)),
+        _ => false,
+    };
+    let asked = app
+        .to_confirm
+        .take_if(|_| is_a_press)
+        .inspect(|_| app.notes.clear());
+    match (event.as_key_press_event().map(|key| key.code), &asked) {
+        (Some(KeyCode::Char('y' | 'Y')), Some(_)) => return asked,
+        (Some(KeyCode::Char('n' | 'N')), Some(_)) => return None,
+        (Some(KeyCode::Esc), Some(Effect::Send(_))) => return None,
+        _ => {}
+    }
+    let was_typed = app.editor.is_open;
+    let effect = act(app, event)?;
+    confirmed(app, effect, asked, was_typed)
+}
+
+/// Holds back what costs something, and asks first. A command's own key confirms it. A move takes
+/// a Y, since its key is easily pressed twice.
+fn confirmed(
+    app: &mut App,
+    effect: Effect,
+    asked: Option<Effect>,
+    was_typed: bool,
+) -> Option<Effect> {
+    let (question, own_key) = match &effect {
+        Effect::Leave(Exit::Menu) if would_forfeit(app) => {
+            (Some("Leaving gives the match up.".to_owned()), Some("Esc"))
+        }
+        Effect::Send(line) => {
+            let keys = [
+                ("!hint", "Tab"),
+                ("!undo", "Ctrl-U"),
+                (Replay::CONTINUE, "C"),
+            ];
+            let key = keys
+                .into_iter()
+                .find(|(command, _)| command == line && !was_typed);
+            (
+                app.frame.scene.question_before(line, was_typed),
+                key.map(|(_, key)| key),
+            )
+        }
+        _ => (None, None),
+    };
+    let is_repeated = own_key.is_some() && asked.as_ref() == Some(&effect);
+    let Some(question) = question.filter(|_| !is_repeated) else {
+        return Some(effect);
+    };
+    let key = own_key.map_or("Y".to_owned(), |key| format!("{key} again"));
+    app.notes = vec![
+        (Tone::Strong, question),
+        (Tone::Strong, format!("Press {key} to go on.")),
+    ];
+    app.to_confirm = Some(effect);
+    None
+}
+
+fn act(app: &mut App, event: Event) -> Option<Effect> {
     match event {
         Event::Key(key) if key.is_release() => None,
         // Nobody should make a move that they can't see.
@@ -73,7 +135,6 @@ pub fn handle(app: &mut App, event: Event) -> Option<Effect> {
 }
 
 fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
-    let to_confirm = app.to_confirm.take().inspect(|_| app.notes.clear());
     // Windows reports AltGr, which types characters, as Ctrl and Alt together.
     let [control, alt] =
         [KeyModifiers::CONTROL, KeyModifiers::ALT].map(|held| key.modifiers.contains(held));
@@ -97,9 +158,6 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
             None
         }
         KeyCode::Esc if app.frame.scene.replay.is_some() => send(Replay::STOP),
-        KeyCode::Esc if would_forfeit(app) && to_confirm != Some("Esc") => {
-            ask_again(app, "Esc", "Leaving gives the match up.")
-        }
         KeyCode::Esc => Some(Effect::Leave(Exit::Menu)),
         _ if app.is_lost => None,
         KeyCode::Enter if app.cover.is_some() => {
@@ -110,17 +168,12 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
         _ if app.cover.is_some() => None,
         KeyCode::Char('s') if is_chord => send("!save"),
         _ if app.editor.is_open => editing_key(app, key),
-        KeyCode::Char('u')
-            if is_chord && app.frame.scene.undo_costs && to_confirm != Some("Ctrl-U") =>
-        {
-            ask_again(app, "Ctrl-U", "An undo makes this match practice.")
-        }
         KeyCode::Char('u') if is_chord => send("!undo"),
         KeyCode::Char('r' | 'y') if is_chord => send("!redo"),
         KeyCode::Char(_) if control != alt => None,
         KeyCode::Up if app.is_typed() => editing_key(app, key),
         KeyCode::F(1) | KeyCode::Char('?') => send("!help"),
-        KeyCode::Tab => tab(app, to_confirm),
+        KeyCode::Tab => tab(app),
         _ if app.frame.scene.replay.is_some() => replay_key(app, key.code),
         KeyCode::Enter => enter(app),
         KeyCode::Char(' ') => space(app),
@@ -242,31 +295,19 @@ fn space(app: &mut App) -> Option<Effect> {
     }
 }
 
-fn tab(app: &mut App, to_confirm: Option<&str>) -> Option<Effect> {
+fn tab(app: &App) -> Option<Effect> {
     if app.offers(Action::Replay) {
-        return send("!replay");
+        send("!replay")
+    } else if app.offers(Action::Hint) {
+        send("!hint")
+    } else {
+        None
     }
-    if !app.offers(Action::Hint) {
-        return None;
-    }
-    if app.frame.update.practice || to_confirm == Some("Tab") {
-        return send("!hint");
-    }
-    ask_again(app, "Tab", "A hint makes this match practice.")
 }
 
 /// A match against a person on a server can be resigned, and not saved.
 fn would_forfeit(app: &App) -> bool {
     app.offers(Action::Resign) && !app.offers(Action::Save) && app.frame.scene.link.is_some()
-}
-
-fn ask_again(app: &mut App, key: &'static str, warning: &str) -> Option<Effect> {
-    app.notes = vec![(
-        Tone::Strong,
-        format!("{warning} Press {key} again to go on."),
-    )];
-    app.to_confirm = Some(key);
-    None
 }
 
 fn arrow(app: &mut App, step: (isize, isize), is_shifted: bool) -> Option<Effect> {
@@ -367,6 +408,14 @@ fn press(app: &mut App, index: usize) -> Option<Effect> {
         // As on a desk calculator, what stands before an operator is entered first.
         type_in(app, &choice.line);
         (!typed.trim().is_empty()).then_some(Effect::Send(typed))
+    } else if app.is_typed() && !typed.trim().is_empty() {
+        // Dropping the typed number would apply the operation to the one before it.
+        type_in(app, &typed);
+        app.notes = vec![(
+            Tone::Strong,
+            "Press Enter for what you have typed first.".to_owned(),
+        )];
+        None
     } else {
         send(choice.line)
     }

@@ -88,7 +88,12 @@ pub fn play(link: &mut dyn Link) -> Result<Exit> {
     {
         terminal::remark(&notice.text);
     }
-    Ok(ended?.unwrap_or_else(|| terminal::exit(INTERRUPTED)))
+    Ok(ended?.unwrap_or_else(|| {
+        if let Err(dropped) = link.check_nothing_dropped() {
+            terminal::remark(&dropped.to_string());
+        }
+        terminal::exit(INTERRUPTED)
+    }))
 }
 
 /// `None` means Ctrl-C.

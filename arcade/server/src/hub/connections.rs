@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use arcade_game::Refusal;
-use arcade_store::{Admission, Claim, Name, secret};
+use arcade_store::{Admission, Claim, Name};
 
 use super::ids::{ConnectionId, VisitorId};
 use crate::wire::{PROTOCOL, Response};
@@ -14,7 +14,6 @@ const MOST_LISTS: usize = 8;
 
 pub struct Connections {
     greeting: Response,
-    owner_key: String,
     open: BTreeMap<ConnectionId, Connection>,
     /// `None` ends the connection.
     mail: Vec<(ConnectionId, Option<String>)>,
@@ -57,14 +56,9 @@ impl Connections {
                 server,
                 longest,
             },
-            owner_key: secret(),
             open: BTreeMap::new(),
             mail: Vec::new(),
         }
-    }
-
-    pub fn owner_key(&self) -> &str {
-        &self.owner_key
     }
 
     pub fn open(&mut self, id: ConnectionId, address: IpAddr, url: String) {
@@ -96,23 +90,14 @@ impl Connections {
         name: &str,
         key: Option<String>,
     ) -> Result<Claim, Refusal> {
-        let (name, is_owner) = (
-            name.parse()?,
-            key.as_ref()
-                .is_some_and(|key| is_same_key(key, &self.owner_key)),
-        );
+        let name = name.parse()?;
         let connection = self.get(id)?;
         let Identity::Unknown = connection.identity else {
             return Err("A connection signs in once.".into());
         };
         connection.identity = Identity::Claimed;
-        let address = Some(connection.address);
-        Ok(Claim {
-            name,
-            key,
-            is_owner,
-            address,
-        })
+        let address = connection.address;
+        Ok(Claim { name, key, address })
     }
 
     pub fn welcome(&mut self, id: ConnectionId, answer: Result<Admission, Refusal>) {
@@ -173,6 +158,17 @@ impl Connections {
         }
     }
 
+    pub fn warn(&mut self, id: ConnectionId, text: &str) {
+        let text = text.to_owned();
+        self.send(id, &Response::Warning { text });
+    }
+
+    pub fn warn_all(&mut self, text: &str) {
+        for id in self.open.keys().copied().collect::<Vec<_>>() {
+            self.warn(id, text);
+        }
+    }
+
     pub fn refuse(&mut self, id: ConnectionId, cause: &Refusal) {
         let error = cause.to_string();
         self.send(id, &Response::Refused { error });
@@ -185,10 +181,4 @@ impl Connections {
     pub fn take_mail(&mut self) -> impl Iterator<Item = (ConnectionId, Option<String>)> {
         self.mail.drain(..)
     }
-}
-
-/// Comparing every byte keeps the time from telling how many were right.
-pub fn is_same_key(shown: &str, right: &str) -> bool {
-    let pairs = shown.bytes().zip(right.bytes());
-    shown.len() == right.len() && pairs.fold(0, |all, (a, b)| all | a ^ b) == 0
 }

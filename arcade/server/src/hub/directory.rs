@@ -9,7 +9,7 @@ use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Cabinet, Command};
 use arcade_game::{Player, Refusal, Rng};
 use arcade_store::Name;
-use arcade_store::hosting::Write;
+use arcade_store::matches::Write;
 
 use super::checked_request::CheckedRequest;
 use super::effect::{Effect, Member, Message};
@@ -236,7 +236,7 @@ impl Directory {
             Message::Opened(id) => {
                 let had_it =
                     |other: &RoomId, room: &Room| other != source && room.match_id() == Some(&id);
-                self.tell_rooms(had_it, || room::Input::Autosave);
+                self.tell_rooms(had_it, || room::Input::GiveWay);
             }
             Message::Ended(score) => {
                 self.tell_arranger(source, hall::Input::Ended(source.clone(), score))
@@ -273,7 +273,7 @@ impl Directory {
                     .as_ref()
                     .and_then(|end| tournament.part_of_result(room, Some(&end.carried)));
             }
-            (Some(tournament), Write::Void(result)) => {
+            (Some(tournament), Write::Result(result)) => {
                 result.tournament = tournament.part_of_result(room, None)
             }
             _ => {}
@@ -321,13 +321,6 @@ impl Directory {
         for id in self.tournaments.keys().cloned().collect::<Vec<_>>() {
             self.tell_tournament(&id, hall::Input::Tick);
         }
-    }
-
-    pub fn autosave_all(&mut self) {
-        self.tell_rooms(
-            |_, room| room.purpose().is_for_one() && room.is_awake(),
-            || room::Input::Autosave,
-        );
     }
 
     pub fn tell_room(&mut self, id: &RoomId, input: room::Input) {

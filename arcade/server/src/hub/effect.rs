@@ -6,7 +6,7 @@ use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Frame, Notice};
 use arcade_game::{Carried, Info, Player, Refusal, Seat};
 use arcade_store::Name;
-use arcade_store::hosting::Write;
+use arcade_store::matches::Write;
 use serde::{Deserialize, Serialize};
 
 use super::checked_request::CheckedRequest;
@@ -17,6 +17,9 @@ use crate::wire::{Destination, MatchRequest, Part, Sheet};
 
 pub const WRITE_FAILED: &str =
     "The server can't write to its disk. It keeps trying, and play goes on.";
+
+pub const FOLDER_GONE: &str =
+    "The server has lost its data folder, so it takes no moves for now. Its owner has been told.";
 
 /// Whether a line was accepted.
 pub type Reply = Result<(), Refusal>;

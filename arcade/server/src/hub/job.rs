@@ -4,10 +4,10 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arcade_game::engine::referee::{FollowUp, Referee};
-use arcade_game::engine::{Command, Terms};
-use arcade_game::{Carried, Player, Refusal, Seat, Venue};
-use arcade_store::hosting::{Stored, Write};
+use arcade_game::engine::Command;
+use arcade_game::engine::referee::{FollowUp, Placement, Referee};
+use arcade_game::{Refusal, Seat};
+use arcade_store::matches::{Autosave, Committed, Open, Write};
 use arcade_store::{Admission, Claim, Name, Ratings};
 
 use super::checked_request::CheckedRequest;
@@ -56,7 +56,8 @@ pub enum Task {
     Check(VisitorId, Box<MatchRequest>),
     Open(RoomId, Box<Opening>),
     Play(RoomId, Box<Referee>, Option<Seat>, Command),
-    Autosave(RoomId, Box<Referee>),
+    /// Brings the autosaves' files into line with a commit.
+    Files(Vec<Autosave>),
     /// Reads a tournament that has ended, for a visitor who has its link.
     Recall(VisitorId, RoomId),
     Rating(VisitorId, Name),
@@ -68,40 +69,12 @@ pub enum Task {
 
 /// How a room gets its referee.
 pub struct Opening {
-    pub source: Source,
-    pub venue: Venue,
-    pub clock: Option<Duration>,
-    pub is_anonymous: bool,
+    pub what: Open,
+    /// What to open if that is a save which isn't there.
+    pub otherwise: Option<Open>,
+    pub placement: Placement,
     /// For the referee's generator.
     pub key: [u64; 4],
-}
-
-pub enum Source {
-    New(NewMatch),
-    Save {
-        name: String,
-        player: Name,
-        replay: bool,
-        otherwise: Option<NewMatch>,
-    },
-    Daily {
-        game: String,
-        player: Name,
-    },
-    /// The replay of a match that has ended.
-    Finished {
-        id: String,
-        viewer: Option<Name>,
-    },
-    /// The match with this id, which the room held before a restart.
-    Stored(String),
-}
-
-pub struct NewMatch {
-    pub game: String,
-    pub players: Vec<Player>,
-    pub carried: [Option<Carried>; 2],
-    pub terms: Terms,
 }
 
 pub enum Listing {
@@ -135,7 +108,9 @@ pub enum Outcome {
     Rated(VisitorId, Option<i64>),
     Listed(ConnectionId, Response),
     /// Where it has failed, the writes come back.
-    Committed(Result<Vec<Stored>, Vec<Write>>),
+    Committed(Result<Committed, Vec<Write>>),
+    /// Nobody waits for it.
+    Nothing,
     /// `None` for the part that has failed.
     Paid(
         Option<Vec<Result<Admission, Refusal>>>,

@@ -1,29 +1,28 @@
 //! What a client may ask the data folder for.
 
 use arcade_game::engine::Cabinet;
-use arcade_game::text::quoted;
-use arcade_store::hosting::{self, Fault, InRoom, Storage};
-use arcade_store::{Name, SaveInfo};
+use arcade_store::matches::InRoom;
+use arcade_store::{Error, Name, SaveInfo, Store, age};
 
 use super::job::Listing;
-use crate::wire::{Response, Room, Save, Suggestion};
+use crate::wire::{Response, Room, Save};
 
 pub fn answer(
-    storage: &Storage,
+    store: &Store,
     cabinets: &[Cabinet],
     asker: Option<&Name>,
     listing: Listing,
-) -> Result<Response, Fault> {
-    let history = storage.store().history();
+) -> Result<Response, Error> {
+    let history = store.history();
     let player = || asker.ok_or("Sign in with a name first.");
     let saves = || {
-        let saves = storage.saves_of(player()?).into_iter().filter_map(save);
+        let saves = store.saves().of(player()?).filter_map(save);
         Ok(Response::Saves {
             saves: saves.collect(),
         })
     };
     let profile = |name: &Name, page| {
-        let mut profile = history.profile(name, page).map_err(Fault::Disk)?;
+        let mut profile = history.profile(name, page)?;
         // An id is the key to a replay, so only those who played the match get it.
         for found in &mut profile.matches {
             let mut people = found
@@ -43,41 +42,32 @@ pub fn answer(
     match listing {
         Listing::Saves => saves(),
         Listing::SavesWithout(name) => {
-            let save = storage.own_save(&name, player()?)?;
-            storage.delete(&save.ok_or_else(|| no_such_save(&name))?)?;
+            store
+                .saves()
+                .delete(&store.saves().own(player()?, &name)?)?;
             saves()
         }
         Listing::Rooms => Ok(Response::Rooms {
-            rooms: storage.rooms_of(player()?)?.into_iter().map(room).collect(),
+            rooms: store
+                .matches()
+                .in_rooms(player()?)?
+                .into_iter()
+                .map(room)
+                .collect(),
         }),
         Listing::Today => {
-            let nearest = asker.map(|name| history.suggestions(cabinets, name));
-            let nearest = nearest
-                .transpose()
-                .map_err(Fault::Disk)?
-                .into_iter()
-                .flatten();
+            let suggestions = asker.map(|name| history.suggestions(cabinets, name));
             Ok(Response::Today {
-                dailies: history
-                    .dailies(cabinets, asker, true)
-                    .map_err(Fault::Disk)?,
-                suggestions: nearest
-                    .map(|(game, (skill, bot))| Suggestion { game, skill, bot })
-                    .collect(),
+                dailies: history.dailies(cabinets, asker, true)?,
+                suggestions: suggestions.transpose()?.unwrap_or_default(),
             })
         }
         Listing::Profile(name, page) => profile(&name, page),
         Listing::ProfileWithout(id) => {
-            history
-                .delete_replays(player()?, id.as_deref())
-                .map_err(Fault::Disk)?;
+            history.delete_replays(player()?, id.as_deref())?;
             profile(player()?, 1)
         }
     }
-}
-
-pub fn no_such_save(name: &str) -> Fault {
-    format!("You have no save called {} on this server.", quoted(name)).into()
 }
 
 fn room(found: InRoom) -> Room {
@@ -85,7 +75,7 @@ fn room(found: InRoom) -> Room {
         id: found.room,
         game: found.game,
         vs: found.opponent,
-        age: hosting::age(found.updated),
+        age: age(found.updated),
         arranged: found.is_arranged,
     }
 }

@@ -32,16 +32,14 @@ use std::time::{Duration, Instant};
 use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Cabinet, Command, Notice};
 use arcade_game::{Player, Refusal, Rng};
-use arcade_store::hosting::Storage;
 use arcade_store::{Name, Store};
 
 use crate::limits::Limits;
 use crate::wire::{Destination, MatchRequest, Request, Response};
 use checked_request::CheckedRequest;
 use connections::Connections;
-pub use connections::is_same_key;
 use directory::Directory;
-use effect::{Effect, Member};
+use effect::{Effect, FOLDER_GONE, Member};
 use hall::Intent;
 pub use ids::ConnectionId;
 use ids::{Place, RoomId, VisitorId};
@@ -69,6 +67,8 @@ pub enum Input {
     Done(Box<Done>),
     /// Time has passed. Send one every [`Hub::TICK`].
     Tick,
+    /// The data folder has been moved or deleted, or else is back.
+    FolderGone(bool),
     /// The server is stopping. It may end once [`Hub::is_idle`].
     Stop,
 }
@@ -96,6 +96,7 @@ pub struct Hub {
     ready: VecDeque<VisitorId>,
     outputs: Vec<Output>,
     jobs_under_way: usize,
+    is_folder_gone: bool,
     is_stopping: bool,
 }
 
@@ -114,9 +115,8 @@ impl Hub {
         now: Instant,
     ) -> Result<Self, Refusal> {
         let longest = limits.max_message.saturating_mul(1024);
-        let connections = Connections::new(store.server_id()?, longest);
-        let storage = Storage::new(store.clone());
-        let restored = restart::restore(&storage, &cabinets, &mut rng, now)?;
+        let connections = Connections::new(store.server().id()?, longest);
+        let restored = restart::restore(store, &cabinets, &mut rng, now)?;
         let mut writer = Writer::new();
         writer.write(restored.writes, None);
         Ok(Self {
@@ -130,13 +130,14 @@ impl Hub {
             ready: VecDeque::new(),
             outputs: restored.log.into_iter().map(Output::Log).collect(),
             jobs_under_way: 0,
+            is_folder_gone: false,
             is_stopping: false,
         })
     }
 
-    /// The key that signs in as anyone, until the server stops.
-    pub fn owner_key(&self) -> &str {
-        self.connections.owner_key()
+    /// How many of the moves that have been played the database doesn't have yet.
+    pub fn unwritten_moves(&self) -> usize {
+        self.writer.unwritten_moves()
     }
 
     /// Whether no job is under way or waited for.
@@ -157,7 +158,10 @@ impl Hub {
             Input::Disconnected(connection) => self.disconnect(connection),
             _ if self.is_stopping => {}
             Input::Connected(connection, address, url) => {
-                self.connections.open(connection, address, url)
+                self.connections.open(connection, address, url);
+                if self.is_folder_gone {
+                    self.connections.warn(connection, FOLDER_GONE);
+                }
             }
             Input::Message(connection, text) => {
                 if let Err(refusal) = self.receive(connection, &text) {
@@ -172,10 +176,15 @@ impl Hub {
                 }
             }
             Input::Tick => self.tick(),
+            Input::FolderGone(is_gone) => {
+                self.is_folder_gone = is_gone;
+                let is_back = "The server has its data folder back, and play goes on.";
+                self.connections
+                    .warn_all(if is_gone { FOLDER_GONE } else { is_back });
+            }
             Input::Stop => {
                 self.is_stopping = true;
                 self.writer.hurry(self.now);
-                self.directory.autosave_all();
             }
         }
         self.work_off();
@@ -366,6 +375,7 @@ impl Hub {
         }
         let command = match line.parse() {
             Ok(Command::Exit) => Ok(Command::Exit),
+            _ if self.is_folder_gone => Err(FOLDER_GONE.into()),
             _ if self.writer.is_full() => Err(NO_DISK.into()),
             command => self
                 .slow_work
@@ -467,6 +477,9 @@ impl Hub {
             .get(visitor)
             .ok_or("The place has gone.")?
             .address;
+        if self.is_folder_gone {
+            return Err(FOLDER_GONE.into());
+        }
         let most = self.limits.max_rooms;
         if self.directory.len() >= most {
             return Err(format!("The server is full: it has its {most} rooms.").into());
@@ -596,9 +609,18 @@ impl Hub {
             Outcome::Recalled(visitor, Err(refusal)) => self.remove_visitor(visitor, Some(refusal)),
             Outcome::Rated(visitor, rating) => self.tell_rating(visitor, rating),
             Outcome::Listed(connection, list) => self.connections.send_list(connection, &list),
-            Outcome::Committed(stored) => self
-                .directory
-                .pass_on(self.writer.committed(stored, self.now)),
+            Outcome::Committed(Ok(committed)) => {
+                if !committed.files.is_empty() {
+                    self.hand_out(Job::unpaid(Lane::Solo, Task::Files(committed.files)));
+                }
+                let receipts = self.writer.committed(Ok(committed.stored), self.now);
+                self.directory.pass_on(receipts);
+            }
+            Outcome::Committed(Err(writes)) => {
+                let receipts = self.writer.committed(Err(writes), self.now);
+                self.directory.pass_on(receipts);
+            }
+            Outcome::Nothing => {}
             Outcome::Paid(admissions, ratings) => {
                 let (receipts, sign_ins) = self.writer.paid(admissions, ratings, self.now);
                 self.directory.pass_on(receipts);

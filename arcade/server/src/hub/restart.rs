@@ -9,8 +9,8 @@ use std::time::Instant;
 use arcade_game::engine::Cabinet;
 use arcade_game::engine::referee::Presence;
 use arcade_game::{Refusal, Rng};
-use arcade_store::Name;
-use arcade_store::hosting::{Fault, Storage, TextTable, Write};
+use arcade_store::matches::Write;
+use arcade_store::{Error, Name, Store, TextTable};
 
 use super::effect::Member;
 use super::hall::{Hall, Life};
@@ -34,14 +34,14 @@ type Places = HashMap<(RoomId, Option<Name>), (String, StoredPlace)>;
 
 /// A tournament or a room that can't be read is reported, and its row is left as it is.
 pub fn restore(
-    storage: &Storage,
+    store: &Store,
     cabinets: &[Cabinet],
     rng: &mut Rng,
     now: Instant,
 ) -> Result<Restored, Refusal> {
     let mut restored = Restored::default();
     let (mut places, mut unused) = (Places::new(), Vec::new());
-    for (ticket, text) in storage.rows(TextTable::Places)? {
+    for (ticket, text) in store.server().rows(TextTable::Places)? {
         match serde_json::from_str::<StoredPlace>(&text) {
             Ok(place) => {
                 let twin = places.insert((place.at.clone(), place.name.clone()), (ticket, place));
@@ -61,17 +61,17 @@ pub fn restore(
         member.set_presence(Presence::Away(now));
     };
 
-    for (id, text) in storage.rows(TextTable::Tournaments)? {
+    for (id, text) in store.server().rows(TextTable::Tournaments)? {
         let rng = Rng::keyed(fresh_key(rng));
-        let tournament = match Tournament::read(&text, storage, cabinets) {
+        let tournament = match Tournament::read(&text, store, cabinets) {
             Ok(tournament) => tournament,
-            Err(Fault::Refused(cause)) => {
+            Err(Error::Refused(cause)) => {
                 restored
                     .log
                     .push(format!("The tournament {id} is not resumed: {cause}"));
                 continue;
             }
-            Err(fault) => return Err(fault.into()),
+            Err(error) => return Err(error.into()),
         };
         let id = tournament.id().to_owned();
         let life = if tournament.facts().started {
@@ -89,7 +89,7 @@ pub fn restore(
         restored.tournaments.insert(id, tournament);
     }
 
-    for (id, text) in storage.rows(TextTable::Rooms)? {
+    for (id, text) in store.server().rows(TextTable::Rooms)? {
         let mut room =
             match Room::restored(id.clone(), &text, cabinets, Rng::keyed(fresh_key(rng)), now) {
                 Ok(room) => Box::new(room),

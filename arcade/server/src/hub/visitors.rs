@@ -7,7 +7,8 @@ use std::time::Instant;
 use arcade_game::Refusal;
 use arcade_game::engine::referee::{Presence, Referee};
 use arcade_game::engine::{Frame, Notice};
-use arcade_store::hosting::{TextTable, Write};
+use arcade_store::TextTable;
+use arcade_store::matches::Write;
 use arcade_store::{Name, secret};
 use serde::{Deserialize, Serialize};
 

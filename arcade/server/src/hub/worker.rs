@@ -3,15 +3,16 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::referee::{FollowUp, Referee, Setting};
-use arcade_game::engine::{Cabinet, Command, Notice};
-use arcade_game::{Refusal, Rng, Seat, Venue};
-use arcade_store::Store;
-use arcade_store::hosting::{self, Fault, Storage};
+use arcade_game::engine::referee::{FollowUp, Placement, Referee, Window};
+use arcade_game::engine::{Cabinet, Command};
+use arcade_game::{Refusal, Rng, Seat};
+use arcade_store::matches::Open;
+use arcade_store::{Error, Store};
 
 use super::checked_request::CheckedRequest;
-use super::job::{Done, Job, Lane, NewMatch, Opening, Outcome, Refereed, Source, Task};
-use super::lists::{self, no_such_save};
+use super::effect::FOLDER_GONE;
+use super::job::{Done, Job, Lane, Opening, Outcome, Refereed, Task};
+use super::lists;
 use crate::limits::Limits;
 use crate::tournament::Tournament;
 use crate::wire::Response;
@@ -24,7 +25,7 @@ const DISK_FAILED: &str = "The server can't use its disk for that. Its owner has
 
 pub struct Worker {
     cabinets: Vec<Cabinet>,
-    storage: Storage,
+    store: Store,
     limits: Limits,
 }
 
@@ -38,7 +39,7 @@ impl Worker {
     pub fn new(cabinets: Vec<Cabinet>, store: Store, limits: Limits) -> Self {
         Self {
             cabinets,
-            storage: Storage::new(store).keeping_replays(limits.max_replays as usize),
+            store: store.with_quota(limits.quota()),
             limits,
         }
     }
@@ -62,7 +63,7 @@ impl Worker {
         let Task::Commit(writes) = &job.task else {
             return Err(job.into());
         };
-        let Ok(Some(stored)) = self.storage.commit_unless_busy(writes) else {
+        let Ok(Some(stored)) = self.store.matches().commit_unless_busy(writes) else {
             return Err(job.into());
         };
         Ok(Done {
@@ -98,14 +99,14 @@ impl Worker {
                 let opened = guarded(|| self.open(&room, &opening, is_hurried, now, log));
                 let refereed = match opened.unwrap_or_else(|panic| Err(panic.into())) {
                     Ok(referee) => Refereed::Back(Box::new(referee), Ok(None)),
-                    Err(Fault::Refused(refusal)) if must_wait(&refusal) => {
+                    Err(Error::Refused(refusal)) if must_wait(&refusal) => {
                         return Outcome::Postponed(Task::Open(room, opening));
                     }
-                    Err(Fault::Disk(cause)) if matches!(opening.source, Source::Stored(_)) => {
+                    Err(cause) if cause.is_for_owner() && opening.what.is_stored() => {
                         log.push(cause.to_string());
                         Refereed::Unread
                     }
-                    Err(fault) => Refereed::Lost(for_client(fault, log)),
+                    Err(error) => Refereed::Lost(for_client(error, log)),
                 };
                 Outcome::Refereed(room, refereed)
             }
@@ -119,45 +120,44 @@ impl Worker {
                     Err(panic) => Outcome::Refereed(room, Refereed::Lost(panic)),
                 }
             }
-            Task::Autosave(room, mut referee) => match guarded(|| self.autosave(&mut referee, log))
-            {
-                Ok(_) => Outcome::Refereed(room, Refereed::Back(referee, Ok(None))),
-                Err(panic) => Outcome::Refereed(room, Refereed::Lost(panic)),
-            },
+            Task::Files(files) => {
+                logged(self.store.saves().update(&files), log);
+                Outcome::Nothing
+            }
             Task::Recall(visitor, id) => {
-                let found = match Tournament::find(&id, &self.storage, &self.cabinets) {
+                let found = match Tournament::find(&id, &self.store, &self.cabinets) {
                     Ok(Some(tournament)) if tournament.has_ended() => Ok(Box::new(tournament)),
                     Ok(_) => Err(NO_SUCH_ROOM.into()),
-                    Err(fault) => Err(for_client(fault, log)),
+                    Err(error) => Err(for_client(error, log)),
                 };
                 Outcome::Recalled(visitor, found)
             }
             Task::Rating(visitor, name) => {
-                let ratings = logged(self.storage.ratings(), log);
+                let ratings = logged(self.store.points().read(), log);
                 Outcome::Rated(
                     visitor,
                     ratings.map(|ratings| ratings.score(&name).unwrap_or(0)),
                 )
             }
             Task::List(connection, name, listing) => {
-                let refused = |fault| Response::Refused {
-                    error: for_client(fault, log).to_string(),
+                let refused = |error| Response::Refused {
+                    error: for_client(error, log).to_string(),
                 };
                 Outcome::Listed(
                     connection,
-                    lists::answer(&self.storage, &self.cabinets, name.as_ref(), listing)
+                    lists::answer(&self.store, &self.cabinets, name.as_ref(), listing)
                         .unwrap_or_else(refused),
                 )
             }
             Task::Commit(writes) => {
-                Outcome::Committed(logged(self.storage.commit(&writes), log).ok_or(writes))
+                Outcome::Committed(logged(self.store.matches().commit(&writes), log).ok_or(writes))
             }
             Task::Pay(claims) => {
-                let store = self.storage.store();
-                let ratings = logged(self.storage.pay(), log);
+                let store = &self.store;
+                let ratings = logged(store.points().pay(), log);
                 let admissions = match &claims[..] {
                     [] => Some(Vec::new()),
-                    claims => logged(store.admit(claims, self.limits.max_names), log),
+                    claims => logged(store.accounts().admit(claims, self.limits.max_names), log),
                 };
                 log.extend(store.take_remarks());
                 Outcome::Paid(admissions, ratings)
@@ -172,71 +172,40 @@ impl Worker {
         is_hurried: bool,
         now: Instant,
         log: &mut Vec<String>,
-    ) -> Result<Referee, Fault> {
-        let (cabinets, venue) = (&self.cabinets, opening.venue);
-        let setting = Setting {
-            window: room.to_owned(),
-            rng: Rng::keyed(opening.key),
-            is_at_keyboard: false,
-            is_arranged: venue == Venue::Tournament,
-            clock: opening.clock,
-            claim_after: Duration::from_secs(self.limits.claim_after.into()),
-            ask_everything: false,
-            is_anonymous: opening.is_anonymous,
+    ) -> Result<Referee, Error> {
+        let open = |what: &Open| {
+            let window = Window {
+                id: room.to_owned(),
+                rng: Rng::keyed(opening.key),
+                placement: opening.placement,
+                claim_after: Duration::from_secs(self.limits.claim_after.into()),
+                asks_everything: false,
+            };
+            let mut what = what.clone();
+            if let Open::New(new) = &mut what {
+                new.is_hurried = is_hurried;
+            }
+            let now = if what.is_stored() {
+                now + TIME_TO_RETURN
+            } else {
+                now
+            };
+            let mut referee = self
+                .store
+                .matches()
+                .open(&self.cabinets, &what, window, now)?;
+            if let Open::Save(_) = what {
+                referee.tell(Some(referee.own_seat()), referee.introduction());
+            }
+            Ok(referee)
         };
-        let start = |new: &NewMatch, setting| {
-            let table = hosting::table(new.players.clone(), venue).carrying(new.carried.clone());
-            let (cabinet, table) = (
-                Cabinet::find(cabinets, &new.game)?,
-                table.hurried(is_hurried),
-            );
-            Referee::start(cabinet, table, new.terms.clone(), setting, now)
+        let mut referee = match (open(&opening.what), &opening.otherwise) {
+            (Err(Error::NoSuchSave(_)), Some(otherwise)) => open(otherwise)?,
+            (opened, _) => opened?,
         };
-        let mut referee = match &opening.source {
-            Source::New(new) => {
-                let mut referee = start(new, setting)?;
-                self.storage.tell_score(&mut referee);
-                referee
-            }
-            Source::Daily { game, player } => {
-                self.storage
-                    .daily(Cabinet::find(cabinets, game)?, player, venue, setting, now)?
-            }
-            Source::Finished { id, viewer } => {
-                self.storage
-                    .replay_finished(cabinets, id, viewer.as_ref(), venue, setting)?
-            }
-            Source::Stored(id) => {
-                self.storage
-                    .wake(cabinets, id, venue, setting, now + TIME_TO_RETURN)?
-            }
-            Source::Save {
-                name,
-                player,
-                replay,
-                otherwise,
-            } => match (self.storage.own_save(name, player)?, otherwise) {
-                (Some(save), _) if *replay => {
-                    self.storage.replay(cabinets, &save.path, venue, setting)?
-                }
-                (Some(save), _) => match self
-                    .storage
-                    .load(cabinets, &save.path, venue, setting, now)?
-                {
-                    (_, Some(fault)) => return Err(fault),
-                    (mut referee, None) => {
-                        referee.tell(Some(referee.own_seat()), referee.introduction());
-                        referee
-                    }
-                },
-                (None, Some(new)) => start(new, setting)?,
-                (None, None) => return Err(no_such_save(name)),
-            },
-        };
-        if !opening.is_anonymous
-            && let Some(ratings) = logged(self.storage.ratings(), log)
-        {
-            hosting::rate(&mut referee, &ratings);
+        let shows_points = opening.placement != Placement::Guest || referee.is_only_a_replay();
+        if shows_points && let Some(ratings) = logged(self.store.points().read(), log) {
+            ratings.hand_to(&mut referee);
         }
         Ok(referee)
     }
@@ -249,40 +218,33 @@ impl Worker {
         now: Instant,
         log: &mut Vec<String>,
     ) -> Result<Option<FollowUp>, Refusal> {
-        let obeyed = self
-            .storage
-            .obey(referee, seat, command, Some(self.limits.max_saves), now);
-        if matches!(obeyed, Ok(Some(FollowUp::Exit)))
-            && referee.is_private()
-            && let Some(name) = self.autosave(referee, log)
-        {
-            referee.tell(seat, hosting::autosaved(name));
+        let matches = self.store.matches();
+        let is_leaving = command == Command::Exit;
+        // The hub hears of a lost folder within a second, and no move may slip in before that.
+        if !is_leaving && matches.check_in_place().is_err() {
+            return Err(FOLDER_GONE.into());
         }
-        obeyed.map_err(|fault| for_client(fault, log))
-    }
-
-    fn autosave(&self, referee: &mut Referee, log: &mut Vec<String>) -> Option<String> {
-        self.storage.autosave(referee).unwrap_or_else(|fault| {
-            let warning = format!("There is no autosave. {}", for_client(fault, log));
-            referee.tell(Some(referee.own_seat()), Notice::warning(warning));
-            None
-        })
+        if is_leaving && let Some(notice) = matches.autosaved(referee) {
+            referee.tell(seat, notice);
+        }
+        let obeyed = matches.obey(referee, seat, command, now);
+        obeyed.map_err(|error| for_client(error, log))
     }
 }
 
 /// The server's paths are for its owner alone.
-fn for_client(fault: Fault, log: &mut Vec<String>) -> Refusal {
-    match fault {
-        Fault::Refused(refusal) => refusal,
-        Fault::Disk(cause) | Fault::Newer(cause) => {
-            log.push(cause.to_string());
+fn for_client(error: Error, log: &mut Vec<String>) -> Refusal {
+    match error {
+        Error::Moved(_) => FOLDER_GONE.into(),
+        error if error.is_for_owner() => {
+            log.push(error.to_string());
             DISK_FAILED.into()
         }
+        error => error.into(),
     }
 }
 
-fn logged<T>(result: Result<T, impl Into<Refusal>>, log: &mut Vec<String>) -> Option<T> {
-    result
-        .map_err(|fault| log.push(fault.into().to_string()))
-        .ok()
+/// The owner is told of a moved folder once, and not with each failure.
+fn logged<T>(result: Result<T, Error>, log: &mut Vec<String>) -> Option<T> {
+    result.map_err(|error| for_client(error, log)).ok()
 }

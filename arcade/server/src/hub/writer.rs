@@ -9,8 +9,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arcade_game::Refusal;
-use arcade_game::engine::Notice;
-use arcade_store::hosting::{Stored, Write};
+use arcade_game::engine::referee;
+use arcade_store::matches::{Stored, Write};
 use arcade_store::{Admission, Claim, Ratings};
 
 use super::ids::{ConnectionId, RoomId};
@@ -27,14 +27,8 @@ const BETWEEN_PAYMENTS: Duration = Duration::from_millis(100);
 /// What came of the writes of a room or a tournament.
 #[derive(Clone)]
 pub enum Receipt {
-    Stored {
-        is_practice: bool,
-        /// Where points were paid.
-        ratings: Option<Arc<Ratings>>,
-        remarks: Vec<Notice>,
-    },
-    /// Another window holds the match.
-    Taken,
+    /// With `rating.txt`, where points were paid.
+    Stored(referee::Receipt, Option<Arc<Ratings>>),
     /// The writer keeps trying.
     Failed,
 }
@@ -47,6 +41,7 @@ pub struct Writer {
     /// Who waits for them, each with the place of its first.
     askers: Vec<(RoomId, usize)>,
     committing: Option<Vec<(RoomId, usize)>>,
+    moves_in_commit: usize,
     commit_failed_at: Option<Instant>,
     payments: Payments,
 }
@@ -56,7 +51,7 @@ struct Payments {
     is_owed: bool,
     waiting: Vec<RoomId>,
     /// What the store has said to those who wait.
-    remarks: HashMap<RoomId, Vec<Notice>>,
+    receipts: HashMap<RoomId, referee::Receipt>,
     claims: Vec<(ConnectionId, Claim)>,
     under_way: Option<(Vec<RoomId>, Vec<ConnectionId>)>,
     /// When the last one ended, and whom it paid.
@@ -91,6 +86,11 @@ impl Writer {
         self.is_behind() && self.writes.len() >= LONGEST_BACKLOG
     }
 
+    /// How many of the moves that have been played the database doesn't have yet.
+    pub fn unwritten_moves(&self) -> usize {
+        self.moves_in_commit + moves_among(&self.writes)
+    }
+
     /// Has what has failed tried once more, at once.
     pub fn hurry(&mut self, now: Instant) {
         let long_ago = now.checked_sub(RETRY_AFTER);
@@ -112,6 +112,7 @@ impl Writer {
             return None;
         }
         self.committing = Some(mem::take(&mut self.askers));
+        self.moves_in_commit = moves_among(&self.writes);
         Some(Job::unpaid(
             Lane::Commits,
             Task::Commit(mem::take(&mut self.writes)),
@@ -135,6 +136,7 @@ impl Writer {
         now: Instant,
     ) -> Vec<(RoomId, Receipt)> {
         let askers = self.committing.take().into_iter().flatten();
+        self.moves_in_commit = 0;
         self.commit_failed_at = outcome.is_err().then_some(now);
         let mut stored = match outcome {
             Ok(stored) => stored,
@@ -149,27 +151,12 @@ impl Writer {
         self.payments.is_owed |= stored.iter().any(|write| write.owes);
         let mut receipts = Vec::new();
         for (asker, place) in askers {
-            let Stored {
-                is_taken,
-                is_practice,
-                owes,
-                remarks,
-            } = mem::take(&mut stored[place]);
-            if is_taken {
-                receipts.push((asker, Receipt::Taken));
-            } else if owes {
-                self.payments.remarks.insert(asker.clone(), remarks);
+            let Stored { receipt, owes } = mem::take(&mut stored[place]);
+            if owes {
+                self.payments.receipts.insert(asker.clone(), receipt);
                 self.payments.waiting.push(asker);
             } else {
-                let ratings = None;
-                receipts.push((
-                    asker,
-                    Receipt::Stored {
-                        is_practice,
-                        ratings,
-                        remarks,
-                    },
-                ));
+                receipts.push((asker, Receipt::Stored(receipt, None)));
             }
         }
         receipts
@@ -205,15 +192,13 @@ impl Writer {
             self.payments.last = Some((now, rooms.clone()));
         }
         self.payments.is_owed |= ratings.is_none();
-        let mut receipt =
-            |room: &RoomId| match (self.payments.remarks.remove(room), ratings.clone()) {
-                (_, None) => Receipt::Failed,
-                (remarks, ratings) => Receipt::Stored {
-                    is_practice: false,
-                    ratings,
-                    remarks: remarks.unwrap_or_default(),
-                },
-            };
+        let mut receipt = |room: &RoomId| {
+            let receipt = self.payments.receipts.remove(room).unwrap_or_default();
+            match &ratings {
+                Some(_) => Receipt::Stored(receipt, ratings.clone()),
+                None => Receipt::Failed,
+            }
+        };
         let no_disk = Err("The server can't write to its disk, so it can't sign you in.".into());
         let admissions = admissions.unwrap_or_else(|| vec![no_disk; connections.len()]);
         let receipts = rooms.into_iter().map(|room| (room.clone(), receipt(&room)));
@@ -222,4 +207,8 @@ impl Writer {
             connections.into_iter().zip(admissions).collect(),
         )
     }
+}
+
+fn moves_among(writes: &[Write]) -> usize {
+    writes.iter().filter(|write| write.is_a_move()).count()
 }

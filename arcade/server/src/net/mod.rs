@@ -1,6 +1,8 @@
 //! Sockets, threads and the clock, around the [`Hub`].
 
 mod addresses;
+mod caretaker;
+mod clock;
 mod config;
 mod gate;
 mod http;
@@ -18,17 +20,18 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use arcade_game::engine::Cabinet;
+use arcade_game::text::counted;
 use arcade_game::{Refusal, Rng};
 use arcade_store::Store;
-use arcade_store::hosting::{Storage, TextTable, Write};
 use tokio::sync::oneshot;
 
 use crate::hub::{Hub, Input, Worker};
+use caretaker::Caretaker;
 pub use config::Config;
 use site::Site;
 use switchboard::Switchboard;
 
-/// How long a stop waits for autosaves and the last write.
+/// How long a stop waits for the last writes.
 const LONGEST_STOP: Duration = Duration::from_secs(4);
 const BACKLOG: u32 = 4096;
 
@@ -37,7 +40,9 @@ pub struct Server {
     address: SocketAddr,
     url: String,
     owner_key: String,
-    running: Option<(oneshot::Sender<()>, thread::JoinHandle<()>)>,
+    log: fn(&str),
+    /// The thread gives the number of moves that it could not write.
+    running: Option<(oneshot::Sender<()>, thread::JoinHandle<usize>)>,
 }
 
 impl Server {
@@ -47,7 +52,7 @@ impl Server {
         store: Store,
         mut config: Config,
     ) -> Result<Self, Refusal> {
-        let reservation = store.reserve_for_server()?;
+        let reservation = store.server().reserve()?;
         let failure = |error: io::Error| format!("Can't listen on {}: {error}.", config.bind);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -66,13 +71,9 @@ impl Server {
             Some(origin) => origin.clone(),
             None => shared_url(address, config.advertise.as_deref())?,
         };
-        store.set_server_address(&url)?;
-        let port = Write::Row(
-            TextTable::Server,
-            "port".into(),
-            Some(address.port().to_string()),
-        );
-        Storage::new(store.clone()).commit(&[port])?;
+        store.server().set_address(&url, address.port())?;
+        store.accounts().revoke_owner_keys()?;
+        let owner_key = store.accounts().make_owner_key()?;
 
         let rng = Rng::keyed(rand::random());
         let hub = Hub::new(
@@ -82,16 +83,16 @@ impl Server {
             rng,
             Instant::now(),
         )?;
-        let owner_key = hub.owner_key().to_owned();
         let worker = Worker::new(cabinets.clone(), store.clone(), config.limits.clone());
         let board = Switchboard::start(hub, worker, &config).map_err(failure)?;
+        let caretaker =
+            Caretaker::start(store.clone(), Arc::clone(&board), config.log).map_err(failure)?;
         let site = Site::new(
             &cabinets,
-            store,
+            store.clone(),
             Arc::clone(&board),
             config.clone(),
             url.clone(),
-            owner_key.clone(),
         );
         let (stop, stopped) = oneshot::channel();
         let serve = move || {
@@ -103,8 +104,11 @@ impl Server {
                 }
                 finish(&board).await;
             });
+            caretaker.stop();
             board.shut_down();
+            store.close();
             drop(reservation);
+            board.unwritten_moves()
         };
         let thread = thread::Builder::new()
             .name("network".into())
@@ -114,6 +118,7 @@ impl Server {
             address,
             url,
             owner_key,
+            log: config.log,
             running: Some((stop, thread)),
         })
     }
@@ -148,13 +153,35 @@ impl Server {
     pub fn owner_key(&self) -> &str {
         &self.owner_key
     }
+
+    /// Stops it, after its last writes. That fails if moves were played that it could not write.
+    pub fn stop(mut self) -> Result<(), Refusal> {
+        self.finish()
+    }
+
+    fn finish(&mut self) -> Result<(), Refusal> {
+        let Some((stop, thread)) = self.running.take() else {
+            return Ok(());
+        };
+        drop(stop);
+        match thread.join() {
+            Ok(0) => Ok(()),
+            Ok(moves) => {
+                let moves = counted(moves, "move");
+                Err(format!(
+                    "The server has stopped, and has dropped {moves} that it could not write."
+                )
+                .into())
+            }
+            Err(_) => Err("The server has failed, and may have dropped moves.".into()),
+        }
+    }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        if let Some((stop, thread)) = self.running.take() {
-            drop(stop);
-            thread.join().ok();
+        if let Err(failure) = self.finish() {
+            (self.log)(&failure.to_string());
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use arcade_game::Refusal;
-use arcade_store::{Name, Store};
+use arcade_store::{Error, Name, Store};
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::{Extension, Json};
@@ -12,7 +11,6 @@ use serde_json::{Value, json};
 
 use super::page;
 use super::site::{LinkBase, Site};
-use crate::hub::is_same_key;
 use crate::wire::invitation;
 
 /// Not `Authorization`, which a proxy with a password needs for itself.
@@ -30,7 +28,7 @@ pub struct Holder {
 /// For the owner: every name, the best first.
 pub async fn list(State(site): State<Arc<Site>>, headers: HeaderMap) -> Answer {
     as_owner(&site, &headers, |store| {
-        let ratings = store.ratings()?;
+        let ratings = store.points().read()?;
         Ok(ratings
             .ranked()
             .iter()
@@ -47,7 +45,7 @@ pub async fn hand_back(
     Json(holder): Json<Holder>,
 ) -> Answer {
     as_owner(&site, &headers, move |store| {
-        Ok(json!({"key": store.invite(&holder.name)?}))
+        Ok(json!({"key": store.accounts().invite(&holder.name)?}))
     })
     .await
 }
@@ -66,17 +64,23 @@ pub async fn link(
 async fn as_owner(
     site: &Site,
     headers: &HeaderMap,
-    work: impl FnOnce(&Store) -> Result<Value, Refusal> + Send + 'static,
+    work: impl FnOnce(&Store) -> Result<Value, Error> + Send + 'static,
 ) -> Answer {
     let shown = headers.get(OWNER_HEADER).and_then(|key| key.to_str().ok());
-    if !shown.is_some_and(|key| is_same_key(key, &site.owner_key)) {
-        let cause = "That needs the owner's link, which is new each time the server starts.";
-        return Err((StatusCode::FORBIDDEN, cause.to_owned()));
-    }
+    let shown = shown.unwrap_or_default().to_owned();
     let store = site.store.clone();
-    match tokio::task::spawn_blocking(move || work(&store)).await {
-        Ok(Ok(answer)) => Ok(Json(answer)),
-        Ok(Err(cause)) => Err((StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())),
+    let _turn = site.reading.lock().await;
+    let done = tokio::task::spawn_blocking(move || {
+        let is_owner = store.accounts().is_owner_key(&shown) == Ok(true);
+        is_owner.then(|| work(&store))
+    });
+    match done.await {
+        Ok(Some(Ok(answer))) => Ok(Json(answer)),
+        Ok(Some(Err(cause))) => Err((StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())),
+        Ok(None) => {
+            let cause = "That needs the owner's link, which `arcade owner-link` makes.";
+            Err((StatusCode::FORBIDDEN, cause.to_owned()))
+        }
         Err(panic) => Err((StatusCode::INTERNAL_SERVER_ERROR, panic.to_string())),
     }
 }

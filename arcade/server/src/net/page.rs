@@ -14,7 +14,7 @@ const FILES: &[(&str, &[u8])] = files![
     "main.js" "types.js" "dom.js" "icons.js" "layers.js" "storage.js"
     "socket.js" "account.js" "place.js"
     "lobby.js" "saves.js" "setup.js" "names.js" "share.js"
-    "play.js" "commands.js" "players.js" "replay.js" "taps.js" "typing.js"
+    "play.js" "commands.js" "players.js" "replay.js" "taps.js" "typing.js" "keypad.js" "stakes.js"
     "screen.js" "choices.js" "grid.js" "routes.js" "cards.js" "gestures.js"
     "hall.js" "standings.js"
     "games.js" "leaderboard.js" "daily.js" "profile.js"

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arcade_game::engine::Cabinet;
-use arcade_store::hosting::{Fault, Storage};
+use arcade_store::Error;
 use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
@@ -107,9 +107,9 @@ async fn qr_code(
 
 async fn standings(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Response {
     let _turn = site.reading.lock().await;
-    let (storage, cabinets) = (Storage::new(site.store.clone()), site.cabinets.clone());
+    let (store, cabinets) = (site.store.clone(), site.cabinets.clone());
     let read = tokio::task::spawn_blocking(move || {
-        let found = Tournament::find(&id.to_ascii_lowercase(), &storage, &cabinets).ok()?;
+        let found = Tournament::find(&id.to_ascii_lowercase(), &store, &cabinets).ok()?;
         found
             .map(|found| tournament::csv(&tournament::sheet(&found, |_| false)))
             .transpose()
@@ -128,12 +128,24 @@ async fn standings(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Res
     }
 }
 
+/// A download carries no name, so it gets what a stranger would.
 async fn export(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Response {
     let _turn = site.reading.lock().await;
-    let storage = Storage::new(site.store.clone());
-    match tokio::task::spawn_blocking(move || storage.export(&id)).await {
+    let store = site.store.clone();
+    let read = tokio::task::spawn_blocking(move || {
+        let mut record = store.history().record_for(&id, None)?;
+        record.forget_seed();
+        Ok(record.to_json()?)
+    });
+    match read.await {
         Ok(Ok(save)) => ([(header::CONTENT_TYPE, "application/json")], save).into_response(),
-        Ok(Err(Fault::Refused(cause))) => {
+        Ok(Err(Error::OpenChallenge { closes_in })) => {
+            let cause = format!(
+                "That match is a daily challenge that is still open. It can be downloaded in {closes_in}."
+            );
+            (StatusCode::FORBIDDEN, cause).into_response()
+        }
+        Ok(Err(Error::Refused(cause))) => {
             (StatusCode::NOT_FOUND, cause.to_string()).into_response()
         }
         _ => (
@@ -164,12 +176,13 @@ async fn leaderboard(State(site): State<Arc<Site>>, uri: Uri) -> Response {
         let store = site.store.clone();
         let read = tokio::task::spawn_blocking(move || {
             let started = Instant::now();
-            let rows = game
-                .map_or_else(|| store.leaderboard(), |game| store.history().ranking(game))
-                .ok()?;
+            let rows = match game {
+                Some(game) => store.history().ranking(game, LEADERS).ok()?,
+                None => store.history().leaderboard(LEADERS).ok()?,
+            };
             let rest =
                 (started.elapsed() * LEADERBOARD_REST).saturating_sub(Duration::from_secs(1));
-            Some((started + rest, json!(rows[..rows.len().min(LEADERS)])))
+            Some((started + rest, json!(rows)))
         });
         *cached = read.await.ok().flatten();
     }

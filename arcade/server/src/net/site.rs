@@ -25,7 +25,6 @@ pub struct Site {
     pub board: Arc<Switchboard>,
     pub config: Config,
     pub shared_url: String,
-    pub owner_key: String,
     pub turnstile: Turnstile,
     /// Held while a tournament or a match is read, so that a crowd of requests takes one thread.
     pub reading: tokio::sync::Mutex<()>,
@@ -57,7 +56,6 @@ impl Site {
         board: Arc<Switchboard>,
         mut config: Config,
         shared_url: String,
-        owner_key: String,
     ) -> Arc<Self> {
         let most = &mut config.limits.max_connections;
         let open_files = open_file_limit();
@@ -76,7 +74,6 @@ impl Site {
             board,
             config,
             shared_url,
-            owner_key,
             turnstile: Turnstile::default(),
             leaderboards: Default::default(),
         })

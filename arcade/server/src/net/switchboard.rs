@@ -3,11 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::Instant;
 use std::{io, thread};
 
 use tokio::sync::Notify;
 
+use super::clock::Clock;
 use super::config::Config;
 use super::sync::locked;
 use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output, SEARCHES, Worker};
@@ -26,6 +26,7 @@ const LANES: [(Lane, usize); 7] = [
 pub struct Switchboard {
     state: Mutex<State>,
     worker: Worker,
+    clock: Clock,
     most_unsent: usize,
     log: fn(&str),
 }
@@ -108,6 +109,7 @@ impl Switchboard {
         let board = Arc::new(Self {
             state: Mutex::new(state),
             worker,
+            clock: Clock::default(),
             most_unsent,
             log: config.log,
         });
@@ -130,7 +132,7 @@ impl Switchboard {
     }
 
     fn run(&self, job: Job) -> Input {
-        Input::Done(self.worker.run(job, Instant::now()).into())
+        Input::Done(self.worker.run(job, self.clock.now()).into())
     }
 
     pub fn open(&self) -> (ConnectionId, Arc<Outbox>) {
@@ -168,7 +170,7 @@ impl Switchboard {
     /// each client gets it in the hub's order.
     fn dispatch(&self, input: Input) -> Vec<Job> {
         let mut state = locked(&self.state);
-        let handle = AssertUnwindSafe(|| state.hub.handle(input, Instant::now()));
+        let handle = AssertUnwindSafe(|| state.hub.handle(input, self.clock.now()));
         let outputs = panic::catch_unwind(handle).unwrap_or_default();
         let (mut to_run, mut to_wake, mut to_log) = (Vec::new(), Vec::new(), Vec::new());
         let mut post = |id, mail| {
@@ -196,6 +198,16 @@ impl Switchboard {
             (self.log)(&text);
         }
         to_run
+    }
+
+    /// Nobody can move while the folder is gone, so nobody's time runs either.
+    pub fn set_folder_gone(&self, is_gone: bool) {
+        self.clock.set_stopped(is_gone);
+        self.handle(Input::FolderGone(is_gone));
+    }
+
+    pub fn unwritten_moves(&self) -> usize {
+        locked(&self.state).hub.unwritten_moves()
     }
 
     pub fn is_idle(&self) -> bool {

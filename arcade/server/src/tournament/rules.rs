@@ -2,8 +2,8 @@
 
 use arcade_game::engine::Cabinet;
 use arcade_game::{Carried, Info, Player, Refusal, Verdict};
-use arcade_store::hosting::{Fault, Storage, TextTable, Write};
-use arcade_store::{MatchResult, Name};
+use arcade_store::matches::Write;
+use arcade_store::{Error, MatchResult, Name, Store, TextTable};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -64,17 +64,17 @@ impl Tournament {
     }
 
     /// A tournament from the text of its row, with the results that are stored for it.
-    pub fn read(text: &str, storage: &Storage, cabinets: &[Cabinet]) -> Result<Self, Fault> {
+    pub fn read(text: &str, store: &Store, cabinets: &[Cabinet]) -> Result<Self, Error> {
         let mut tournament = Self::new(Stored::parse(text)?, cabinets)?;
-        tournament.recount(&storage.results_of(tournament.id())?);
+        tournament.recount(&store.history().of_tournament(tournament.id())?);
         Ok(tournament)
     }
 
     /// The server's tournament with this id, whether or not it has ended.
-    pub fn find(id: &str, storage: &Storage, cabinets: &[Cabinet]) -> Result<Option<Self>, Fault> {
-        let open = storage.row(TextTable::Tournaments, id)?;
-        let text = open.or(storage.row(TextTable::PastTournaments, id)?);
-        text.map(|text| Self::read(&text, storage, cabinets))
+    pub fn find(id: &str, store: &Store, cabinets: &[Cabinet]) -> Result<Option<Self>, Error> {
+        let open = store.server().row(TextTable::Tournaments, id)?;
+        let text = open.or(store.server().row(TextTable::PastTournaments, id)?);
+        text.map(|text| Self::read(&text, store, cabinets))
             .transpose()
     }
 

@@ -5,7 +5,8 @@ mod sheet;
 use std::sync::Arc;
 
 use arcade_game::engine::{Scene, Update};
-use arcade_store::{Daily, Profile, Skill};
+pub use arcade_store::Suggestion;
+use arcade_store::{Daily, Profile};
 use serde::{Deserialize, Serialize};
 
 pub use sheet::{Meeting, Part, Phase, Progress, Row, Sheet};
@@ -289,7 +290,7 @@ pub enum Response {
     Today {
         /// One for each game that has a challenge.
         dailies: Vec<Daily>,
-        /// One for each game at which the player has a skill.
+        /// One for each game in which the player has met the computer.
         suggestions: Vec<Suggestion>,
     },
     /// The answer to [`Request::Profile`] and [`Request::Forget`]. A match has its id only for those
@@ -324,18 +325,6 @@ pub enum Response {
         /// Why.
         error: String,
     },
-}
-
-/// The bot that is nearest to a player's skill at one game.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Suggestion {
-    /// The game's id.
-    pub game: String,
-    /// The player's skill.
-    pub skill: Skill,
-    /// The bot's name.
-    pub bot: String,
 }
 
 /// What a client learns of a save.

@@ -2,8 +2,8 @@
 
 use serde_json::value::to_raw_value;
 
-use super::setting::Setting;
-use crate::engine::{Match, Record};
+use super::placement::{Placement, Window};
+use crate::engine::{Match, Notice, Record};
 use crate::{Carried, Player, Seat, Verdict};
 
 /// All that has happened to a match since its last change. Its size doesn't grow with the match.
@@ -14,6 +14,8 @@ pub struct Change {
     pub id: String,
     /// The window that plays it. A change from any other than its holder must be refused.
     pub window: String,
+    /// Where that window plays it.
+    pub placement: Placement,
     /// Where this is the first change from this window, and replaces whatever was stored.
     pub start: Option<Box<Start>>,
     /// How many of the stored moves stay.
@@ -56,16 +58,12 @@ pub struct Start {
     pub opening: String,
     /// Whether it has no end.
     pub is_endless: bool,
-    /// Whether one window plays it.
-    pub is_at_one_window: bool,
-    /// Whether it is no tournament's either, so that it can be saved and loaded.
-    pub is_private: bool,
-    /// Whether its player has no name, and so can't come back to it.
-    pub is_anonymous: bool,
     /// What each seat had earned before it was loaded, and so has been paid.
     pub paid: [u64; 2],
     /// How many moves were in force when it was loaded.
     pub loaded_at: usize,
+    /// Whether it was loaded from a save that lacks some of the stored moves.
+    pub goes_back: bool,
     /// The match that it branches from, whose secrets it may show.
     pub parent: Option<String>,
 }
@@ -82,6 +80,21 @@ pub struct End {
     pub carried: [Option<Carried>; 2],
     /// Whether each of the first seat's tries went well.
     pub tries: Vec<bool>,
+    /// The game's bots, from the weakest up.
+    pub bots: Vec<&'static str>,
+    /// Whether a person has beaten a bot in a rated match, under one of the game's standard rule sets.
+    pub beats_bot_at_standard_rules: bool,
+}
+
+/// The store's answer to a change.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Receipt {
+    /// Another window holds the match, so nothing was stored.
+    pub is_taken: bool,
+    /// The stored match is practice.
+    pub is_practice: bool,
+    /// What a seat, or else everyone, is to be told, such as a new skill.
+    pub remarks: Vec<(Option<Seat>, Notice)>,
 }
 
 /// What has ended a match.
@@ -105,7 +118,7 @@ pub enum Ending {
 }
 
 impl Start {
-    pub(super) fn of(game: &Match, is_private: bool, setting: &Setting, first: Origin) -> Self {
+    pub(super) fn of(game: &Match, origin: Origin) -> Self {
         let record: &Record = &game.timeline.record;
         Self {
             game: game.cabinet().info().id,
@@ -117,27 +130,32 @@ impl Start {
             setup: record.setup.get().to_owned(),
             opening: json(&record.opening),
             is_endless: game.is_endless(),
-            is_at_one_window: is_private || setting.is_at_keyboard,
-            is_private,
-            is_anonymous: setting.is_anonymous,
-            paid: first.paid,
-            loaded_at: first.loaded_at,
-            parent: first.parent,
+            paid: origin.paid,
+            loaded_at: origin.loaded_at,
+            goes_back: origin.goes_back,
+            parent: origin.parent,
         }
     }
 }
 
-/// What only the first change of a match says.
+/// Where a window's match comes from. Only its first change says so.
 #[derive(Default)]
 pub(super) struct Origin {
     pub loaded_at: usize,
+    pub goes_back: bool,
     pub paid: [u64; 2],
     pub parent: Option<String>,
 }
 
 impl Change {
+    /// Whether a player has done something, which merely starting a match is not.
+    pub fn is_a_move(&self) -> bool {
+        let start = self.start.as_ref();
+        start.is_none_or(|start| self.position != start.loaded_at && self.position > 0)
+    }
+
     /// Takes the moves that haven't been handed over.
-    pub(super) fn take(game: &mut Match, window: &str, start: Option<Box<Start>>) -> Self {
+    pub(super) fn take(game: &mut Match, window: &Window, start: Option<Box<Start>>) -> Self {
         let timeline = &mut game.timeline;
         let kept = if start.is_some() { 0 } else { timeline.stored };
         let drops_moves = std::mem::take(&mut timeline.has_dropped_moves) || start.is_some();
@@ -145,7 +163,8 @@ impl Change {
         let seats = Seat::BOTH.into_iter().take(game.players().len());
         Self {
             id: game.id().to_owned(),
-            window: window.to_owned(),
+            window: window.id.clone(),
+            placement: window.placement,
             start,
             kept,
             drops_moves,

@@ -84,6 +84,19 @@ impl Clocks {
         Some(Seat::BOTH.map(|seat| is_late[seat] || self.is_gone(seat, now)))
     }
 
+    /// The first time at which anyone could be [late](Self::late).
+    pub fn next_deadline(&self, now: Instant) -> Option<Instant> {
+        if self.late(now).is_some() {
+            return Some(now);
+        }
+        let limits = |seat| [self.time_left(seat, now), self.absence_left(seat, now)];
+        let waits = Seat::BOTH.into_iter().flat_map(limits).flatten();
+        waits
+            .filter(|wait| !wait.is_zero())
+            .min()
+            .map(|wait| now + wait)
+    }
+
     /// How long until an absence has lasted for `patience`. `None` unless the seat is away.
     pub fn until_claim(&self, absent: Seat, patience: Duration, now: Instant) -> Option<Duration> {
         match self.presence[absent] {

@@ -1,20 +1,21 @@
 //! One match under a referee: how it has ended, and how much of it has been stored.
 
 use super::change::{Change, End, Ending, Origin, Start};
-use super::setting::Setting;
+use super::past::Past;
+use super::placement::Window;
 use crate::engine::{Concession, Frame, Match, Notice};
-use crate::{Refusal, Seat, Verdict};
+use crate::{Outcome, Refusal, Seat, Verdict};
 
 pub(super) struct LiveMatch {
     pub game: Match,
     /// The name that a bare `!save` uses.
     pub save_name: Option<String>,
-    /// Whether it has been changed since it was loaded or autosaved.
-    pub needs_autosave: bool,
+    /// Whether it is a player's attempt at a daily challenge.
+    pub is_daily: bool,
     /// An end that the rules know nothing of, and in which nobody wins.
     halt: Option<Ending>,
     /// Until the first change is handed over.
-    first: Option<Origin>,
+    origin: Option<Origin>,
     has_change: bool,
     /// A stored result stands for good, unless the match is a branch.
     has_result: bool,
@@ -26,38 +27,40 @@ impl LiveMatch {
     pub fn new(game: Match) -> Self {
         Self {
             save_name: None,
-            needs_autosave: false,
+            is_daily: false,
             halt: None,
             has_change: false,
             has_result: false,
             is_branch: false,
-            first: Some(Origin::default()),
+            origin: Some(Origin::default()),
             game,
         }
     }
 
     /// A match as it is stored. After an upgrade of its format it is stored anew.
-    pub fn stored(game: Match, ending: Option<Ending>, is_upgraded: bool) -> Self {
-        let mut live = Self::saved(game, [0; 2]);
+    pub fn stored(game: Match, past: Past, is_upgraded: bool) -> Self {
+        let mut live = Self::saved(game, past);
         if !live.game.is_over() {
-            live.halt = ending;
+            live.halt = past.ending;
         }
         if !is_upgraded {
-            live.first = None;
+            live.origin = None;
         }
         live
     }
 
     /// A match from a file. What it had earned was paid when it was earned.
-    pub fn saved(game: Match, paid: [u64; 2]) -> Self {
-        let paid = Seat::BOTH.map(|seat| paid[seat].max(game.points(seat)));
+    pub fn saved(game: Match, past: Past) -> Self {
+        let origin = Origin {
+            paid: Seat::BOTH.map(|seat| past.paid[seat].max(game.points(seat))),
+            parent: None,
+            loaded_at: game.timeline.at(),
+            goes_back: past.has_later_play,
+        };
         Self {
             has_result: game.is_over(),
-            first: Some(Origin {
-                paid,
-                parent: None,
-                loaded_at: game.timeline.at(),
-            }),
+            is_daily: past.is_daily,
+            origin: Some(origin),
             ..Self::new(game)
         }
     }
@@ -68,7 +71,7 @@ impl LiveMatch {
         Self {
             has_change: true,
             is_branch: true,
-            first: Some(Origin {
+            origin: Some(Origin {
                 parent,
                 ..Origin::default()
             }),
@@ -81,7 +84,12 @@ impl LiveMatch {
     }
 
     pub fn is_stored(&self) -> bool {
-        self.first.is_none()
+        self.origin.is_none()
+    }
+
+    /// Whether its next change replaces stored moves that its save lacks.
+    pub fn goes_back(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.goes_back)
     }
 
     pub fn is_over(&self) -> bool {
@@ -95,9 +103,18 @@ impl LiveMatch {
         if self.halt.is_some() {
             return Err("The match is over.".into());
         }
+        let was_at_stake = self.is_daily && !self.game.is_practice() && !self.is_over();
         let done = act(&mut self.game)?;
         self.has_change = true;
-        self.needs_autosave = true;
+        if was_at_stake && self.goes_back() {
+            self.game.make_practice("You went back to a save");
+        }
+        if was_at_stake && self.game.is_practice() {
+            let text = "Your attempt at the daily challenge no longer counts.";
+            self.game
+                .timeline
+                .announce(|_| Notice::new("challenge", text));
+        }
         Ok(done)
     }
 
@@ -109,11 +126,12 @@ impl LiveMatch {
     /// Goes on as a match of its own.
     pub fn branch_off(&mut self, id: String) {
         let parent = Some(std::mem::replace(&mut self.game.timeline.record.id, id));
-        self.first = Some(Origin {
+        self.origin = Some(Origin {
             parent,
             ..Origin::default()
         });
         self.has_result = false;
+        self.is_daily = false;
         self.is_branch = true;
     }
 
@@ -150,14 +168,14 @@ impl LiveMatch {
             .announce(|_| Notice::new("over", halt_text(halt)));
     }
 
-    pub fn take_change(&mut self, setting: &Setting, is_private: bool) -> Option<Change> {
+    pub fn take_change(&mut self, window: &Window) -> Option<Change> {
         if !std::mem::take(&mut self.has_change) {
             return None;
         }
-        let first = self.first.take();
-        let start = first.map(|first| Start::of(&self.game, is_private, setting, first));
-        let mut change = Change::take(&mut self.game, &setting.window, start.map(Box::new));
-        if is_private {
+        let origin = self.origin.take();
+        let start = origin.map(|origin| Box::new(Start::of(&self.game, origin)));
+        let mut change = Change::take(&mut self.game, window, start);
+        if window.placement.is_private() {
             change.progress = self.game.progress();
         }
         change.end = self.end();
@@ -192,12 +210,23 @@ impl LiveMatch {
         if self.game.is_endless() {
             verdicts.clear();
         }
+        let bots = self.game.cabinet().opponents();
         Some(End {
             how,
+            bots: bots.iter().map(|bot| bot.name).collect(),
+            beats_bot_at_standard_rules: self.beats_bot_at_standard_rules(),
             verdicts,
             carried: self.game.carry(),
             tries: self.game.position().tries(Seat::First).to_vec(),
         })
+    }
+
+    fn beats_bot_at_standard_rules(&self) -> bool {
+        let game = &self.game;
+        let winner = game.status().outcome().and_then(Outcome::winner);
+        let beats_bot = winner.is_some_and(|seat| !game.is_bot(seat) && game.is_bot(seat.other()));
+        let record = &game.timeline.record;
+        beats_bot && !game.is_practice() && game.cabinet.is_standard(&record.flags, &record.players)
     }
 
     pub fn verdict(&self, seat: Seat) -> Option<Verdict> {

@@ -1,6 +1,10 @@
 //! What a referee has in front of it, and how that is shown.
 
+use std::mem;
+
 use super::live_match::LiveMatch;
+use super::past::{Past, stake, stake_of_original};
+use super::placement::Placement;
 use crate::engine::{Action, Frame, Match, Notice, Replay, Terms};
 use crate::screen::{Choice, Choices, Tone};
 use crate::{Info, Question, Refusal, Screen, Seat};
@@ -12,41 +16,25 @@ const REPLAY_RULES: &str = "This is a replay. Type next, back, first, last or a 
 pub(super) enum Stage {
     Asking(Box<Question>, Terms),
     Playing(Box<LiveMatch>),
-    /// With the match to go back to, unless there is only the replay.
-    Replaying(Box<Replay>, Option<Box<LiveMatch>>),
+    /// The replay of the match that is being played.
+    LookingBack(Box<Replay>, Box<LiveMatch>),
+    /// The replay of a save, or of a match that has ended.
+    Replaying(Box<Replay>, Past),
     /// Another window has taken the match over.
     Taken,
-}
-
-/// All that differs between the places where matches are played, besides the clock.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
-    /// One window plays the whole match, which allows undo, hints, replays and saves.
-    Private,
-    /// Two people, who may call a match off and agree on another.
-    Pair,
-    Tournament,
 }
 
 impl Stage {
     pub fn live(&self) -> Option<&LiveMatch> {
         match self {
-            Self::Playing(live) | Self::Replaying(_, Some(live)) => Some(live),
+            Self::Playing(live) | Self::LookingBack(_, live) => Some(live),
             _ => None,
         }
     }
 
     pub fn live_mut(&mut self) -> Option<&mut LiveMatch> {
         match self {
-            Self::Playing(live) | Self::Replaying(_, Some(live)) => Some(live),
-            _ => None,
-        }
-    }
-
-    /// Takes the match out, for a stage that is about to be replaced.
-    pub fn take_live(&mut self) -> Option<Box<LiveMatch>> {
-        match std::mem::replace(self, Self::Taken) {
-            Self::Playing(live) | Self::Replaying(_, Some(live)) => Some(live),
+            Self::Playing(live) | Self::LookingBack(_, live) => Some(live),
             _ => None,
         }
     }
@@ -58,36 +46,57 @@ impl Stage {
             Self::Asking(question, _) => {
                 Err(format!("The match hasn't started. {}", question.prompt).into())
             }
-            Self::Replaying(..) | Self::Taken => Err(REPLAY_RULES.into()),
+            _ => Err(REPLAY_RULES.into()),
         }
+    }
+
+    pub fn start_replay(&mut self) -> Result<(), Refusal> {
+        let game = &self.playing()?.game;
+        let replay = Replay::new(game.cabinet(), game.record())?;
+        if let Self::Playing(live) = mem::replace(self, Self::Taken) {
+            *self = Self::LookingBack(replay.into(), live);
+        }
+        Ok(())
+    }
+
+    pub fn stop_replay(&mut self) {
+        *self = match mem::replace(self, Self::Taken) {
+            Self::LookingBack(_, live) => Self::Playing(live),
+            other => other,
+        };
     }
 
     /// The id by which a player finds a finished match again.
     pub fn finished_id(&self, seat: Option<Seat>) -> Option<&str> {
-        match self {
-            Self::Replaying(replay, None) => replay.is_finished().then(|| replay.match_id()),
-            _ => {
-                let live = self.live()?;
-                live.verdict(seat?)?;
-                (!live.game.is_endless()).then(|| live.game.id())
-            }
+        if let Self::Replaying(replay, _) = self {
+            return replay.is_finished().then(|| replay.match_id());
         }
+        let live = self.live()?;
+        live.verdict(seat?)?;
+        (!live.game.is_endless()).then(|| live.game.id())
     }
 
-    pub fn help(&self, info: &Info, mode: Mode) -> Notice {
+    pub fn help(&self, info: &Info, placement: Placement) -> Notice {
         let rules = match self {
             Self::Playing(live) => live.game.rules(),
             Self::Asking(question, _) => format!("{}\n{}", info.description, question.prompt),
-            Self::Replaying(..) | Self::Taken => REPLAY_RULES.to_owned(),
+            _ => REPLAY_RULES.to_owned(),
         };
-        Notice::help(&rules, &self.known_actions(mode))
+        let mut commands: Vec<_> = self.actions(placement).map(Action::usage).collect();
+        if let Placement::Pair { .. } = placement {
+            commands.extend([
+                ("!claim", "end the match against an opponent who stays away"),
+                ("!decline", "turn a rematch down, or withdraw your offer"),
+            ]);
+        }
+        Notice::help_with(&rules, commands)
     }
 
-    /// Without the ratings, the clocks and the news of a match.
-    pub fn frame(&mut self, info: &Info, mode: Mode, seat: Option<Seat>) -> Frame {
+    /// Without the points, the clocks and the news of a match.
+    pub fn frame(&mut self, info: &Info, placement: Placement, seat: Option<Seat>) -> Frame {
         let mut frame = match self {
             Self::Playing(live) => live.frame(seat),
-            Self::Replaying(replay, _) => replay.frame(),
+            Self::Replaying(replay, _) | Self::LookingBack(replay, _) => replay.frame(),
             Self::Asking(question, terms) => {
                 let screen = Screen::new("Pick an answer, or type one.")
                     .with(Tone::Faint.on(info.description))
@@ -101,29 +110,46 @@ impl Stage {
             }
             Self::Taken => Frame::lobby(info, Screen::new("To play on here, load it again.")),
         };
-        if let (Self::Playing(live), Some(_)) = (&*self, seat) {
-            frame.scene.actions = self.known_actions(mode);
-            frame.scene.actions.retain(|&action| allows(live, action));
-            frame.scene.save_name.clone_from(&live.save_name);
-            frame.scene.undo_costs =
-                mode == Mode::Private && !live.game.is_practice() && live.game.undo_reveals();
+        let scene = &mut frame.scene;
+        if seat.is_some() && placement.is_private() {
+            scene.stake = self.stake(frame.update.practice).map(str::to_owned);
+        }
+        if let Self::Playing(live) = &*self
+            && seat.is_some()
+        {
+            let allowed = self.actions(placement).filter(|&it| allows(live, it));
+            scene.actions = allowed.collect();
+            scene.save_name.clone_from(&live.save_name);
+            scene.undo_costs = scene.stake.is_some() && live.game.undo_reveals();
+            scene.daily_at_stake = scene.stake.is_some() && live.is_daily;
+            scene.move_costs = scene.daily_at_stake && live.goes_back();
         }
         frame
     }
 
-    /// The commands that this match has at all.
-    fn known_actions(&self, mode: Mode) -> Vec<Action> {
-        match (self, mode) {
-            (Self::Playing(live), Mode::Private) => private_actions(&live.game),
-            (Self::Playing(_), Mode::Pair) => vec![
-                Action::Resign,
-                Action::Claim,
-                Action::Again,
-                Action::Decline,
-            ],
-            (Self::Playing(_), Mode::Tournament) => vec![Action::Resign],
-            _ => Vec::new(),
+    /// Only a rated match that has no result yet has anything to lose.
+    fn stake(&self, is_practice: bool) -> Option<&'static str> {
+        match self {
+            _ if is_practice => None,
+            Self::Playing(live) if !live.is_over() => Some(stake(live.is_daily)),
+            Self::LookingBack(_, live) if !live.is_over() => Some(stake_of_original(live.is_daily)),
+            Self::Replaying(replay, past) => {
+                let is_settled = replay.is_finished() || past.is_finished || past.is_practice;
+                (!is_settled).then(|| stake_of_original(past.is_daily))
+            }
+            _ => None,
         }
+    }
+
+    /// The commands that this match has at all.
+    fn actions(&self, placement: Placement) -> impl Iterator<Item = Action> + use<> {
+        let actions = match (self, placement) {
+            (Self::Playing(live), _) if placement.is_private() => private_actions(&live.game),
+            (Self::Playing(_), Placement::Pair { .. }) => vec![Action::Resign, Action::Again],
+            (Self::Playing(_), _) => vec![Action::Resign],
+            _ => Vec::new(),
+        };
+        actions.into_iter()
     }
 }
 
@@ -143,6 +169,5 @@ fn allows(live: &LiveMatch, action: Action) -> bool {
         Action::Hint | Action::Resign => !live.is_over(),
         Action::Again | Action::Replay => live.is_over(),
         Action::Save | Action::Start => true,
-        Action::Claim | Action::Decline => false,
     }
 }

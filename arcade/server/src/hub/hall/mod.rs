@@ -12,7 +12,8 @@ use arcade_game::engine::{Action, Command, Frame, Notice};
 use arcade_game::text::quoted;
 use arcade_game::{Carried, Player, Refusal, Rng, Seat, Verdict};
 use arcade_store::Name;
-use arcade_store::hosting::{TextTable, Write};
+use arcade_store::TextTable;
+use arcade_store::matches::Write;
 use serde_json::Value;
 
 use super::checked_request::CheckedRequest;

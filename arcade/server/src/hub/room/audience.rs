@@ -3,7 +3,7 @@
 use arcade_game::engine::referee::{Presence, Referee};
 use arcade_game::{Carried, Player, Seat, Verdict};
 use arcade_store::Name;
-use arcade_store::hosting::Write;
+use arcade_store::matches::Write;
 
 use crate::hub::effect::{Effect, Member};
 use crate::hub::ids::VisitorId;

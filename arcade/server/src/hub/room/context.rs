@@ -2,7 +2,8 @@
 
 use arcade_game::Refusal;
 use arcade_game::engine::Notice;
-use arcade_store::hosting::{TextTable, Write};
+use arcade_store::TextTable;
+use arcade_store::matches::Write;
 use serde::{Deserialize, Serialize};
 
 use super::audience::Audience;

@@ -16,13 +16,14 @@ use std::time::{Duration, Instant};
 use arcade_game::engine::referee::{NO_OFFER, Presence, Referee};
 use arcade_game::engine::{Action, Cabinet, Command, Notice};
 use arcade_game::{Info, Player, Refusal, Rng, Seat};
-use arcade_store::hosting::{TextTable, Write};
+use arcade_store::TextTable;
+use arcade_store::matches::{Open, SaveAt, Shown, Write};
 use arcade_store::{MatchResult, Name};
 
 use super::checked_request::CheckedRequest;
 use super::effect::{Effect, Member, Message};
 use super::ids::{RoomId, VisitorId};
-use super::job::{Payer, Refereed, Source};
+use super::job::{Payer, Refereed};
 use super::worker::guarded;
 use super::writer::Receipt;
 use crate::tournament::Score;
@@ -55,8 +56,8 @@ pub enum Input {
     /// The visitor's rating has been looked up.
     Rated(VisitorId, i64),
     Presence(VisitorId, Presence),
-    /// Writes the autosave, unless another window turns out to have the match.
-    Autosave,
+    /// Another room has taken this one's match over.
+    GiveWay,
     Wake,
     Unseat(Seat),
     CallOff,
@@ -75,24 +76,28 @@ impl Room {
         let new = alone
             .new
             .map(|(order, players)| runner.new_match(&context, &order, players));
-        let source = match (alone.wish, alone.name, new) {
-            (Destination::Replay { id }, viewer, _) => Some(Source::Finished { id, viewer }),
-            (Destination::Play(order), Some(player), _) if order.daily => Some(Source::Daily {
+        let mut otherwise = new.map(Open::New);
+        let what = match (alone.wish, alone.name) {
+            (Destination::Replay { id }, viewer) => {
+                Some(Open::Replay(Shown::Finished { id, viewer }))
+            }
+            (Destination::Play(order), Some(player)) if order.daily => Some(Open::Daily {
                 game: order.game,
                 player,
             }),
-            (Destination::Load { save, replay, .. }, Some(player), otherwise) => {
-                Some(Source::Save {
-                    name: save,
-                    player,
-                    replay,
-                    otherwise,
-                })
+            (
+                Destination::Load {
+                    save, replay: true, ..
+                },
+                Some(player),
+            ) => Some(Open::Replay(Shown::Save(SaveAt::Own(player, save)))),
+            (Destination::Load { save, .. }, Some(player)) => {
+                Some(Open::Save(SaveAt::Own(player, save)))
             }
-            (.., new) => new.map(Source::New),
+            _ => otherwise.take(),
         };
-        if let Some(source) = source {
-            runner.open(&mut context, source, Some(Payer::Address(address)));
+        if let Some(what) = what {
+            runner.open(&mut context, what, otherwise, Some(Payer::Address(address)));
         }
         Self::new(context, runner)
     }
@@ -267,7 +272,7 @@ impl Room {
             Input::Show(visitor) => runner.queue(Step::Show(visitor)),
             Input::Rated(visitor, rating) => runner.queue(Step::Rate(visitor, rating)),
             Input::Presence(visitor, presence) => self.set_presence(visitor, presence),
-            Input::Autosave => runner.queue(Step::Autosave),
+            Input::GiveWay => runner.queue(Step::GiveWay),
             Input::Unseat(seat) => room.audience.members[seat.index()].set_presence(Presence::Left),
             Input::CallOff => runner.queue(Step::CallOff),
             Input::Wake => runner.wake(room, now),
@@ -358,8 +363,9 @@ impl Room {
         }
         match (&*purpose, presence) {
             _ if presence == before => {}
-            (Purpose::Alone { .. }, Presence::Here) => {}
-            (Purpose::Alone { .. }, _) => self.runner.queue(Step::Autosave),
+            // A room that has slept since a restart has to wake before it can let go of its match.
+            (Purpose::Alone { .. }, Presence::Left) => self.runner.queue(Step::Show(visitor)),
+            (Purpose::Alone { .. }, _) => {}
             (_, Presence::Left) if !audience.is_a_pair() => {
                 self.close("The player who opened this room has left.".into());
             }
@@ -523,7 +529,7 @@ impl Room {
             let result = MatchResult::void(id, &options.order.game, room.audience.players());
             room.effects
                 .push(Effect::Log(format!("A match has ended early. {cause}")));
-            room.effects.push(Effect::Write(Write::Void(result)));
+            room.effects.push(Effect::Write(Write::Result(result)));
             room.pass(Message::Ended(Score::new(
                 &[],
                 &[],

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use arcade_game::engine::Cabinet;
-use arcade_game::engine::referee::Referee;
+use arcade_game::engine::referee::{Placement, Referee};
 use arcade_game::screen::{Choice, Choices, Screen, Tone};
 use arcade_game::{Player, Refusal};
 use arcade_store::Name;
-use arcade_store::hosting::autosave_name_of;
+use arcade_store::matches::autosave_name_of;
 use serde::{Deserialize, Serialize};
 
 use crate::hub::checked_request::CheckedRequest;
@@ -40,6 +40,21 @@ impl Purpose {
         match self {
             Self::Pair(options) | Self::Arranged { options, .. } => Some(options),
             Self::Alone { .. } => None,
+        }
+    }
+
+    pub fn placement(&self) -> Placement {
+        match self {
+            Self::Alone {
+                is_anonymous: true, ..
+            } => Placement::Guest,
+            Self::Alone { .. } => Placement::Solo,
+            Self::Pair(options) => Placement::Pair {
+                clock: options.clock(),
+            },
+            Self::Arranged { options, .. } => Placement::Tournament {
+                clock: options.clock(),
+            },
         }
     }
 

@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 
 use arcade_game::engine::referee::{FollowUp, Presence, Referee, fresh_id};
 use arcade_game::engine::{Command, Decision, Frame, Match, Notice, Terms};
-use arcade_game::{Info, Player, Refusal, Rng, Venue};
-use arcade_store::hosting::{self, Write};
+use arcade_game::{Info, Player, Refusal, Rng};
+use arcade_store::matches::{NewMatch, Open, Write};
 
 use super::context::Context;
 use super::purpose::Purpose;
 use crate::hub::effect::{Effect, Message, WRITE_FAILED};
 use crate::hub::ids::{VisitorId, fresh_key};
-use crate::hub::job::{Job, Lane, NewMatch, Opening, Payer, Refereed, Source, Task};
+use crate::hub::job::{Job, Lane, Opening, Payer, Refereed, Task};
 use crate::hub::worker::TIME_TO_RETURN;
 use crate::hub::writer::Receipt;
 use crate::tournament::Score;
@@ -50,7 +50,6 @@ pub enum Work {
     Load,
     Wake,
     Line(VisitorId),
-    Autosave,
 }
 
 /// What waits for the referee to be free.
@@ -63,7 +62,7 @@ pub enum Step {
     /// These seats have left the match, or have run out of time.
     Forfeit([bool; 2]),
     CallOff,
-    Autosave,
+    GiveWay,
 }
 
 /// What the other half has to deal with.
@@ -133,7 +132,7 @@ impl Runner {
                 (Step::Line(visitor, Ok(command)), Phase::Waiting(info)) => {
                     return Some(Event::EarlyLine(visitor, command, *info));
                 }
-                (Step::Line(visitor, Ok(command)), _) => self.lend(room, Some((visitor, command))),
+                (Step::Line(visitor, Ok(command)), _) => self.lend(room, visitor, command),
                 (Step::Introduce(visitor), Phase::Ready(referee)) => {
                     room.notify(visitor, referee.introduction());
                     self.show(room, &[visitor], now);
@@ -143,7 +142,7 @@ impl Runner {
                 }
                 (Step::Rate(visitor, rating), Phase::Ready(referee)) => {
                     if let Some(seat) = room.audience.seat_at(referee, visitor) {
-                        referee.set_rating(seat, rating);
+                        referee.set_points(seat, rating);
                     }
                 }
                 (Step::Forfeit(out), Phase::Ready(referee)) => {
@@ -154,10 +153,10 @@ impl Runner {
                     referee.call_off();
                     self.publish(room, Vec::new(), now);
                 }
-                (Step::Autosave, Phase::Ready(referee)) if referee.is_private() => {
-                    self.lend(room, None)
+                (Step::GiveWay, Phase::Ready(referee)) if !referee.is_over() => {
+                    return Some(Event::Taken);
                 }
-                (Step::Rate(..) | Step::Forfeit(_) | Step::CallOff | Step::Autosave, _) => {}
+                (Step::Rate(..) | Step::Forfeit(_) | Step::CallOff | Step::GiveWay, _) => {}
             }
         }
         None
@@ -167,7 +166,9 @@ impl Runner {
         match &mut self.phase {
             Phase::Ready(referee) => {
                 referee.set_presence(room.audience.presence());
-                self.queue.extend(referee.late(now).map(Step::Forfeit));
+                if referee.tick(now) {
+                    self.publish(room, Vec::new(), now);
+                }
             }
             Phase::Asleep(Some(retry_at)) if now >= *retry_at => self.wake(room, now),
             _ => {}
@@ -184,7 +185,7 @@ impl Runner {
             }
         }
         match self.match_id.clone() {
-            Some(id) => self.open(room, Source::Stored(id), None),
+            Some(id) => self.open(room, Open::Stored(id), None, None),
             None => self.start(room),
         }
     }
@@ -207,29 +208,32 @@ impl Runner {
             players,
             carried,
             terms,
+            is_hurried: true,
         }
     }
 
     /// Has a job make the referee.
-    pub fn open(&mut self, room: &mut Context, source: Source, payer: Option<Payer>) {
-        let (work, lane) = match &source {
-            Source::New(new) if new.players.iter().all(Player::is_bot) => (Work::Start, Lane::Bots),
+    pub fn open(
+        &mut self,
+        room: &mut Context,
+        what: Open,
+        otherwise: Option<Open>,
+        payer: Option<Payer>,
+    ) {
+        let (work, lane) = match &what {
+            Open::New(new) if new.players.iter().all(Player::is_bot) => (Work::Start, Lane::Bots),
             // Its first move may take a search.
-            Source::New(new) if new.players[0].is_bot() => (Work::Start, Lane::Solo),
-            Source::New(_) => (Work::Start, Lane::Starts),
-            Source::Save { .. } | Source::Daily { .. } | Source::Finished { .. } => {
-                (Work::Load, Lane::Solo)
-            }
-            Source::Stored(_) if room.purpose.is_for_one() => (Work::Wake, Lane::Solo),
-            Source::Stored(_) => (Work::Wake, Lane::Moves),
+            Open::New(new) if new.players[0].is_bot() => (Work::Start, Lane::Solo),
+            Open::New(_) => (Work::Start, Lane::Starts),
+            Open::Save(_) | Open::Daily { .. } | Open::Replay(_) => (Work::Load, Lane::Solo),
+            Open::Stored(_) if room.purpose.is_for_one() => (Work::Wake, Lane::Solo),
+            Open::Stored(_) => (Work::Wake, Lane::Moves),
         };
-        let options = room.purpose.options();
         let opening = Opening {
-            source,
+            what,
+            otherwise,
+            placement: room.purpose.placement(),
             key: fresh_key(&mut self.rng),
-            venue: options.map_or(Venue::Server, |options| options.venue()),
-            clock: options.and_then(|options| options.clock()),
-            is_anonymous: room.purpose.is_anonymous(),
         };
         let task = Task::Open(room.id.clone(), Box::new(opening));
         room.effects.push(Effect::Work(Job { lane, payer, task }));
@@ -263,7 +267,6 @@ impl Runner {
         match (work, played) {
             (Work::Wake, _) => return is_over.then_some(Event::Ended(None)),
             (Work::Start | Work::Load, _) => self.publish(room, room.audience.everyone(), now),
-            (Work::Autosave, _) => self.publish(room, Vec::new(), now),
             (Work::Line(visitor), Ok(Some(FollowUp::Rating))) => {
                 room.effects.push(Effect::TellRating(visitor))
             }
@@ -296,22 +299,15 @@ impl Runner {
         let score = score.take();
         self.phase = mem::replace(next, Phase::Closed);
         match (receipt, &mut self.phase) {
-            (Receipt::Taken, _) => return Some(Event::Taken),
-            (
-                Receipt::Stored {
-                    is_practice,
-                    ratings,
-                    remarks,
-                },
-                Phase::Ready(referee),
-            ) => {
+            (Receipt::Stored(receipt, _), _) if receipt.is_taken => return Some(Event::Taken),
+            (Receipt::Stored(receipt, ratings), Phase::Ready(referee)) => {
                 if let Some(ratings) = ratings {
-                    hosting::rate(referee, &ratings);
+                    ratings.hand_to(referee);
                 }
-                referee.stored(is_practice, &remarks);
+                referee.stored(receipt);
                 room.effects.extend(room.audience.share_out(referee, &[]));
             }
-            (Receipt::Stored { .. }, _) => {}
+            (Receipt::Stored(..), _) => {}
             (Receipt::Failed, _) => {
                 let warn = |visitor| Effect::Notify(visitor, vec![Notice::warning(WRITE_FAILED)]);
                 room.effects.extend(room.audience.seated().map(warn));
@@ -329,9 +325,9 @@ impl Runner {
     /// Lets go of the match, and refuses the lines that are still to be answered.
     pub fn close(&mut self, room: &mut Context, cause: &Refusal) {
         match mem::replace(&mut self.phase, Phase::Closed) {
-            Phase::Ready(referee) if referee.is_private() => room
+            Phase::Ready(referee) if referee.placement().is_private() => room
                 .effects
-                .extend(hosting::leave(&referee).map(Effect::Write)),
+                .extend(Write::leave(&referee).map(Effect::Write)),
             Phase::Working(Work::Line(visitor)) => room.refuse(visitor, cause.clone()),
             _ => {}
         }
@@ -350,34 +346,25 @@ impl Runner {
             let payer = person
                 .and_then(|person| person.name.parse().ok())
                 .map(Payer::Player);
-            self.open(room, Source::New(new), payer);
+            self.open(room, Open::New(new), None, payer);
         }
     }
 
-    /// Has a job play a line, or else write the autosave.
-    fn lend(&mut self, room: &mut Context, line: Option<(VisitorId, Command)>) {
-        let visitor = line.as_ref().map(|(visitor, _)| *visitor);
-        let work = Phase::Working(visitor.map_or(Work::Autosave, Work::Line));
+    /// Has a job play a line.
+    fn lend(&mut self, room: &mut Context, visitor: VisitorId, command: Command) {
+        let work = Phase::Working(Work::Line(visitor));
         let Phase::Ready(referee) = mem::replace(&mut self.phase, work) else {
             unreachable!("only a room that is ready takes a step with its referee");
         };
         let has_bot = referee.players().iter().any(Player::is_bot);
-        let lane = match referee.is_private() {
+        let lane = match referee.placement().is_private() {
             true => Lane::Solo,
             false if referee.cabinet().info().instant_moves && !has_bot => Lane::Instant,
             false => Lane::Moves,
         };
-        let task = match line {
-            Some((visitor, command)) => {
-                let seat = room.audience.seat_at(&referee, visitor);
-                Task::Play(room.id.clone(), referee, seat, command)
-            }
-            None => Task::Autosave(room.id.clone(), referee),
-        };
-        room.effects.push(match visitor {
-            Some(visitor) => Effect::WorkFor(visitor, lane, task),
-            None => Effect::Work(Job::unpaid(lane, task)),
-        });
+        let seat = room.audience.seat_at(&referee, visitor);
+        let task = Task::Play(room.id.clone(), referee, seat, command);
+        room.effects.push(Effect::WorkFor(visitor, lane, task));
     }
 
     /// Hands the referee's news out, and stores its change. Without one, those who are `due` a frame
@@ -399,7 +386,7 @@ impl Runner {
             .as_ref()
             .and_then(|change| Some((change.end.as_ref()?, &change.points)));
         let score = end.map(|(end, points)| Score::new(&end.verdicts, points, end.carried.clone()));
-        let ends_a_pairs_match = score.is_some() && !referee.is_private();
+        let ends_a_pairs_match = score.is_some() && !referee.placement().is_private();
         if let (Some(score), true) = (&score, ends_a_pairs_match) {
             room.audience.carry_on(score.carried.clone());
         }

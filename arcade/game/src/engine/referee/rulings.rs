@@ -1,0 +1,622 @@
+//! The referee itself: it takes each line and the time, and says what to store and to tell.
+
+use std::mem;
+use std::time::Instant;
+
+use super::change::{Change, Ending, Receipt};
+use super::clocks::{Clocks, Presence};
+use super::live_match::LiveMatch;
+use super::past::Past;
+use super::placement::{Placement, Window, fresh_id};
+use super::stage::Stage;
+use crate::engine::timeline::AUDIENCES;
+use crate::engine::{
+    Cabinet, Command, Concession, Decision, Frame, Match, News, Notice, Record, Replay, Terms,
+};
+use crate::{Player, Refusal, Screen, Seat, Table};
+
+const NOT_BETWEEN_PEOPLE: &str =
+    "Between two people, and in a tournament, there are no hints, undo, replays or saves.";
+/// Why there is nothing to `!decline`.
+pub const NO_OFFER: &str = "No rematch is on offer.";
+
+/// Runs a match, and the matches that follow it in the same window.
+pub struct Referee {
+    cabinet: Cabinet,
+    table: Table,
+    window: Window,
+    stage: Stage,
+    clocks: Clocks,
+    /// Each seat's points in `rating.txt`.
+    points: [i64; 2],
+    news: News,
+    /// A hint's picture, for the next frame.
+    illustration: Option<Screen>,
+    /// A save or a daily challenge can be opened again and again, so the match after it must not
+    /// follow from its seed.
+    is_repeatable: bool,
+}
+
+/// What an accepted line leaves for the driver to do.
+pub enum FollowUp {
+    /// Save the match, under this name or its default one.
+    Save(Option<String>),
+    /// Look the player's points up, and tell them.
+    Rating,
+    /// Offer or accept another match against a person, or else turn one down.
+    Rematch(bool),
+    /// Let the player go.
+    Exit,
+}
+
+impl Referee {
+    /// What a window is told once another has taken its match over.
+    pub const TAKEN: &str = "This match has been opened elsewhere, and goes on in that window.";
+
+    /// Starts a match, or the question that has to be answered before it.
+    pub fn start(
+        cabinet: Cabinet,
+        table: Table,
+        mut terms: Terms,
+        window: Window,
+        now: Instant,
+    ) -> Result<Self, Refusal> {
+        terms.shared = window.placement.is_at_keyboard() && table.is_between_people();
+        let mut referee = Self::new(cabinet, table, window, Stage::Taken);
+        referee.is_repeatable = false;
+        referee.begin(&referee.table.clone(), terms, now)?;
+        Ok(referee)
+    }
+
+    /// Goes on with a match as it is stored. Its clocks start at `now`.
+    pub fn resume(
+        cabinet: Cabinet,
+        table: Table,
+        record: Record,
+        past: Past,
+        window: Window,
+        now: Instant,
+    ) -> Result<Self, Refusal> {
+        let is_upgraded = record.game_format < cabinet.info().format;
+        let game = cabinet.resume(record, window.placement.is_at_keyboard())?;
+        let live = LiveMatch::stored(game, past, is_upgraded);
+        let mut referee = Self::new(cabinet, table, window, Stage::Playing(live.into()));
+        referee.run_clocks(None, now);
+        Ok(referee)
+    }
+
+    /// Shows the position of a save. The stored match changes only with the first move.
+    pub fn load(game: Match, table: Table, past: Past, window: Window) -> Self {
+        let cabinet = game.cabinet();
+        let live = LiveMatch::saved(game, past);
+        let mut referee = Self::new(cabinet, table, window, Stage::Playing(live.into()));
+        if past.is_finished {
+            referee.branch_off();
+        } else if past.is_practice {
+            referee.make_practice("It has had a hint, an undo or a branch since this save");
+        } else if past.is_daily && past.has_later_play {
+            let warning = "This save is from earlier in the daily challenge. If you play on from \
+                           here, your attempt is lost.";
+            referee.announce(&Notice::new("challenge", warning));
+        }
+        referee
+    }
+
+    /// Shows a replay from its start.
+    pub fn replay(replay: Replay, table: Table, past: Past, window: Window) -> Self {
+        let cabinet = replay.cabinet();
+        Self::new(
+            cabinet,
+            table,
+            window,
+            Stage::Replaying(replay.into(), past),
+        )
+    }
+
+    /// Notes that the match is a daily challenge, and tells its player whether it `counts`.
+    pub fn mark_as_daily(&mut self, counts: bool) {
+        self.is_repeatable = true;
+        if let Some(live) = self.stage.live_mut() {
+            live.is_daily = counts;
+        }
+        let text = match counts {
+            true => "This is today's challenge, and this attempt counts.",
+            false => "You have had your attempt at today's challenge, so this one is practice.",
+        };
+        self.announce(&Notice::new("challenge", text));
+    }
+
+    /// Takes a line from a seat, or from a spectator. A refused one changes nothing.
+    pub fn obey(
+        &mut self,
+        seat: Option<Seat>,
+        command: Command,
+        now: Instant,
+    ) -> Result<Option<FollowUp>, Refusal> {
+        let info = self.cabinet.info();
+        let placement = self.placement();
+        match (command, seat) {
+            (Command::Exit, _) => return Ok(Some(FollowUp::Exit)),
+            (Command::Rating, _) => return Ok(Some(FollowUp::Rating)),
+            _ if self.is_taken() => return Err(Self::TAKEN.into()),
+            (Command::Help, _) => self.tell(seat, self.stage.help(&info, placement)),
+            (Command::Show, _) => {
+                let screen = self.stage.frame(&info, placement, seat).scene.screen;
+                self.tell(seat, Notice::show(&screen));
+            }
+            (_, None) => return Err("You are watching.".into()),
+            (Command::Move(line), Some(seat)) => return self.take_line(seat, &line, now),
+            (Command::Resign, Some(seat)) => {
+                self.change(seat, now, |game| game.concede(seat, Concession::Resigned))?;
+            }
+            (Command::Again, _) => return self.again(now),
+            (Command::Decline, _) => {
+                return match placement {
+                    Placement::Pair { .. } if self.is_over() => Ok(Some(FollowUp::Rematch(false))),
+                    _ => Err(NO_OFFER.into()),
+                };
+            }
+            (Command::Claim, Some(seat)) => self.claim(seat, now)?,
+            (command, _) if command.is_for_tournament() => {
+                return Err("There is no tournament here.".into());
+            }
+            _ if !placement.is_private() => return Err(NOT_BETWEEN_PEOPLE.into()),
+            (Command::Undo, Some(seat)) => self.change(seat, now, Match::undo)?,
+            (Command::Redo, Some(seat)) => self.change(seat, now, Match::redo)?,
+            (Command::Hint, Some(seat)) => self.give_hint(seat, now)?,
+            (Command::Save(_), _) if placement == Placement::Guest => {
+                return Err("Sign in with a name to save.".into());
+            }
+            (Command::Save(name), _) => {
+                let usual = self.stage.playing()?.save_name.clone();
+                return Ok(Some(FollowUp::Save(name.or(usual))));
+            }
+            (Command::Replay, _) => self.stage.start_replay()?,
+            _ => return Err("That command means nothing here.".into()),
+        }
+        Ok(None)
+    }
+
+    /// Whether this command, if it is accepted, replaces stored moves that the loaded save lacks.
+    pub fn would_replace_later_play(&self, command: &Command) -> bool {
+        matches!(&self.stage, Stage::Playing(live) if live.goes_back() && command.changes_match())
+    }
+
+    /// Whether this command, if it is accepted, leads from an ended match or a replay to one more
+    /// unfinished match.
+    pub fn would_add_a_match(&self, command: &Command) -> bool {
+        match (command, &self.stage) {
+            (Command::Again | Command::Undo, Stage::Playing(live)) => {
+                live.is_over() && !live.game.is_endless()
+            }
+            (Command::Move(line), Stage::Replaying(..) | Stage::LookingBack(..)) => {
+                line.eq_ignore_ascii_case(Replay::CONTINUE)
+            }
+            _ => false,
+        }
+    }
+
+    /// Ends the match against whoever has run out of time. Returns whether anyone had.
+    pub fn tick(&mut self, now: Instant) -> bool {
+        let late = self.clocks.late(now);
+        if let Some(out) = late {
+            self.forfeit(out, now);
+        }
+        late.is_some()
+    }
+
+    /// When [`tick`](Self::tick) is next needed, unless a line or a change of presence comes first.
+    pub fn next_tick(&self, now: Instant) -> Option<Instant> {
+        self.clocks.next_deadline(now)
+    }
+
+    /// Ends a match between people against the seats that are `out`, by the clock or by leaving.
+    pub fn forfeit(&mut self, out: [bool; 2], now: Instant) {
+        let out = Seat::BOTH.map(|seat| out[seat] || self.clocks.is_gone(seat, now));
+        let may_call_off = !self.placement().is_in_tournament();
+        self.with_live(|live| live.forfeit(out, may_call_off));
+        self.run_clocks(None, now);
+    }
+
+    /// Ends the match so that it counts for nobody.
+    pub fn call_off(&mut self) {
+        self.with_live(|live| live.halt(Ending::CalledOff));
+        self.clocks.stop();
+    }
+
+    /// What has to be stored before anyone is told more.
+    pub fn take_change(&mut self) -> Option<Change> {
+        self.stage.live_mut()?.take_change(&self.window)
+    }
+
+    /// Takes the store's answer to a change. Where points were paid, set those first.
+    pub fn stored(&mut self, receipt: Receipt) {
+        if receipt.is_taken {
+            return self.give_way();
+        }
+        if receipt.is_practice {
+            self.make_practice("It has been played on as practice elsewhere");
+        }
+        self.tell_points();
+        for (seat, notice) in receipt.remarks {
+            match seat {
+                Some(_) => self.tell(seat, notice),
+                None => self.announce(&notice),
+            }
+        }
+    }
+
+    /// Gives the match up to another window. What was not stored is never told.
+    pub fn give_way(&mut self) {
+        self.stage = Stage::Taken;
+        self.illustration = None;
+        self.news = News::default();
+    }
+
+    /// Adds a notice to the news of a seat, or of the spectators. At a keyboard it is for whoever
+    /// types next.
+    pub fn tell(&mut self, seat: Option<Seat>, notice: Notice) {
+        if self.placement().is_at_keyboard() {
+            self.announce(&notice);
+        } else {
+            self.news.push(seat, notice);
+        }
+    }
+
+    /// Tells everyone.
+    pub fn announce(&mut self, notice: &Notice) {
+        for seat in AUDIENCES {
+            self.news.push(seat, notice.clone());
+        }
+    }
+
+    /// What everyone has to be told since the last call.
+    pub fn take_news(&mut self) -> News {
+        mem::take(&mut self.news)
+    }
+
+    /// The present state as a seat, or a spectator, sees it. The news is left to the caller.
+    pub fn frame(&mut self, seat: Option<Seat>, now: Instant) -> Frame {
+        let placement = self.placement();
+        let mut frame = self.stage.frame(&self.cabinet.info(), placement, seat);
+        if let Some(screen) = self.illustration.take() {
+            frame.scene.screen = screen;
+        }
+        frame.update.rating = self.points[frame.update.seat.unwrap_or_default()];
+        for (badge, seat) in frame.scene.players.iter_mut().zip(Seat::BOTH) {
+            let has_points = frame.scene.rated && badge.bot.is_none();
+            let time_left = self.clocks.time_left(seat, now);
+            badge.rating = has_points.then_some(self.points[seat]);
+            badge.away = self.clocks.presence[seat] != Presence::Here;
+            badge.clock = time_left.map(|left| left.as_millis() as u64);
+        }
+        if !placement.is_at_keyboard() {
+            frame.scene.replay_link = self.stage.finished_id(seat).map(str::to_owned);
+        }
+        frame.scene.decision = seat.and_then(|seat| self.claim_offer(seat, now));
+        frame
+    }
+
+    /// Says who plays.
+    pub fn introduction(&self) -> Notice {
+        let names: Vec<&str> = self.players().iter().map(|player| &*player.name).collect();
+        let text = format!("The match starts: {}.", names.join(" against "));
+        Notice::new("match", text).with("players", names)
+    }
+
+    /// Sets who is there.
+    pub fn set_presence(&mut self, presence: [Presence; 2]) {
+        self.clocks.presence = presence;
+    }
+
+    /// Sets the points that a seat has in `rating.txt`.
+    pub fn set_points(&mut self, seat: Seat, points: i64) {
+        self.points[seat] = points;
+    }
+
+    /// Sets whether the starts of further matches are [hurried](Table::is_hurried).
+    pub fn set_hurried(&mut self, is_hurried: bool) {
+        self.table.is_hurried = is_hurried;
+    }
+
+    /// Sets the name that a bare `!save` uses from now on.
+    pub fn set_save_name(&mut self, name: String) {
+        if let Some(live) = self.stage.live_mut() {
+            live.save_name = Some(name);
+        }
+    }
+
+    /// The match, once it has started.
+    pub fn game(&self) -> Option<&Match> {
+        Some(&self.stage.live()?.game)
+    }
+
+    /// The match, where a change of it has been handed over or it came from the store.
+    pub fn stored_game(&self) -> Option<&Match> {
+        let live = self.stage.live()?;
+        live.is_stored().then_some(&live.game)
+    }
+
+    /// The unfinished match, where the store may know this window as its holder.
+    pub fn held_game(&self) -> Option<&Match> {
+        let live = self.stage.live()?;
+        let may_be_held = self.is_repeatable || live.is_stored();
+        (may_be_held && !live.is_over()).then_some(&live.game)
+    }
+
+    /// What the store knows this window by.
+    pub fn window(&self) -> &str {
+        &self.window.id
+    }
+
+    /// Where its matches are played.
+    pub fn placement(&self) -> Placement {
+        self.window.placement
+    }
+
+    /// The game.
+    pub fn cabinet(&self) -> Cabinet {
+        self.cabinet
+    }
+
+    /// The players, by seat.
+    pub fn players(&self) -> &[Player] {
+        &self.table.players
+    }
+
+    /// The seat of the first person, who is the only one against the computer.
+    pub fn own_seat(&self) -> Seat {
+        let mut seats = Seat::BOTH.into_iter().zip(self.players());
+        let person = seats.find(|(_, player)| !player.is_bot());
+        person.map_or(Seat::First, |(seat, _)| seat)
+    }
+
+    /// The points that a seat has in `rating.txt`.
+    pub fn points(&self, seat: Seat) -> i64 {
+        self.points[seat]
+    }
+
+    /// Whether the match has ended.
+    pub fn is_over(&self) -> bool {
+        self.stage.live().is_some_and(LiveMatch::is_over)
+    }
+
+    /// Whether it shows a replay, with no match to go back to.
+    pub fn is_only_a_replay(&self) -> bool {
+        matches!(self.stage, Stage::Replaying(..))
+    }
+
+    /// Whether it shows the replay of the match that is being played.
+    pub fn is_looking_back(&self) -> bool {
+        matches!(self.stage, Stage::LookingBack(..))
+    }
+
+    /// Whether another window has taken the match over.
+    pub fn is_taken(&self) -> bool {
+        matches!(self.stage, Stage::Taken)
+    }
+
+    fn new(cabinet: Cabinet, table: Table, window: Window, stage: Stage) -> Self {
+        let placement = window.placement;
+        Self {
+            clocks: Clocks::new(placement.clock(), placement.is_in_tournament()),
+            is_repeatable: true,
+            cabinet,
+            table,
+            window,
+            stage,
+            points: [0; 2],
+            news: News::default(),
+            illustration: None,
+        }
+    }
+
+    /// A line without a `!`: a move, an answer, or a step through a replay.
+    fn take_line(
+        &mut self,
+        seat: Seat,
+        line: &str,
+        now: Instant,
+    ) -> Result<Option<FollowUp>, Refusal> {
+        let is = |word: &str| line.eq_ignore_ascii_case(word);
+        match &mut self.stage {
+            Stage::Asking(question, terms) => {
+                let typed = Some(line).filter(|line| !line.is_empty());
+                let answer = typed.or(question.default);
+                let answer = answer.ok_or_else(|| Refusal::invalid(&question.prompt))?;
+                let thanks = question.thanks;
+                let mut terms = terms.clone();
+                terms.flags.push(format!("--{}={answer}", question.flag));
+                self.begin(&self.table.clone(), terms, now)?;
+                if let Some(thanks) = thanks {
+                    self.announce(&Notice::new("start", thanks));
+                }
+            }
+            Stage::Replaying(..) if is(Replay::STOP) => return Ok(Some(FollowUp::Exit)),
+            Stage::LookingBack(..) if is(Replay::STOP) => self.stage.stop_replay(),
+            Stage::Replaying(replay, _) | Stage::LookingBack(replay, _) if is(Replay::CONTINUE) => {
+                let game = replay.branch(fresh_id(&mut self.window.rng))?;
+                self.stage = Stage::Playing(LiveMatch::branch(game, replay.match_id()).into());
+                let text = "You play on from here, as practice.";
+                self.announce(&Notice::new("practice", text));
+            }
+            Stage::Replaying(replay, _) | Stage::LookingBack(replay, _) => replay.go(line)?,
+            Stage::Playing(_) | Stage::Taken => {
+                self.change(seat, now, |game| game.play(seat, line))?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn give_hint(&mut self, seat: Seat, now: Instant) -> Result<(), Refusal> {
+        let hint = self.change(seat, now, |game| game.hint(seat))?;
+        let notice = Notice::new("hint", format!("Try {}: {}", hint.line, hint.reason));
+        let notice = notice.with("line", hint.line).with("reason", hint.reason);
+        self.tell(Some(seat), notice);
+        self.illustration = hint.screen;
+        Ok(())
+    }
+
+    fn change<T>(
+        &mut self,
+        seat: Seat,
+        now: Instant,
+        act: impl FnOnce(&mut Match) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
+        let live = self.stage.playing()?;
+        let done = live.change(act)?;
+        let news = live.game.take_news();
+        let has_outlived_its_result = live.has_outlived_its_result();
+        // A clock runs on through moves that the opponent can't see, such as placing ships.
+        self.run_clocks(news.is_public().then_some(seat), now);
+        self.news.append(news);
+        if has_outlived_its_result {
+            self.branch_off();
+        }
+        Ok(done)
+    }
+
+    /// Changes the match, if there is one, and passes its news on.
+    fn with_live(&mut self, change: impl FnOnce(&mut LiveMatch)) {
+        if let Some(live) = self.stage.live_mut() {
+            change(live);
+            self.news.append(live.game.take_news());
+        }
+    }
+
+    fn make_practice(&mut self, reason: &str) {
+        self.with_live(|live| live.game.make_practice(reason));
+    }
+
+    /// Goes on as a practice match of its own, since this one has its result.
+    fn branch_off(&mut self) {
+        self.make_practice("It has been played to its end before");
+        let id = fresh_id(&mut self.window.rng);
+        self.with_live(|live| live.branch_off(id));
+    }
+
+    fn tell_points(&mut self) {
+        let has_paid = |game: &&Match| game.is_over() && !game.is_practice();
+        let Some(game) = self.game().filter(has_paid) else {
+            return;
+        };
+        let is_shared = self.placement().is_at_keyboard() && self.table.is_between_people();
+        let statement = |(seat, player): (Seat, &Player)| {
+            let earned = game.points(seat);
+            let total = self.points[seat];
+            let mut notice = Notice::points(earned, total);
+            if is_shared {
+                notice.text = format!("{} earns {earned}, and now has {total}.", player.name);
+            }
+            (earned > 0 && !player.is_bot()).then_some((seat, notice))
+        };
+        let seats = Seat::BOTH.into_iter().zip(game.players());
+        for (seat, notice) in seats.filter_map(statement).collect::<Vec<_>>() {
+            self.tell(Some(seat), notice);
+        }
+    }
+
+    /// What a player can do about an opponent who is away. A tournament's clocks see to that.
+    fn claim_offer(&self, seat: Seat, now: Instant) -> Option<Decision> {
+        if !matches!(self.placement(), Placement::Pair { .. }) {
+            return None;
+        }
+        let absent = seat.other();
+        let wait = self
+            .clocks
+            .until_claim(absent, self.window.claim_after, now)?;
+        let game = self.game().filter(|_| !self.is_over())?;
+        let label = match game.timeline.moves_of(absent) {
+            0 => "Call the match off",
+            _ => "Claim the win",
+        };
+        let text = format!("{} is away.", self.players()[absent.index()].name);
+        let mut decision = Decision::new(text, &[("!claim", label)]);
+        decision.wait = wait.as_micros().div_ceil(1000) as u64;
+        Some(decision)
+    }
+
+    fn claim(&mut self, seat: Seat, now: Instant) -> Result<(), Refusal> {
+        let offer = self.claim_offer(seat, now);
+        let offer = offer.ok_or("There is nothing to claim.")?;
+        if offer.wait > 0 {
+            let seconds = offer.wait.div_ceil(1000);
+            return Err(format!("{} They have {seconds} s to come back.", offer.text).into());
+        }
+        self.forfeit(Seat::BOTH.map(|other| other != seat), now);
+        Ok(())
+    }
+
+    fn again(&mut self, now: Instant) -> Result<Option<FollowUp>, Refusal> {
+        let placement = self.placement();
+        let live = self.stage.playing()?;
+        if placement.is_in_tournament() {
+            return Err("The tournament starts your next match by itself.".into());
+        } else if !live.is_over() {
+            return Err("This match is still on. Finish it, or !resign.".into());
+        } else if !placement.is_private() {
+            return Ok(Some(FollowUp::Rematch(true)));
+        }
+        let mut terms = live.game.next_terms(fresh_id(&mut self.window.rng));
+        if self.is_repeatable {
+            terms.seed = self.window.rng.seed();
+        }
+        let table = self.table.clone().carrying(live.game.carry());
+        self.begin(&table, terms, now)?;
+        let opening = self.take_news();
+        self.announce(&Notice::new("again", "A new match starts."));
+        self.news.append(opening);
+        Ok(None)
+    }
+
+    /// Puts a new match on the stage, or the question that comes before it.
+    fn begin(&mut self, table: &Table, terms: Terms, now: Instant) -> Result<(), Refusal> {
+        let mut live = match self.cabinet.start(table, terms.clone()) {
+            Ok(game) => LiveMatch::new(game),
+            Err(refusal) => return self.ask(refusal, table, terms, now),
+        };
+        let is_formal = self.placement() != Placement::Keyboard;
+        if is_formal {
+            self.announce(&self.introduction());
+        }
+        // At a keyboard the first screen doesn't wait for the disk, unless chance alone has ended
+        // the match, or it carries something on from the last.
+        if is_formal || live.is_over() || self.game().is_some() {
+            live.touch();
+        }
+        self.news.append(live.game.take_news());
+        self.stage = Stage::Playing(live.into());
+        self.run_clocks(None, now);
+        Ok(())
+    }
+
+    /// A game may refuse to start because it has a question, which a private match can ask.
+    fn ask(
+        &mut self,
+        refusal: Refusal,
+        table: &Table,
+        mut terms: Terms,
+        now: Instant,
+    ) -> Result<(), Refusal> {
+        let Some(question) = refusal.question().filter(|_| self.placement().is_private()) else {
+            return Err(refusal);
+        };
+        let as_flag = |answer| format!("--{}={answer}", question.flag);
+        if let Some(flag) = question.default.map(as_flag)
+            && !self.window.asks_everything
+            && !terms.flags.contains(&flag)
+        {
+            terms.flags.push(flag);
+            return self.begin(table, terms, now);
+        }
+        self.stage = Stage::Asking(question.clone().into(), terms);
+        Ok(())
+    }
+
+    fn run_clocks(&mut self, mover: Option<Seat>, now: Instant) {
+        match self.stage.live() {
+            Some(live) if !live.is_over() => self.clocks.run(&live.game, mover, now),
+            _ => self.clocks.stop(),
+        }
+    }
+}

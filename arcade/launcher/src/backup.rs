@@ -1,0 +1,39 @@
+//! `backup` and `restore`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use arcade_store::Store;
+use clap::ArgMatches;
+
+use crate::output::say;
+
+pub fn backup(store: &Store, matches: &ArgMatches) -> Result<()> {
+    let file = file(matches)?;
+    store.backups().write(file)?;
+    let (folder, file) = (store.folder().display(), file.display());
+    Ok(say(&format!(
+        "{folder} is backed up in {file}. It holds the secrets of live matches, so keep it private."
+    ))?)
+}
+
+pub fn restore(store: &Store, matches: &ArgMatches) -> Result<()> {
+    let file = file(matches)?;
+    let restored = store.backups().restore(file)?;
+    say(&format!(
+        "{} is restored from {}.",
+        store.folder().display(),
+        file.display()
+    ))?;
+    if let Some(aside) = restored.displaced_to {
+        say(&format!(
+            "What it held before is kept in {}.",
+            aside.display()
+        ))?;
+    }
+    Ok(())
+}
+
+fn file(matches: &ArgMatches) -> Result<&PathBuf> {
+    matches.get_one("file").context("Name a file.")
+}

@@ -1,0 +1,149 @@
+//! The secret keys by which a device proves that a name is its own. A server keeps their hashes.
+
+use std::net::IpAddr;
+
+use arcade_game::Refusal;
+use rusqlite::{Connection, params};
+use sha2::{Digest, Sha256};
+
+use super::lookalikes::Lookalikes;
+use super::messages;
+use crate::name::Name;
+use crate::points::ratings::Ratings;
+
+const LEAST_KEY_LENGTH: usize = 32;
+
+/// Someone who asks to play under a name.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// The name.
+    pub name: Name,
+    /// The key that they show.
+    pub key: Option<String>,
+    /// Where they are, for the limit on new names.
+    pub address: IpAddr,
+}
+
+/// A [`Claim`] that was granted.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Admission {
+    /// The name, as `rating.txt` spells it.
+    pub name: Name,
+    /// The player's rating.
+    pub rating: i64,
+    /// A new key, for the device to keep.
+    pub key: Option<String>,
+    /// What has happened while the player was away. Each is given once.
+    pub messages: Vec<String>,
+}
+
+/// 128 random bits, as text.
+pub fn secret() -> String {
+    format!("{:032x}", rand::random::<u128>())
+}
+
+pub(crate) fn admit(
+    db: &Connection,
+    claim: &Claim,
+    ratings: &Ratings,
+    lookalikes: &mut Lookalikes,
+    names_per_address: usize,
+) -> rusqlite::Result<Result<Admission, Refusal>> {
+    let (name, rating) = (ratings.spelling(&claim.name), ratings.score(&claim.name));
+    let admission = |key| {
+        Ok(Ok(Admission {
+            name: name.clone(),
+            rating: rating.unwrap_or(0),
+            key,
+            messages: messages::take(db, &name)?,
+        }))
+    };
+    let mut query = db.prepare_cached("SELECT sha256 FROM keys WHERE player = ?")?;
+    let hashes = query.query_map([name.key()], |row| row.get(0))?;
+    let hashes: Vec<String> = hashes.collect::<Result<_, _>>()?;
+    if claim
+        .key
+        .as_ref()
+        .is_some_and(|key| hashes.contains(&hash(key)))
+    {
+        return admission(None);
+    }
+    if is_owners(db, claim.key.as_deref().unwrap_or_default())? {
+        return admission(Some(issue(db, &name)?));
+    }
+    if rating.is_some() || !hashes.is_empty() {
+        return Ok(Err(name_is_taken(&name)));
+    }
+    if let Err(refusal) = lookalikes.check(&name) {
+        return Ok(Err(refusal));
+    }
+    let mut query = db.prepare_cached("SELECT count(*) FROM keys WHERE address = ?")?;
+    let claimed: u32 = query.query_row([claim.address.to_string()], |row| row.get(0))?;
+    if claimed as usize >= names_per_address {
+        let limit = format!("One address may claim {names_per_address} names here.");
+        return Ok(Err(limit.into()));
+    }
+    // A device that brings its own key still has it if the answer is lost.
+    let own = claim
+        .key
+        .clone()
+        .filter(|key| key.trim().len() >= LEAST_KEY_LENGTH);
+    let key = own.unwrap_or_else(secret);
+    add(db, &name, &hash(&key), Some(claim.address))?;
+    lookalikes.add(&name);
+    admission(Some(key))
+}
+
+/// The advice is pasted into a shell, where the name must stay text.
+fn name_is_taken(name: &Name) -> Refusal {
+    let word = shlex::try_quote(name.as_str()).unwrap_or_default();
+    let dashes = if name.as_str().starts_with('-') {
+        "-- "
+    } else {
+        ""
+    };
+    format!(
+        "The name {name} is taken. If it is yours, use its key from your other device, or ask the \
+         host for one from the page or from `arcade invite {dashes}{word}`."
+    )
+    .into()
+}
+
+/// Makes a key for a name on the owner's word, so it counts toward no address's limit.
+pub(crate) fn issue(db: &Connection, name: &Name) -> rusqlite::Result<String> {
+    let key = secret();
+    add(db, name, &hash(&key), None).map(|()| key)
+}
+
+pub(crate) fn add_owners(db: &Connection, key: &str) -> rusqlite::Result<()> {
+    db.execute("INSERT INTO owner_keys VALUES (?)", [hash(key)])
+        .map(drop)
+}
+
+pub(crate) fn is_owners(db: &Connection, key: &str) -> rusqlite::Result<bool> {
+    db.prepare_cached("SELECT 1 FROM owner_keys WHERE sha256 = ?")?
+        .exists([hash(key)])
+}
+
+pub(crate) fn revoke_owners(db: &Connection) -> rusqlite::Result<()> {
+    db.execute("DELETE FROM owner_keys", []).map(drop)
+}
+
+pub(crate) fn add(
+    db: &Connection,
+    name: &Name,
+    sha256: &str,
+    address: Option<IpAddr>,
+) -> rusqlite::Result<()> {
+    let address = address.map(|address| address.to_string());
+    db.prepare_cached("INSERT OR IGNORE INTO keys (player, sha256, address) VALUES (?, ?, ?)")?
+        .execute(params![name.key(), sha256, address])
+        .map(drop)
+}
+
+/// A key is random and long, so a plain hash can't be searched. Only hashes are ever compared, so
+/// the time that takes tells nothing about a key.
+fn hash(key: &str) -> String {
+    format!("{:x}", Sha256::digest(key.trim().to_ascii_lowercase()))
+}

@@ -1,0 +1,114 @@
+//! The list of finished matches: everyone's in `matches`, and each player's in `history`.
+
+use arcade_game::{Seat, Verdict};
+use rusqlite::{Connection, Result, Row, ToSql, params};
+
+use super::profile::Finished;
+use crate::calendar::{age, rfc_3339};
+use crate::db::values::{integer, time, timestamp};
+use crate::matches::seats::{self, Seated};
+
+/// How many matches a page of history has.
+pub const PAGE: usize = 20;
+/// A calculation has no verdict, and nor has a match that was called off.
+const IS_LISTED: &str = "m.finished NOTNULL AND EXISTS (SELECT 1 FROM seats WHERE match = m.number AND verdict NOTNULL)";
+
+/// Lists a match that has just ended for its people, with their skill where it `has_counted`.
+pub fn add(db: &Connection, number: i64, seats: &[Seated], has_counted: bool) -> Result<()> {
+    for person in seats.iter().filter_map(|seated| seated.person.as_ref()) {
+        db.prepare_cached(
+            "REPLACE INTO history SELECT ?1, finished, number, game, setup NOTNULL,
+                 (SELECT rating FROM skills WHERE player = ?1 AND game = m.game AND ?3)
+             FROM matches m WHERE number = ?2",
+        )?
+        .execute(params![person, number, has_counted])?;
+    }
+    Ok(())
+}
+
+pub fn remove(db: &Connection, number: i64) -> Result<()> {
+    db.prepare_cached(
+        "DELETE FROM history WHERE (player, finished) IN
+             (SELECT player, finished FROM seats JOIN matches ON number = match WHERE match = ?)",
+    )?
+    .execute([number])
+    .map(drop)
+}
+
+pub fn is_listed(db: &Connection, id: &str) -> Result<bool> {
+    db.prepare_cached(&format!(
+        "SELECT 1 FROM matches m WHERE id = ? AND {IS_LISTED}"
+    ))?
+    .exists([id])
+}
+
+/// Newest first, from page 1. A row says whether `player`, or else anyone, keeps its replay.
+pub fn page(
+    db: &Connection,
+    player: Option<&str>,
+    game: Option<&str>,
+    page: usize,
+) -> Result<Vec<Finished>> {
+    let (source, list) = match player {
+        Some(_) => (
+            "has_replay FROM history h JOIN matches m ON number = match WHERE player = ?1",
+            "h",
+        ),
+        None => (
+            &*format!("setup NOTNULL FROM matches m WHERE {IS_LISTED}"),
+            "m",
+        ),
+    };
+    let of_game = game.map_or(String::new(), |_| format!("AND {list}.game = ?2"));
+    let rest = format!("{source} {of_game} ORDER BY {list}.finished DESC LIMIT {PAGE} OFFSET ?3");
+    let skipped = integer(page.saturating_sub(1).saturating_mul(PAGE));
+    rows(db, &rest, params![player, game, skipped])
+}
+
+/// The match with this id, or else up to two whose ids start so.
+pub fn starting_with(db: &Connection, start: &str) -> Result<Vec<Finished>> {
+    let rest = format!(
+        "setup NOTNULL FROM matches m WHERE id >= ?1 AND id < ?1 || char(1114111) AND {IS_LISTED}
+         ORDER BY id LIMIT 2"
+    );
+    let mut found = rows(db, &rest, params![start])?;
+    if found.first().is_some_and(|first| first.id == start) {
+        found.truncate(1);
+    }
+    Ok(found)
+}
+
+/// `rest` goes on with the column that says whether a row has a replay.
+fn rows(db: &Connection, rest: &str, values: &[&dyn ToSql]) -> Result<Vec<Finished>> {
+    db.prepare_cached(&format!(
+        "SELECT number, id, m.game, practice, ended, {rest}"
+    ))?
+    .query_map(values, |row| read(db, row))?
+    .collect()
+}
+
+fn read(db: &Connection, row: &Row) -> Result<Finished> {
+    let seats = seats::of(db, row.get("number")?)?;
+    let ended: Option<i64> = row.get("ended")?;
+    let winner = seats
+        .iter()
+        .position(|seated| seated.verdict == Some(Verdict::Won));
+    Ok(Finished {
+        id: row.get("id")?,
+        game: row.get("game")?,
+        players: seats
+            .iter()
+            .map(|seated| seated.player.name.clone())
+            .collect(),
+        bots: seats
+            .iter()
+            .map(|seated| seated.player.bot.clone())
+            .collect(),
+        winner: winner.and_then(|seat| Seat::BOTH.get(seat).copied()),
+        verdicts: seats.iter().filter_map(|seated| seated.verdict).collect(),
+        practice: row.get("practice")?,
+        age: ended.map(time).map(age),
+        ended: ended.map(timestamp).map(rfc_3339),
+        has_replay: row.get(5)?,
+    })
+}
