@@ -1,4 +1,5 @@
-use crate::conformance::{Checked, audit_search};
+use crate::conformance::basics::Checked;
+use crate::conformance::search::audit_search;
 use crate::search::Level;
 use crate::{Findings, Game, Rng, Screen, Search, Viewer};
 

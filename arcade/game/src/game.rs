@@ -6,9 +6,6 @@ use crate::{
     Carried, Hint, Info, Opponent, Refusal, Rng, Screen, Seat, Status, Table, Verdict, Viewer,
 };
 
-/// Stops a game whose `chance` never returns `None`.
-pub(crate) const MOST_CHANCE_EVENTS: usize = 10_000;
-
 /// The rules of one game. A value of the type is a position in a match.
 ///
 /// A move goes through three steps. [`decide`](Game::decide) turns a typed line into events,
@@ -65,7 +62,8 @@ pub trait Game: Clone + Send + 'static {
 
     /// The next thing that happens by itself: a deal, a roll of the dice, the turning of cards.
     ///
-    /// It is called at the start and after every move, until it returns `None`.
+    /// It is called at the start and after every move, until it returns `None` or the match
+    /// has ended.
     fn chance(&self, _rng: &mut Rng) -> Option<Self::Event> {
         None
     }

@@ -13,6 +13,7 @@
 mod bot;
 mod conformance;
 pub mod engine;
+mod foresee;
 mod game;
 mod info;
 mod refusal;
@@ -26,7 +27,7 @@ pub mod text;
 mod viewer;
 
 pub use bot::{Bot, Hint, Opponent};
-pub use conformance::{Conformance, Strict};
+pub use conformance::Conformance;
 pub use game::{Game, NoOptions, SavePart};
 pub use info::Info;
 pub use refusal::{Question, Refusal};

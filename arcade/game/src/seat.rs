@@ -73,6 +73,8 @@ pub enum Status {
     Turn(Seat),
     /// Both seats are awaited, and may move in either order.
     Both,
+    /// Nobody is awaited, since something has yet to happen by [chance](crate::Game::chance).
+    Nobody,
     /// The match has ended.
     Over(Outcome),
 }
@@ -83,7 +85,8 @@ impl Status {
         match Seat::BOTH.map(due) {
             [true, false] => Self::Turn(Seat::First),
             [false, true] => Self::Turn(Seat::Second),
-            _ => Self::Both,
+            [true, true] => Self::Both,
+            [false, false] => Self::Nobody,
         }
     }
 
@@ -96,7 +99,7 @@ impl Status {
     pub fn outcome(self) -> Option<Outcome> {
         match self {
             Self::Over(outcome) => Some(outcome),
-            Self::Turn(_) | Self::Both => None,
+            Self::Turn(_) | Self::Both | Self::Nobody => None,
         }
     }
 }

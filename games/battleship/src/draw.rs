@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use arcade_game::screen::{Brush, Choice, Choices, Grid, Group, List, Mark, Screen, Text, Tone};
 use arcade_game::{Seat, Square, Viewer};
 
-use crate::game::{Damage, News};
+use crate::view::{Damage, News};
 use crate::view::{HIT, MISS, SUNK, ShipState, UNTRIED, View};
 use crate::{Rules, Shape};
 

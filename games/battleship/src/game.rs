@@ -8,7 +8,7 @@ use arcade_game::{
 use serde::{Deserialize, Serialize};
 
 use crate::options::{Options, Setup};
-use crate::view::{View, Waters};
+use crate::view::{Damage, News, View, Waters};
 use crate::{Berth, Board, Rules, Shot, bots, draw, lines};
 
 /// Battleship, for the arcade.
@@ -36,36 +36,6 @@ pub enum Event {
     Remove(Seat, usize),
     Ready(Seat),
     Shot(Seat, Square),
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum News {
-    Placed {
-        ship: String,
-        #[serde(flatten)]
-        berth: Berth,
-    },
-    Removed {
-        ship: String,
-    },
-    Ready {
-        seat: Seat,
-    },
-    Shot {
-        seat: Seat,
-        at: Square,
-        #[serde(flatten)]
-        result: Damage,
-    },
-}
-
-#[derive(Serialize)]
-#[serde(tag = "result", rename_all = "lowercase")]
-pub enum Damage {
-    Miss,
-    Hit,
-    Sunk { ship: String, cells: Vec<Square> },
 }
 
 impl Game for Battleship {

@@ -76,3 +76,33 @@ impl Waters {
         self.rows.concat().into_bytes()
     }
 }
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum News {
+    Placed {
+        ship: String,
+        #[serde(flatten)]
+        berth: Berth,
+    },
+    Removed {
+        ship: String,
+    },
+    Ready {
+        seat: Seat,
+    },
+    Shot {
+        seat: Seat,
+        at: Square,
+        #[serde(flatten)]
+        result: Damage,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(tag = "result", rename_all = "lowercase")]
+pub enum Damage {
+    Miss,
+    Hit,
+    Sunk { ship: String, cells: Vec<Square> },
+}

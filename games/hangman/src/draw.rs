@@ -3,9 +3,9 @@
 use arcade_game::screen::{Banner, Choice, Choices, Group, List, Meter, Picture, Screen, Tone};
 use arcade_game::text::counted;
 
-use crate::game::{News, Step, View};
 use crate::letters::written;
 use crate::options::Rules;
+use crate::view::{News, Step, View};
 
 const GALLOWS: [&str; 8] = [
     r"  +-------+  ",

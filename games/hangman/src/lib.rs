@@ -23,6 +23,7 @@ mod level;
 mod lists;
 mod lookahead;
 mod options;
+mod view;
 mod words;
 
 pub use dictionary::Dictionary;

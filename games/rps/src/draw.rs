@@ -5,7 +5,7 @@ use arcade_game::text::listed;
 use arcade_game::{Seat, Viewer};
 
 use crate::Circle;
-use crate::game::{Round, View};
+use crate::view::{Round, View};
 
 const DRAWINGS: [(&str, [&str; 5]); 5] = [
     (

@@ -6,6 +6,7 @@ mod circle;
 mod draw;
 mod game;
 mod smart;
+mod view;
 
 pub use circle::Circle;
 pub use game::Rps;

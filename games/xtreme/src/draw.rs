@@ -3,7 +3,7 @@
 use arcade_game::screen::{Choice, Choices, Group, List, Picture, Screen, Text, Tone};
 use arcade_game::{Seat, Viewer};
 
-use crate::game::{News, Turn, View};
+use crate::view::{News, Turn, View};
 use crate::{Duel, Move, Throw};
 
 /// In the order of [`Throw::ALL`].

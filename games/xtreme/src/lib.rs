@@ -7,6 +7,7 @@ mod game;
 mod matrix;
 mod perfect;
 mod rules;
+mod view;
 
 pub use game::Xtreme;
 pub use rules::{Duel, Hand, Move, Throw};

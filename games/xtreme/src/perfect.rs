@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use arcade_game::{Bot, Hint, Rng, Seat, Viewer};
 
-use crate::game::{Bonus, View};
 use crate::matrix::{Matrix, Mix, dot};
+use crate::view::{Bonus, View};
 use crate::{Duel, Hand, Move, Throw, Xtreme};
 
 /// Two fresh hands hold this many moves. With no more in play, even 1,000 turns are solved whole.

@@ -1,8 +1,9 @@
 //! The test that every game runs.
 
+pub(crate) mod basics;
 mod damage;
 mod offers;
-mod search;
+pub(crate) mod search;
 mod secrets;
 mod strict;
 mod trial;
@@ -10,13 +11,11 @@ mod trial;
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::engine::Cabinet;
-use crate::{Game, Player, Table, Venue};
-pub(crate) use search::audit_search;
-pub use strict::Strict;
+use crate::{Game, Player, Rng, Seat, Table, Venue};
+use basics::Checked;
+use secrets::Secret;
+use strict::Inspector;
 use trial::Trial;
-
-/// Its error is the rule that was broken.
-pub(crate) type Checked<T = ()> = Result<T, String>;
 
 /// Plays seeded random matches of a game, and checks what the arcade relies on:
 ///
@@ -38,44 +37,75 @@ pub(crate) type Checked<T = ()> = Result<T, String>;
 /// # }
 /// ```
 #[must_use = "call `run`"]
-pub struct Conformance {
+pub struct Conformance<G = ()> {
     cabinet: Cabinet,
     bots: Vec<&'static str>,
     flag_sets: Vec<Vec<String>>,
     typed: Vec<String>,
     seeds: u64,
+    is_strict: bool,
+    secrets: Vec<Secret<G>>,
 }
 
 impl Conformance {
     /// The test of game `G`, with its default options and its suggested ones.
-    pub fn of<G: Game>() -> Self {
+    pub fn of<G: Game>() -> Conformance<G> {
         // The search's levels differ only in how long they take.
         let bots = G::opponents().into_iter();
         let bots = bots.filter(|bot| bot.searcher.is_none() || bot.name == "easy");
-        let test = Self {
+        let test = Conformance {
             cabinet: Cabinet::with_own_hints_of::<G>(),
             bots: bots.map(|bot| bot.name).collect(),
             flag_sets: vec![],
             typed: vec![],
             seeds: 4,
+            is_strict: false,
+            secrets: vec![],
         };
         let suggested = G::INFO.suggestions.iter().map(|(_, flags)| *flags);
-        suggested.fold(test.flags(""), Self::flags)
+        suggested.fold(test.flags(""), Conformance::flags)
     }
 
-    /// The same test and more. See [`Strict`].
-    pub fn strict<G: Game>() -> Strict<G> {
-        Strict::new(Self::of::<G>())
+    /// The same test, and the mistakes that a game can have and still run:
+    ///
+    /// - every match ends, unless it is [endless](Game::is_endless), and without a panic;
+    /// - every line that a screen offers is legal, and nonsense is refused;
+    /// - no two choices share a key, and a screen fits 80 columns;
+    /// - no view, screen or news gives a [secret](Conformance::secret) away;
+    /// - a [`Search`](crate::Search) agrees with the rules: `imagine` with the view, `moves` with
+    ///   `decide`, and `make` with `apply`;
+    /// - the computer can start.
+    pub fn strict<G: Game>() -> Conformance<G> {
+        Conformance {
+            is_strict: true,
+            ..Self::of::<G>()
+        }
+    }
+}
+
+impl<G: Game> Conformance<G> {
+    /// Says what a seat must not know: `vary` changes that, and nothing else, in a position.
+    ///
+    /// The seat and a spectator then have to get the view and the screen that they had. It is
+    /// called at each position of a match that is still on, and makes the test strict.
+    pub fn secret(mut self, vary: impl Fn(&mut G, Seat, &mut Rng) + 'static) -> Self {
+        self.secrets.push(Box::new(vary));
+        Self {
+            is_strict: true,
+            ..self
+        }
     }
 
-    /// Also plays with these flags, such as `"--size 4x4 --extra-shot"`.
+    /// Also plays with these flags, such as `"--size 4x4 --extra-shot"`. Under flags a board may be
+    /// wider than 80 columns, since it scrolls.
     pub fn flags(mut self, flags: &str) -> Self {
         self.flag_sets
             .push(flags.split_whitespace().map(str::to_owned).collect());
         self
     }
 
-    /// Also tries these lines, for a game whose moves are typed and not picked.
+    /// Also tries these lines, for a game whose moves are typed and not picked. None of them counts
+    /// as nonsense.
     pub fn typing(mut self, lines: &[&str]) -> Self {
         self.typed.extend(lines.iter().map(|&line| line.to_owned()));
         self
@@ -100,6 +130,9 @@ impl Conformance {
     /// Runs the test, and returns what [`run`](Self::run) would panic with.
     pub fn report(&self) -> Result<(), String> {
         self.check_flags()?;
+        for flags in self.flag_sets.iter().filter(|_| self.is_strict) {
+            self.check_strictly(flags)?;
+        }
         for flags in &self.flag_sets {
             let mut playable = false;
             let mut refusal = None;
@@ -118,6 +151,30 @@ impl Conformance {
                     "No match starts with the flags {flags:?}: {refusal}"
                 ));
             }
+        }
+        Ok(())
+    }
+
+    fn check_strictly(&self, given: &[String]) -> Checked {
+        let answered = |table| {
+            let flags = Trial::answer_questions(self.cabinet, given.to_vec(), &table).ok()?;
+            Some((flags, table))
+        };
+        // Two people if the flags allow, so that every position can be looked at.
+        if let Some((flags, table)) = self.tables().into_iter().rev().find_map(answered) {
+            let inspector = Inspector {
+                secrets: &self.secrets,
+                typed: &self.typed,
+            };
+            self.play(&flags, &table, |trial| {
+                inspector.inspect(trial, given.is_empty())
+            })?;
+        }
+        let mut table = self.tables().swap_remove(0);
+        if self.cabinet.seat_second(&mut table.players).is_ok()
+            && let Some((flags, table)) = answered(table)
+        {
+            self.play(&flags, &table, |trial| trial.run())?;
         }
         Ok(())
     }

@@ -2,11 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::Checked;
+use super::basics::{Checked, try_line};
 use super::trial::lines_off_the_edge;
-use crate::engine::{Cause, foresee};
 use crate::screen::Widget;
-use crate::{Game, Refusal, Rng, Screen, Seat};
+use crate::{Game, Rng, Screen, Seat};
 
 const COLUMNS: usize = 80;
 /// Prose is wrapped, but a longer line than this is no paragraph of a game's screen.
@@ -14,21 +13,6 @@ const LONGEST_PARAGRAPH: usize = 3 * COLUMNS;
 const MOST_LINES_TRIED: usize = 100;
 const NONSENSE: [&str; 6] = ["", "?", "{}", "#&", "zz999", "no such move"];
 const ARCADE_KEYS: [char; 3] = ['!', '?', ' '];
-
-/// The events of a line, and the position after them.
-pub fn try_line<G: Game>(
-    game: &G,
-    seat: Seat,
-    line: &str,
-    seed: u64,
-) -> Result<(Vec<G::Event>, G), Refusal> {
-    let line = match G::INFO.keeps_case {
-        true => line.trim().to_owned(),
-        false => line.trim().to_lowercase(),
-    };
-    let [mut decision, mut chance] = [0, 1].map(|stream| Rng::keyed([seed, stream, 0, 0]));
-    foresee(game, Cause::Line(seat, &line), &mut decision, &mut chance)
-}
 
 pub fn check_lines<G: Game>(
     game: &G,

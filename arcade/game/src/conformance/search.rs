@@ -2,9 +2,7 @@
 
 use serde_json::{Value, to_value};
 
-use super::Checked;
-use super::offers::try_line;
-use super::secrets::{difference, whole_picture};
+use super::basics::{Checked, difference, try_line, whole_picture};
 use crate::search::advance;
 use crate::{Outcome, Rng, Search, Status, Viewer};
 

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Checked;
-use super::offers::try_line;
-use crate::engine::{Cause, foresee};
+use super::basics::{Checked, difference, leaves, try_line, whole_picture};
+use crate::foresee::{Cause, foresee};
 use crate::{Game, Player, Rng, Seat, Status, Viewer};
 
 /// Changes what a seat must not know.
@@ -181,42 +180,6 @@ impl<G: Game> Step<G> {
     }
 }
 
-/// What each seat sees, and what would come to light if the match were given up.
-pub fn whole_picture<G: Game>(game: &G, players: &[Player]) -> Value {
-    let seats = Seat::BOTH.into_iter().take(players.len());
-    let views: Vec<_> = seats
-        .map(|seat| game.view(&Viewer::new(Some(seat), players)))
-        .collect();
-    let mut ended = game.clone();
-    if game.status().outcome().is_none() {
-        for event in game.concede(Seat::First) {
-            ended.apply(&event).ok();
-        }
-    }
-    let hindsight = Viewer {
-        hindsight: true,
-        ..Viewer::new(None, players)
-    };
-    let status = format!("{:?}", game.status());
-    json!({"status": status, "views": views, "hindsight": ended.view(&hindsight)})
-}
-
-/// The first place at which two values differ, in words.
-pub fn difference(one: &Value, other: &Value) -> Option<String> {
-    if one == other {
-        return None;
-    }
-    let [ones, others] = [one, other].map(leaves);
-    let place =
-        (ones.iter().chain(&others)).find(|place| one.pointer(place) != other.pointer(place))?;
-    let [one, other] = [one, other].map(|value| {
-        value
-            .pointer(place)
-            .map_or("missing".to_owned(), Value::to_string)
-    });
-    Some(format!("{place} is {one} in one and {other} in the other"))
-}
-
 fn sight<G: Game>(game: &G, viewer: &Viewer) -> Value {
     let view = game.view(viewer);
     // Keys are sorted, and a difference should name the view before the screen that follows from it.
@@ -255,30 +218,4 @@ fn with_a_swap(events: &Value, rng: &mut Rng) -> Value {
         }
     }
     swapped
-}
-
-/// A JSON pointer to each value that holds no other.
-fn leaves(value: &Value) -> Vec<String> {
-    let children: Vec<(String, &Value)> = match value {
-        Value::Array(items) => (0..)
-            .map(|index: usize| index.to_string())
-            .zip(items)
-            .collect(),
-        Value::Object(fields) => {
-            let escaped = fields
-                .keys()
-                .map(|key| key.replace('~', "~0").replace('/', "~1"));
-            escaped.zip(fields.values()).collect()
-        }
-        _ => Vec::new(),
-    };
-    if children.is_empty() {
-        return vec![String::new()];
-    }
-    let below = |(key, child): (String, &Value)| {
-        leaves(child)
-            .into_iter()
-            .map(move |rest| format!("/{key}{rest}"))
-    };
-    children.into_iter().flat_map(below).collect()
 }

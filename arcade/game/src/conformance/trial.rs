@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Checked, damage};
+use super::basics::Checked;
+use super::damage;
 use crate::engine::{Cabinet, Concession, Match, Record, Replay, Terms};
 use crate::screen::Grid;
 use crate::{Refusal, Rng, Seat, Square, Table};

@@ -7,11 +7,12 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::play::{Purpose, stream};
-use super::position::{self, Cause, Position};
+use super::position::{self, Position};
 use super::record::{FORMAT, Json, damaged, from_json, to_json};
 use super::timeline::Timeline;
 use super::{Match, Record};
 use crate::bot::Searcher;
+use crate::foresee::Cause;
 use crate::text::{listed, quoted};
 use crate::{Game, Info, Player, Refusal, SavePart, Seat, Table, Venue};
 

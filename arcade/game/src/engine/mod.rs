@@ -26,7 +26,6 @@ pub use cabinet::{Cabinet, Checked, OpponentInfo, Terms};
 pub use command::{Command, MAX_LINE_BYTES};
 pub use form::{ARCADE_FLAGS, Field, FieldKind};
 pub use play::Match;
-pub(crate) use position::{Cause, foresee};
 pub use protocol::{Action, Badge, Decision, Frame, Notice, ReplayPosition, Review, Scene, Update};
 pub use record::{Concession, Record, Summary};
 pub use replay::Replay;

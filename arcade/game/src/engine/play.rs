@@ -3,10 +3,11 @@
 use serde_json::value::RawValue;
 
 use super::frames::outcome_text;
-use super::position::{Cause, Position};
+use super::position::Position;
 use super::record::{Json, Move};
 use super::timeline::Timeline;
 use super::{Cabinet, Concession, News, Notice, Record, Terms};
+use crate::foresee::Cause;
 use crate::search::Level;
 use crate::{Carried, Findings, Hint, Player, Refusal, Rng, Seat, Status, Viewer};
 
@@ -306,13 +307,11 @@ impl Match {
     }
 
     fn make_move(&mut self, seat: Seat, line: &str) -> Result<(), Refusal> {
-        let (typed, line) = (line.trim(), line.trim().to_lowercase());
-        let read = if self.cabinet.info().keeps_case {
-            typed
-        } else {
-            &line
+        let line = match self.cabinet.info().keeps_case {
+            true => line.trim().to_owned(),
+            false => line.trim().to_lowercase(),
         };
-        let events = self.propose(seat, Cause::Line(seat, read))?;
+        let events = self.propose(seat, Cause::Line(seat, &line))?;
         self.timeline.push(Move {
             seat,
             line,

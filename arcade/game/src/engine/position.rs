@@ -8,20 +8,12 @@ use serde_json::value::RawValue;
 use super::Notice;
 use super::record::{Json, from_json, to_json};
 use crate::bot::Searcher;
-use crate::game::MOST_CHANCE_EVENTS;
+use crate::foresee::{Cause, foresee};
 use crate::search::Level;
 use crate::text::quoted;
 use crate::{
     Bot, Carried, Findings, Game, Hint, Player, Refusal, Rng, Screen, Seat, Status, Verdict, Viewer,
 };
-
-/// What sets events off.
-#[derive(Clone, Copy)]
-pub(crate) enum Cause<'a> {
-    Opening,
-    Line(Seat, &'a str),
-    Concession(Seat),
-}
 
 /// A game in progress, with its bots.
 pub(super) trait Position: Send {
@@ -81,33 +73,6 @@ pub(super) fn open<G: Game>(
     }))
 }
 
-/// The events that `cause` would lead to, and the position after them.
-pub(crate) fn foresee<G: Game>(
-    game: &G,
-    cause: Cause,
-    rng: &mut Rng,
-    chance: &mut Rng,
-) -> Result<(Vec<G::Event>, G), Refusal> {
-    let mut events = match cause {
-        Cause::Opening => Vec::new(),
-        Cause::Line(seat, line) => game.decide(seat, line, rng)?,
-        Cause::Concession(seat) => game.concede(seat),
-    };
-    let mut trial = game.clone();
-    events.iter().try_for_each(|event| trial.apply(event))?;
-    if !matches!(cause, Cause::Concession(_)) {
-        let most = events.len() + MOST_CHANCE_EVENTS;
-        while let Some(event) = trial.chance(chance) {
-            if events.len() == most {
-                return Err("This game's `chance` never returns `None`.".into());
-            }
-            trial.apply(&event)?;
-            events.push(event);
-        }
-    }
-    Ok((events, trial))
-}
-
 struct Typed<G: Game> {
     game: G,
     setup: Arc<G::Setup>,
@@ -151,8 +116,19 @@ impl<G: Game> Position for Typed<G> {
                 }
             }
         }
-        let notices = |viewer| {
-            let told = self.game.tell(&event, viewer).into_iter();
+        let has_ended = !viewers.is_empty() && self.game.status().outcome().is_some();
+        let notices = |viewer: &Viewer| {
+            let hindsight = viewer.hindsight || has_ended;
+            let told = self
+                .game
+                .tell(
+                    &event,
+                    &Viewer {
+                        hindsight,
+                        ..*viewer
+                    },
+                )
+                .into_iter();
             told.map(|(news, text)| Notice::from_game(&news, text))
                 .collect()
         };

@@ -242,7 +242,7 @@ impl Timeline {
                 seat,
                 players,
                 shared,
-                hindsight: false,
+                hindsight: self.hindsight || self.state.conceded.is_some(),
             });
             let listening = if narrate { viewers.as_slice() } else { &[] };
             let told = self.state.position.apply(event, players, listening)?;

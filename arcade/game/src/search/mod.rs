@@ -5,6 +5,7 @@ mod mover;
 mod tactics;
 mod tree;
 
+use crate::foresee::{MOST_CHANCE_EVENTS, next_by_chance};
 use crate::{Game, Hint, Rng, Seat, Viewer};
 use tree::Tree;
 
@@ -162,8 +163,8 @@ pub(crate) fn advance<G: Search>(
 ) -> bool {
     let draws = rng.draws();
     game.make(seat, chosen, rng);
-    for _ in 0..crate::game::MOST_CHANCE_EVENTS {
-        match game.chance(rng) {
+    for _ in 0..MOST_CHANCE_EVENTS {
+        match next_by_chance(game, rng) {
             Some(event) if game.apply(&event).is_ok() => {}
             _ => break,
         }

@@ -95,5 +95,7 @@ fn next_seat<G: Search>(game: &G) -> Result<Seat, Outcome> {
         Status::Over(outcome) => Err(outcome),
         Status::Turn(seat) => Ok(seat),
         Status::Both => Ok(Seat::First),
+        // Chance has had its say, so the match is stuck.
+        Status::Nobody => Err(Outcome::Tied),
     }
 }

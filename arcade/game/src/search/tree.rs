@@ -116,6 +116,7 @@ impl<'a, G: Search> Tree<'a, G> {
                 }
                 _ if at != ROOT && self.nodes[at].visits < RIPE => None,
                 Status::Turn(seat) => self.take_turn(&mut game, at, seat, &mut is_known),
+                Status::Nobody => None,
                 Status::Both => {
                     is_known = false;
                     self.move_both(&mut game, at)

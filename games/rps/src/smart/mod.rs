@@ -14,7 +14,7 @@ use arcade_game::{Bot, Rng, Viewer};
 
 use crate::Rps;
 use crate::circle::compare;
-use crate::game::{News, View};
+use crate::view::{News, View};
 use mixer::Mixer;
 use predictors::{Guess, Predictors};
 
