@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use arcade_game::Rng;
 use arcade_game::Verdict::{Lost, Tied, Won};
 use arcade_game::engine::Cabinet;
-use arcade_server::tournament::{Score, Stored, Tournament};
 use arcade_server::wire::{Format, MatchRequest};
+use arcade_tournament::{Score, Stored, Tournament};
 
 fn main() {
     let (mut rng, mut baseline) = (Rng::new(1), None);

@@ -50,7 +50,7 @@ fn every_unfinished_match_is_kept_whatever_the_clock_says_and_the_lists_are_page
             .contains("page 1 of 2. --page 2 goes on.")
     );
     let menu = home.run("", "load\nolder\n").out;
-    let (first, second) = menu.split_once("Load, page 2 of 2").unwrap();
+    let (first, second) = menu.split_once("Load: 21 to 22 of 22").unwrap();
     assert!(
         !first.contains(&all[20]) && second.contains(&all[21]),
         "{menu}"

@@ -1,19 +1,12 @@
 //! What a server refuses.
 
 use std::io::Read;
-use std::time::{Duration, Instant};
 
-use arcade_game::Rng;
-use arcade_game::engine::Cabinet;
-use arcade_server::Limits;
-use arcade_server::hub::{Hub, Input, Lane, Output, SEARCHES, Task, Worker};
-use arcade_store::{Store, secret};
+use arcade_store::secret;
 use serde_json::{Value, json};
 
-use crate::home::{Home, assert_refused};
+use crate::home::assert_refused;
 use crate::site::{Site, play};
-
-const HARD_FIT: [&str; 3] = ["--size=14x14", "--fleet=2x2:8,3:16,5:4", "--touch=corners"];
 
 #[test]
 fn names_saves_files_and_seeds_are_out_of_a_strangers_reach() {
@@ -160,103 +153,4 @@ fn a_client_that_does_not_read_is_dropped() {
         ada.play("place patrol a1");
     }
     bo.is_told("512 KiB unread");
-}
-
-#[test]
-fn hard_searches_use_up_an_address_allowance() {
-    let site = Site::new(|config| config.limits.max_work = 0);
-    site.player("Ada", play("battleship", &HARD_FIT))
-        .is_told("The fit on 14x14 is undecided");
-    site.player("Bo", play("xtreme", &[])).is_told("slow work");
-}
-
-#[test]
-fn a_new_connection_does_not_shake_slow_work_off() {
-    let (home, now) = (Home::new(), Instant::now());
-    home.json("play battleship --name Ada", &["random", "!resign"]);
-    let replay = json!({"kind": "replay", "id": home.query::<String>("SELECT id FROM matches")});
-    let (store, limits) = (Store::new(home.path("")), Limits::default());
-    let cabinets = vec![Cabinet::of::<arcade_battleship::Battleship>()];
-    let mut hub = Hub::new(cabinets.clone(), &store, limits.clone(), Rng::new(1), now).unwrap();
-    let key = store.accounts().make_owner_key().unwrap();
-    let worker = Worker::new(cabinets, store, limits);
-    let visits = [Some("Ada"), Some("Ada"), Some("Bo"), None, None];
-    for (id, (name, is_refused)) in
-        (0..).zip(visits.into_iter().zip([false, true, false, false, true]))
-    {
-        let hello = name.map(|name| json!({"type": "hello", "name": name, "key": key}));
-        let messages = hello.into_iter().chain([
-            json!({"type": "enter", "ticket": secret(), "wish": replay}),
-            json!({"type": "line", "line": "review"}),
-        ]);
-        let mut inputs = Vec::from_iter(
-            messages
-                .rev()
-                .map(|message| Input::Message(id, message.to_string())),
-        );
-        inputs.push(Input::Connected(id, [127, 0, 0, 1].into(), String::new()));
-        let mut told = String::new();
-        while let Some(input) = inputs.pop() {
-            for output in hub.handle(input, now) {
-                match output {
-                    Output::Work(job) => {
-                        let seconds = if matches!(job.task, Task::Play(..)) {
-                            60
-                        } else {
-                            0
-                        };
-                        let mut done = worker.run(job, now);
-                        done.took = Duration::from_secs(seconds);
-                        inputs.push(Input::Done(done.into()));
-                    }
-                    Output::Send(_, text) => told += &text,
-                    _ => {}
-                }
-            }
-        }
-        assert_eq!(told.contains("slow work"), is_refused, "{id}: {told}");
-    }
-}
-
-#[test]
-fn a_start_that_needs_no_search_never_waits_for_one_that_does() {
-    let (home, now) = (Home::new(), Instant::now());
-    let (store, limits) = (Store::new(home.path("")), Limits::default());
-    let cabinets = vec![Cabinet::of::<arcade_battleship::Battleship>()];
-    let mut hub = Hub::new(cabinets.clone(), &store, limits.clone(), Rng::new(1), now).unwrap();
-    let worker = Worker::new(cabinets, store, limits);
-    // The searches are held back, so whatever gets a frame has not waited for them.
-    let mut searches = 0;
-    let mut gets_a_frame = |id: u64, mut wish: Value| {
-        wish["vs"] = json!(["hard", "friend"][id as usize % 2]);
-        let messages = [
-            json!({"type": "hello", "name": format!("Player {id}")}),
-            json!({"type": "enter", "ticket": secret(), "wish": wish}),
-        ];
-        let mut inputs = Vec::from(messages.map(|message| Input::Message(id, message.to_string())));
-        inputs.insert(
-            0,
-            Input::Connected(id, [127, 0, 0, 1].into(), String::new()),
-        );
-        inputs.reverse();
-        let mut has_frame = false;
-        while let Some(input) = inputs.pop() {
-            for output in hub.handle(input, now) {
-                match output {
-                    Output::Work(job) if job.lane == Lane::Searches => searches += 1,
-                    Output::Work(job) => inputs.push(Input::Done(worker.run(job, now).into())),
-                    Output::Send(_, text) => has_frame |= text.starts_with(r#"{"type":"frame""#),
-                    _ => {}
-                }
-            }
-        }
-        has_frame
-    };
-    for id in 0..10 {
-        assert!(!gets_a_frame(id, play("battleship", &HARD_FIT)));
-    }
-    for (id, flags) in (10..).zip([&[][..], &["--preset=russian"], &["--size=30x30"]]) {
-        assert!(gets_a_frame(id, play("battleship", flags)), "{flags:?}");
-    }
-    assert_eq!(searches, SEARCHES);
 }

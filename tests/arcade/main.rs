@@ -5,6 +5,7 @@ mod daily;
 mod database;
 mod docs;
 mod empty_chairs;
+mod fair_share;
 mod folder;
 mod guards;
 mod history;

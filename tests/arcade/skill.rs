@@ -20,8 +20,8 @@ fn pass_days(home: &Home, days: u32) {
 fn next_opponent(home: &Home) -> String {
     home.write("player.txt", "Ada");
     let menu = home.run("", "battleship\n").out;
-    let (_, rest) = menu.split_once("Your next opponent is ").expect(&menu);
-    rest.split('.').next().unwrap().to_owned()
+    let (_, rest) = menu.split_once("Next opponent: ").expect(&menu);
+    rest.lines().next().unwrap().to_owned()
 }
 
 /// Ada reads the computer's fleet from a rehearsal with the same seed, and sinks it.

@@ -3,6 +3,9 @@ use crate::conformance::search::audit_search;
 use crate::search::Level;
 use crate::{Findings, Game, Rng, Screen, Search, Viewer};
 
+/// The one searching bot whose moves take long enough to be waited for.
+pub(crate) const HARD_BOT: &str = "hard";
+
 /// A computer player. It gets its own seat's view and news, and answers with a line, as a person
 /// would.
 ///
@@ -66,7 +69,7 @@ impl<G: Search> Opponent<G> {
         vec![
             level("easy", "looks one move ahead", Level::Easy),
             level("normal", "thinks a little", Level::Normal).by_default(),
-            level("hard", "thinks as far as it can", Level::Hard),
+            level(HARD_BOT, "thinks as far as it can", Level::Hard),
         ]
     }
 }

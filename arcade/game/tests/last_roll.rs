@@ -63,7 +63,11 @@ impl Game for Dice {
     }
 
     fn tell(&self, _: &Event, viewer: &Viewer) -> Vec<(Value, String)> {
-        let text = if viewer.hindsight() { "after" } else { "during" };
+        let text = if viewer.hindsight() {
+            "after"
+        } else {
+            "during"
+        };
         vec![(json!({"kind": "when"}), text.to_owned())]
     }
 

@@ -6,25 +6,17 @@
 //! # }
 //! ```
 
-mod backup;
 mod cli;
 mod commands;
 mod context;
-mod history;
-mod link;
+mod front;
 mod menu;
-mod new_game;
-mod online;
 mod output;
-mod past;
-mod plain;
 mod players;
-mod qr;
-mod reports;
-mod serve;
-mod spoken;
+mod serving;
+mod source;
+mod tables;
 mod terminal;
-mod tui;
 
 use std::process::ExitCode;
 

@@ -1,26 +1,19 @@
 //! Printing that can't panic, and the exit status of a failure.
 
-use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use arcade_game::Refusal;
 use arcade_game::text::{is_control, printable};
 
 /// A failure with an exit status other than 1.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
+    #[error("{0}")]
     Usage(String),
-    Undecided(String),
+    #[error("{0}")]
+    Undecided(Refusal),
 }
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Self::Usage(cause) | Self::Undecided(cause)) = self;
-        f.write_str(cause)
-    }
-}
-
-impl std::error::Error for Failure {}
 
 pub fn usage(cause: impl ToString) -> anyhow::Error {
     Failure::Usage(cause.to_string()).into()

@@ -3,12 +3,19 @@
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
 use arcade_game::{Player, Table, Venue};
-use arcade_store::read_text;
+use arcade_store::{Name, read_text};
 
-use crate::cli::HUMAN;
+use crate::output::usage;
 
+/// The value of `--vs` for a second person at the keyboard.
+pub const HUMAN: &str = "human";
 /// Plays a game that pays no points, when no name is given.
 pub const GUEST: &str = "Guest";
+
+/// A name from the command line.
+pub fn parse_name(given: &str) -> Result<Name> {
+    given.parse().map_err(usage)
+}
 
 /// The players of a match against `versus`, with stand-in names for the people.
 pub fn stand_ins(cabinet: &Cabinet, versus: Option<&str>) -> Result<Vec<Player>> {

@@ -7,11 +7,10 @@
 pub mod hub;
 mod limits;
 mod net;
-// These two are reachable for the workspace's launcher and benchmarks alone. They may change too.
+// Reachable for the launcher alone. It may change too.
 #[doc(hidden)]
-pub mod local_tournament;
-#[doc(hidden)]
-pub mod tournament;
+pub mod queries;
+mod tournaments;
 pub mod wire;
 
 pub use limits::Limits;

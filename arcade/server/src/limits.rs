@@ -57,7 +57,7 @@ pub struct Limits {
     /// How long a player may be away before their opponent may claim the win
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     pub claim_after: u32,
-    /// Slow work in a minute, such as fit searches, for one address or one player
+    /// Slow work in a minute for one player, such as searches; any more has to wait
     #[arg(long, value_name = "SECONDS", default_value_t = 20)]
     pub max_work: u32,
 }

@@ -165,8 +165,12 @@ impl Game for Hangman {
     }
 
     fn status(&self) -> Status {
-        self.outcome()
-            .map_or(Status::Turn(Seat::First), Status::Over)
+        match self.outcome() {
+            None => Status::Turn(Seat::First),
+            // Nothing happens by chance after the end, so the end waits for the word to be shown.
+            Some(_) if !self.revealed => Status::Nobody,
+            Some(outcome) => Status::Over(outcome),
+        }
     }
 
     fn tell(&self, event: &Event, _: &Viewer) -> Vec<(News, String)> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use arcade_game::Rng;
 use arcade_game::engine::Cabinet;
 use arcade_server::Limits;
-use arcade_server::hub::{Done, Hub, Input, Job, Outcome, Output, Task, Worker};
+use arcade_server::hub::{Done, Hub, Input, Job, Outcome, Output, Task, Unwritten, Worker};
 use arcade_store::Store;
 use serde_json::{Value, json};
 
@@ -59,6 +59,7 @@ fn hub(store: &Store, rng: &mut Rng, now: Instant) -> Hub {
         cabinets(),
         store,
         Limits::default(),
+        2,
         Rng::new(rng.seed()),
         now,
     )
@@ -316,12 +317,12 @@ impl World {
             };
         }
         let outcome = match job.task {
-            Task::Commit(writes) => Outcome::Committed(Err(writes)),
+            Task::Commit(writes) => Outcome::Committed(Err(Unwritten::Failed(writes))),
             _ => Outcome::Paid(Some(Vec::new()), None),
         };
         Done {
             lane: job.lane,
-            payer: None,
+            payer: job.payer,
             took: Duration::ZERO,
             log: Vec::new(),
             outcome,

@@ -11,7 +11,7 @@ use super::position::{self, Position};
 use super::record::{FORMAT, Json, damaged, from_json, to_json};
 use super::timeline::Timeline;
 use super::{Match, Record};
-use crate::bot::Searcher;
+use crate::bot::{HARD_BOT, Searcher};
 use crate::foresee::Cause;
 use crate::text::{listed, quoted};
 use crate::{Game, Info, Player, Refusal, SavePart, Seat, Table, Venue};
@@ -20,6 +20,7 @@ use crate::{Game, Info, Player, Refusal, SavePart, Seat, Table, Venue};
 #[derive(Clone, Copy)]
 pub struct Cabinet {
     info: Info,
+    has_search: bool,
     add_flags: fn(clap::Command) -> clap::Command,
     prepare: fn(&clap::ArgMatches, &Table) -> Result<Json, Refusal>,
     pub(super) open: Open,
@@ -84,9 +85,11 @@ impl Cabinet {
     /// The cabinet of game `G`.
     pub fn of<G: Game>() -> Self {
         let mut info = G::INFO;
-        info.hints |= Searcher::<G>::of_game().is_some();
+        let has_search = Searcher::<G>::of_game().is_some();
+        info.hints |= has_search;
         Self {
             info,
+            has_search,
             add_flags: G::Options::augment_args,
             prepare: |matches, table| {
                 let options = G::Options::from_arg_matches(matches).map_err(usage_refusal)?;
@@ -104,6 +107,11 @@ impl Cabinet {
             info: G::INFO,
             ..Self::of::<G>()
         }
+    }
+
+    /// Whether each move of this player takes a long search.
+    pub fn is_slow(&self, player: &Player) -> bool {
+        self.has_search && player.bot.as_deref() == Some(HARD_BOT)
     }
 
     /// The cabinet among `cabinets` whose game has this id.

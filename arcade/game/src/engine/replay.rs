@@ -96,6 +96,15 @@ impl Replay {
         }
     }
 
+    /// Whether [going](Self::go) there reviews a move.
+    pub(super) fn may_search(&self, line: &str) -> bool {
+        let is = |word| line.eq_ignore_ascii_case(word);
+        match self.is_reviewed {
+            true => !is(Self::REVIEW) && !is(Self::STOP),
+            false => is(Self::REVIEW) || is(Self::WORST),
+        }
+    }
+
     /// Goes where `line` says: `first`, `back`, `next`, `last`, `worst`, or a step's number. It also
     /// takes `review`.
     pub fn go(&mut self, line: &str) -> Result<(), Refusal> {

@@ -12,9 +12,9 @@ use dialoguer::console::{Style, Term, pad_str, truncate_str};
 use dialoguer::theme::Theme;
 use unicode_width::UnicodeWidthStr;
 
-use super::page::{Page, Prompter};
+use super::page::{Listing, Prompter};
+use crate::front::tui;
 use crate::terminal::{self, Colours, INTERRUPTED};
-use crate::tui;
 
 /// dialoguer needs three rows, and a title needs another.
 const LEAST_ROWS: usize = 6;
@@ -28,7 +28,7 @@ const SIGN: [&str; 3] = [
 pub struct Dialogs;
 
 impl Prompter for Dialogs {
-    fn pick(&self, page: &Page) -> Result<Option<usize>> {
+    fn pick(&self, page: &Listing) -> Result<Option<usize>> {
         let mut selected = page.selected;
         loop {
             let (term, look) = (Term::buffered_stdout(), Look::of(page));
@@ -52,9 +52,9 @@ impl Prompter for Dialogs {
         }
     }
 
-    fn ask(&self, page: &Page, prompt: &str) -> Result<Option<String>> {
+    fn ask(&self, page: &Listing, prompt: &str) -> Result<Option<String>> {
         let mut above = vec![
-            (Tone::Mine, printable(&page.title)),
+            (Tone::Mine, printable(page.title)),
             (Tone::Plain, String::new()),
         ];
         above.extend(
@@ -91,7 +91,7 @@ fn margin(columns: usize) -> String {
 }
 
 /// Clears the screen, prints all that stands above the list, and gives the rows that are left.
-fn print_heading(term: &Term, page: &Page) -> Result<usize> {
+fn print_heading(term: &Term, page: &Listing) -> Result<usize> {
     tui::wait_for_room(LEAST_COLUMNS, LEAST_ROWS)?;
     let (rows, columns) = term.size();
     let (rows, columns) = (
@@ -115,7 +115,7 @@ fn print_heading(term: &Term, page: &Page) -> Result<usize> {
         let title = if page.title.is_empty() {
             "ARCADE"
         } else {
-            &page.title
+            page.title
         };
         lines.push((printable(title), colour(tui::BLUE).bold()));
     }
@@ -163,7 +163,7 @@ fn print_heading(term: &Term, page: &Page) -> Result<usize> {
 }
 
 struct Look<'a> {
-    page: &'a Page,
+    page: &'a Listing<'a>,
     size: (u16, u16),
     /// The active item, once the window's size has changed and the page has to be drawn anew.
     resized_at: Cell<Option<usize>>,
@@ -174,7 +174,7 @@ struct Look<'a> {
 }
 
 impl<'a> Look<'a> {
-    fn of(page: &'a Page) -> Self {
+    fn of(page: &'a Listing<'a>) -> Self {
         let remarked = page.items.iter().filter(|(_, remark)| !remark.is_empty());
         let mut look = Self {
             page,
@@ -238,7 +238,7 @@ impl Theme for Look<'_> {
             self.resized_at.set(number.parse().ok());
             return Err(fmt::Error);
         }
-        let items = &self.page.items;
+        let items = self.page.items;
         let Some((label, remark)) = number.parse().ok().and_then(|it: usize| items.get(it)) else {
             return Ok(());
         };

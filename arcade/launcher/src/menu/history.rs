@@ -3,19 +3,18 @@
 use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_server::wire::{Destination, Request};
-use arcade_store::{Finished, History, Name, Profile};
+use arcade_server::wire::{Answer, Destination, Query};
+use arcade_store::{Finished, History, Name};
 
 use super::page::{Page, complaint_of};
 use super::state::Menu;
-use crate::context::FrontEnd;
-use crate::history::as_a_save;
-use crate::online::{self, Address, Remote};
-use crate::{past, reports};
+use crate::front::FrontEnd;
+use crate::source::Source;
+use crate::tables::{past, reports};
 
 #[derive(Clone, Copy)]
-enum Entry {
-    Match(usize),
+enum Entry<'a> {
+    Match(&'a Finished),
     Record,
     Ranking,
     Page(usize),
@@ -23,6 +22,7 @@ enum Entry {
 }
 
 /// What can be done with a finished match.
+#[derive(Clone, Copy)]
 enum Use {
     Replay,
     Review,
@@ -31,173 +31,143 @@ enum Use {
 }
 
 pub fn offer_history(menu: &mut Menu) -> Result<()> {
-    let player = menu.player()?;
-    player.map_or(Ok(()), |player| offer(menu, &player, None))
+    match menu.player()? {
+        Some(player) => offer(menu, &player, &mut menu.folder()),
+        None => Ok(()),
+    }
 }
 
-/// The history on a `server`, or else the one in this folder.
-pub fn offer(menu: &Menu, player: &Name, server: Option<&Address>) -> Result<()> {
-    let (mut number, mut selected, mut complaint) = (1, 0, None);
+pub fn offer(menu: &Menu, player: &Name, source: &mut dyn Source) -> Result<()> {
+    let mut number = 1;
+    let mut selected = 0;
+    let mut complaint = None;
     loop {
-        let (name, page) = (player.to_string(), number);
-        let profile = match server {
-            Some(server) => ask(menu, player, server, &Request::Profile { name, page })?,
-            None => menu.context.store.history().profile(player, page)?,
+        let query = Query::Profile {
+            name: player.to_string(),
+            page: number,
         };
-        let (mut page, entries) = list(player, &profile.matches, number, server.is_none());
-        (page.selected, page.complaint) = (selected.min(entries.len()), complaint.take());
-        let picked = menu.prompter.pick(&page)?;
-        let Some(&entry) = picked.and_then(|index| entries.get(index)) else {
+        let Answer::Profile { profile, .. } = source.ask(query)? else {
+            return Err(Refusal::from("The server has answered another question.").into());
+        };
+        let mut page = list(player, &profile.matches, number, source.is_here());
+        page.selected = selected;
+        page.complaint = complaint;
+        let Some(entry) = page.pick(menu.prompter)? else {
             return Ok(());
         };
-        selected = picked.unwrap_or(0);
+        selected = page.selected;
         complaint = complaint_of(match entry {
-            Entry::Match(index) => offer_match(menu, player, server, &profile.matches[index]),
+            Entry::Match(found) => offer_match(menu, source, found),
             Entry::Record => {
-                let text = past::profile(&profile, menu.context.front_end != FrontEnd::Spoken);
-                menu.show(player.as_str(), &text)
+                let has_charts = menu.context.front_end != FrontEnd::Spoken;
+                menu.show(player.as_str(), &past::profile(&profile, has_charts))
             }
             Entry::Ranking => offer_rankings(menu, player),
             Entry::Page(other) => {
-                (number, selected) = (other, 0);
+                number = other;
+                selected = 0;
                 Ok(())
             }
-            Entry::DeleteAll => delete(menu, player, server, None),
+            Entry::DeleteAll => delete(menu, source, None),
         })?;
     }
 }
 
-fn ask(
-    menu: &Menu,
+fn list<'a>(
     player: &Name,
-    server: &Address,
-    request: &Request,
-) -> Result<Profile, Refusal> {
-    let answer = online::profile(&menu.context.store, server, player, request);
-    answer.map_err(|trouble| trouble.cause().into())
-}
-
-fn list(player: &Name, matches: &[Finished], number: usize, is_here: bool) -> (Page, Vec<Entry>) {
-    let (mut page, mut entries) = (Page::new(format!("{player}'s history")), Vec::new());
+    matches: &'a [Finished],
+    number: usize,
+    is_here: bool,
+) -> Page<Entry<'a>> {
+    let mut page = Page::new(format!("{player}'s history"));
     if matches.is_empty() {
         page.notes
             .push("Your finished matches will be here.".to_owned());
     }
-    let mut add = |entry, label: &str| {
-        page.add(label, "");
-        entries.push(entry);
-    };
-    add(Entry::Record, "Your skill and record");
+    page.add(Entry::Record, "Your skill and record", "");
     if is_here {
-        add(Entry::Ranking, "Everyone's skill");
+        page.add(Entry::Ranking, "Everyone's skill", "");
     }
+    // The first column has the ids, which only a command needs.
     let mut table = past::matches(matches);
     table.headings.remove(0);
     table.rows.iter_mut().for_each(|row| drop(row.remove(0)));
-    for (index, line) in reports::text(table).lines().skip(1).enumerate() {
-        add(Entry::Match(index), line);
+    for (found, line) in matches.iter().zip(reports::text(table).lines().skip(1)) {
+        page.add(Entry::Match(found), line, "");
     }
     if matches.len() == History::PAGE {
-        add(Entry::Page(number + 1), "Older");
+        page.add(Entry::Page(number + 1), "Older", "");
     }
     if number > 1 {
-        add(Entry::Page(number - 1), "Newer");
+        page.add(Entry::Page(number - 1), "Newer", "");
     }
     if !matches.is_empty() {
-        add(Entry::DeleteAll, "Delete all your replays");
+        page.add(Entry::DeleteAll, "Delete all your replays", "");
     }
-    page.add("Back", "");
-    (page, entries)
+    page.add_back("Back");
+    page
 }
 
-fn offer_match(
-    menu: &Menu,
-    player: &Name,
-    server: Option<&Address>,
-    found: &Finished,
-) -> Result<()> {
+fn offer_match(menu: &Menu, source: &mut dyn Source, found: &Finished) -> Result<()> {
     if !found.has_replay {
         return Err(Refusal::from("That match's moves are not kept.").into());
     }
-    let (context, id) = (menu.context, &found.id);
-    let has_hints = Cabinet::find(context.cabinets, &found.game)?.info().hints;
-    let mut uses = vec![(Use::Replay, "Replay", "Watch it from the start.")];
-    if server.is_none() {
-        let review = (
+    let info = Cabinet::find(menu.context.cabinets, &found.game)?.info();
+    let mut page = Page::new(format!("{}: {}", info.title, found.players.join(" vs ")));
+    page.add(Use::Replay, "Replay", "Watch it from the start.");
+    if source.is_here() && info.hints {
+        page.add(
             Use::Review,
             "Review",
             "See what the hint would have played.",
         );
-        uses.extend(has_hints.then_some(review));
-        uses.push((Use::Export, "Export", "Write it as a save."));
     }
-    uses.push((Use::Delete, "Delete the replay", "The result stays."));
-    let title = menu.title_of(&found.game);
-    let mut page = Page::new(format!("{title}: {}", found.players.join(" vs ")));
-    for (_, label, remark) in &uses {
-        page.add(label, remark);
+    if source.is_here() {
+        page.add(Use::Export, "Export", "Write it as a save.");
     }
-    page.add("Back", "");
-    let Some((picked, ..)) = menu.prompter.pick(&page)?.and_then(|index| uses.get(index)) else {
-        return Ok(());
-    };
-    match (picked, server) {
-        (Use::Replay, Some(server)) => {
-            let wish = Destination::Replay { id: id.clone() };
-            let remote = Remote::connect(&context.store, server, Some(player), &wish);
-            let mut remote = remote.map_err(|trouble| Refusal::from(trouble.cause()))?;
-            context.attend(&mut remote).map(drop)
+    page.add(Use::Delete, "Delete the replay", "The result stays.");
+    page.add_back("Back");
+    let id = found.id.clone();
+    match page.pick(menu.prompter)? {
+        Some(Use::Replay) => source.enter(&Destination::Replay { id }).map(drop),
+        Some(Use::Review) => {
+            let mut folder = menu.folder();
+            folder.reviews = true;
+            folder.enter(&Destination::Replay { id }).map(drop)
         }
-        (Use::Replay, None) => context.replay(context.replay_of_finished(id)?, false),
-        (Use::Review, _) => context.replay(context.replay_of_finished(id)?, true),
-        (Use::Export, _) => menu.show("Export", &as_a_save(context, id)?),
-        (Use::Delete, _) => delete(menu, player, server, Some(id)),
+        Some(Use::Export) => menu.show("Export", &menu.folder().export(&id)?),
+        Some(Use::Delete) => delete(menu, source, Some(id)),
+        None => Ok(()),
     }
 }
 
-fn delete(menu: &Menu, player: &Name, server: Option<&Address>, id: Option<&str>) -> Result<()> {
-    let mut page = Page::new(if id.is_some() {
-        "Delete this replay?"
-    } else {
-        "Delete all your replays?"
+fn delete(menu: &Menu, source: &mut dyn Source, id: Option<String>) -> Result<()> {
+    let mut page = Page::new(match id {
+        Some(_) => "Delete this replay?",
+        None => "Delete all your replays?",
     });
-    page.add("Keep", "");
-    page.add("Delete", "The results stay. This can't be undone.");
-    if menu.prompter.pick(&page)? != Some(1) {
-        return Ok(());
-    }
-    if let Some(server) = server {
-        let id = id.map(str::to_owned);
-        ask(menu, player, server, &Request::Forget { id })?;
-    } else {
-        menu.context.store.history().delete_replays(player, id)?;
+    page.add_back("Keep");
+    page.add(
+        Query::Forget { id },
+        "Delete",
+        "The results stay. This can't be undone.",
+    );
+    if let Some(query) = page.pick(menu.prompter)? {
+        source.ask(query)?;
     }
     Ok(())
 }
 
 fn offer_rankings(menu: &Menu, player: &Name) -> Result<()> {
-    let (history, mut page) = (
-        menu.context.store.history(),
-        Page::new("Skill at which game?"),
-    );
-    let games: Vec<&Cabinet> = menu
-        .context
-        .cabinets
-        .iter()
-        .filter(|game| game.info().seats > 1)
-        .collect();
-    games
-        .iter()
-        .for_each(|game| page.add(game.info().title, ""));
-    page.add("Back", "");
-    let Some(cabinet) = menu
-        .prompter
-        .pick(&page)?
-        .and_then(|index| games.get(index))
-    else {
+    let mut page = Page::new("Skill at which game?");
+    let games = menu.context.cabinets.iter().map(Cabinet::info);
+    for info in games.filter(|info| info.seats > 1) {
+        page.add(info, info.title, "");
+    }
+    page.add_back("Back");
+    let Some(info) = page.pick(menu.prompter)? else {
         return Ok(());
     };
-    let info = cabinet.info();
-    let rows = history.ranking(info.id, usize::MAX)?;
+    let rows = menu.context.store.history().ranking(info.id, usize::MAX)?;
     menu.show(info.title, &past::ranking(&info, &rows, Some(player)))
 }

@@ -11,27 +11,31 @@ mod setup;
 mod state;
 mod tournaments;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
-use arcade_server::local_tournament;
-use arcade_store::{Name, SaveInfo, age};
+use arcade_store::{Name, age};
 
-use crate::context::{Context, FrontEnd};
+use crate::context::Context;
+use crate::front::{Exit, FrontEnd, tui};
+use crate::source::unfinished_tournaments;
+use crate::tables::{ratings, reports};
 use crate::terminal::FullScreen;
-use crate::{reports, tui};
 use page::{Page, Prompter, complaint_of};
 use state::Menu;
 
 /// Any more would push the games off the screen. Host and Join list them all.
 const MOST_ROOMS: usize = 2;
 
+#[derive(Clone, PartialEq)]
 enum Entry {
-    Continue(SaveInfo),
+    Continue(PathBuf),
     /// A tournament at this keyboard, by its name.
     Tournament(String),
     /// A match against a person, on this folder's server.
     Return(Name, String),
-    Game(Cabinet),
+    Game(&'static str),
     Load,
     Host,
     Join,
@@ -39,7 +43,14 @@ enum Entry {
     History,
     ChangePlayer,
     ScreenReader,
-    Quit,
+}
+
+/// Opens the menu, for whoever has just played, if that is where they have left the match for.
+pub fn run_after(exit: Exit, context: &Context, player: Option<&Name>) -> Result<()> {
+    match exit {
+        Exit::Menu => run(context, player.cloned()),
+        Exit::Quit => Ok(()),
+    }
 }
 
 /// Opens the menu for `player`, or else for whoever used it last.
@@ -47,38 +58,31 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
     let mut complaint = context.store.check()?.map(|warning| warning.to_string());
     let is_full_screen = context.front_end == FrontEnd::FullScreen;
     let screen = is_full_screen.then(FullScreen::enter).transpose()?;
-    let prompter: &dyn Prompter = if is_full_screen {
-        &dialogs::Dialogs
-    } else {
-        &numbered::Numbered
+    let prompter: &dyn Prompter = match is_full_screen {
+        true => &dialogs::Dialogs,
+        false => &numbered::Numbered,
     };
     let mut menu = Menu {
         context,
         prompter,
         player: player.or_else(|| context.store.device().player()),
     };
-    let mut last_label = None;
+    let mut last_picked = None;
     loop {
-        let (mut page, entries) = main_page(&menu);
+        let mut page = main_page(&menu);
         page.complaint = complaint.take();
+        page.select(|entry| Some(entry) == last_picked.as_ref());
         // After a match that was left unfinished, Continue is the likeliest wish.
-        if !matches!(entries.first(), Some(Entry::Continue(_))) {
-            let same = page
-                .items
-                .iter()
-                .position(|(label, _)| Some(label) == last_label.as_ref());
-            page.selected = same.unwrap_or(0);
-        }
-        let Some(index) = prompter.pick(&page)? else {
+        page.select(|entry| matches!(entry, Entry::Continue(_)));
+        let Some(entry) = page.pick(prompter)? else {
             return Ok(());
         };
-        last_label = Some(page.items[index].0.clone());
-        let done = match &entries[index] {
-            Entry::Continue(save) => saves::resume(&menu, save),
-            Entry::Tournament(name) => context.continue_tournament(name).map(drop),
+        let done = match &entry {
+            Entry::Continue(path) => menu.folder().resume(path).map(drop),
+            Entry::Tournament(name) => menu.folder().load(name.as_ref()).map(drop),
             Entry::Return(name, room) => online::return_to(&menu, name, room),
-            Entry::Game(cabinet) => setup::offer_game(&mut menu, *cabinet),
-            Entry::Load => saves::offer_saves(&mut menu),
+            Entry::Game(id) => setup::offer_game(&mut menu, Cabinet::find(context.cabinets, id)?),
+            Entry::Load => saves::offer_saves(&menu),
             Entry::Host => online::host(&mut menu),
             Entry::Join => online::join(&mut menu),
             Entry::Ratings => show_ratings(&menu),
@@ -88,133 +92,100 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
                 let is_on = context.front_end != FrontEnd::Spoken;
                 context.store.device().set_screen_reader(is_on)?;
                 drop(screen);
-                let (cabinets, store) = (context.cabinets, context.store.clone());
-                let front_end = FrontEnd::for_text(is_on, false);
-                return run(
-                    &Context {
-                        cabinets,
-                        store,
-                        front_end,
-                    },
-                    menu.player,
-                );
+                let changed = Context {
+                    cabinets: context.cabinets,
+                    store: context.store.clone(),
+                    front_end: FrontEnd::for_text(is_on, false),
+                };
+                return run(&changed, menu.player);
             }
-            Entry::Quit => return Ok(()),
         };
         complaint = complaint_of(done)?;
+        last_picked = Some(entry);
     }
 }
 
-fn main_page(menu: &Menu) -> (Page, Vec<Entry>) {
-    let (mut page, mut entries) = (Page::default(), Vec::new());
-    let store = &menu.context.store;
+fn main_page(menu: &Menu) -> Page<Entry> {
+    let mut page = Page::new("");
     page.notes.push(match &menu.player {
         Some(name) => {
-            let rating = store
-                .points()
-                .read()
-                .ok()
-                .and_then(|ratings| ratings.score(name));
-            format!("Player: {name}    Rating: {}", rating.unwrap_or(0))
+            let points = menu.context.store.points().read().unwrap_or_default();
+            format!(
+                "Player: {name}    Rating: {}",
+                points.score(name).unwrap_or(0)
+            )
         }
         None => "Welcome! Pick a game.".to_owned(),
     });
-    let mut add = |entry, label: &str, remark: &str| {
-        page.add(label, remark);
-        entries.push(entry);
-    };
-    if let Some(save) = menu
-        .player
-        .as_ref()
-        .and_then(|name| store.saves().newest_unfinished(name))
-    {
-        add(
-            Entry::Continue(save.clone()),
-            "Continue",
-            &saves::describe(menu, &save),
-        );
+    // For a screen reader, what comes and goes stands last, so that the other numbers stay the same.
+    let is_spoken = menu.context.front_end == FrontEnd::Spoken;
+    if !is_spoken {
+        add_unfinished(menu, &mut page);
     }
-    if let Some(name) = &menu.player {
-        let mut tournaments = local_tournament::unfinished(store).into_iter();
-        if let Some(own) = tournaments.find(|own| name.matches(&own.organiser)) {
-            add(
-                Entry::Tournament(own.id),
-                "Tournament",
-                &format!("Continue the {}.", own.order.title.unwrap_or_default()),
-            );
-        }
-        for found in store
-            .matches()
-            .in_rooms(name)
-            .into_iter()
-            .flatten()
-            .take(MOST_ROOMS)
-        {
-            let remark = format!(
-                "{} vs {}, {}",
-                menu.title_of(&found.game),
-                found.opponent,
-                age(found.updated)
-            );
-            add(Entry::Return(name.clone(), found.room), "Return", &remark);
-        }
+    for info in menu.context.cabinets.iter().map(Cabinet::info) {
+        page.add(Entry::Game(info.id), info.title, info.description);
     }
-    for &cabinet in menu.context.cabinets {
-        add(
-            Entry::Game(cabinet),
-            cabinet.info().title,
-            cabinet.info().description,
-        );
-    }
-    add(
+    page.add(
         Entry::Load,
         "Load",
         "Continue, replay or delete a saved match.",
     );
-    add(
+    page.add(
         Entry::Host,
         "Host",
         "Open the arcade to phones and computers nearby.",
     );
-    add(Entry::Join, "Join", "Play on someone else's arcade.");
-    add(Entry::Ratings, "Ratings", "The leaderboard.");
-    add(
+    page.add(Entry::Join, "Join", "Play on someone else's arcade.");
+    page.add(Entry::Ratings, "Ratings", "The leaderboard.");
+    page.add(
         Entry::History,
         "History",
         "Your skill, and your finished matches to replay.",
     );
-    add(Entry::ChangePlayer, "Change player", "");
-    add(Entry::Quit, "Quit", "");
-    let is_spoken = menu.context.front_end == FrontEnd::Spoken;
-    add(
-        Entry::ScreenReader,
-        "Screen reader",
-        if is_spoken {
-            "On. Turn it off."
-        } else {
-            "Plain sentences, with no drawings."
-        },
-    );
+    page.add(Entry::ChangePlayer, "Change player", "");
+    page.add_back("Quit");
     if is_spoken {
-        // What comes and goes stands last, so that every other number stays the same.
-        let passing = entries
-            .iter()
-            .take_while(|entry| !matches!(entry, Entry::Game(_)))
-            .count();
-        entries.rotate_left(passing);
-        page.items.rotate_left(passing);
+        page.add(Entry::ScreenReader, "Screen reader", "On. Turn it off.");
+        add_unfinished(menu, &mut page);
+    } else {
+        page.add(
+            Entry::ScreenReader,
+            "Screen reader",
+            "Plain sentences, with no drawings.",
+        );
     }
-    (page, entries)
+    page
+}
+
+fn add_unfinished(menu: &Menu, page: &mut Page<Entry>) {
+    let Some(name) = &menu.player else {
+        return;
+    };
+    let store = &menu.context.store;
+    if let Some(save) = store.saves().newest_unfinished(name) {
+        let remark = saves::describe(menu, &save);
+        page.add(Entry::Continue(save.path), "Continue", remark);
+    }
+    let mut tournaments = unfinished_tournaments(store).into_iter();
+    if let Some(own) = tournaments.find(|own| name.matches(&own.organiser)) {
+        let remark = format!("Continue the {}.", own.order.title.unwrap_or_default());
+        page.add(Entry::Tournament(own.id), "Tournament", remark);
+    }
+    let rooms = store.matches().in_rooms(name).unwrap_or_default();
+    for found in rooms.into_iter().take(MOST_ROOMS) {
+        let title = menu.title_of(&found.game);
+        let remark = format!("{title} vs {}, {}", found.opponent, age(found.updated));
+        page.add(Entry::Return(name.clone(), found.room), "Return", remark);
+    }
 }
 
 fn show_ratings(menu: &Menu) -> Result<()> {
     if menu.context.front_end != FrontEnd::FullScreen {
-        return menu.context.print_ratings();
+        return ratings::print(menu.context);
     }
-    let rows = menu.context.leaderboard()?;
-    let own_row = rows
-        .iter()
-        .position(|row| Some(&row.name) == menu.player.as_ref());
-    let list = reports::leaderboard(&rows, menu.player.as_ref());
-    tui::show_table("Ratings", &list, own_row, menu.context.ratings().warnings())
+    let player = menu.player.as_ref();
+    let rows = ratings::leaderboard(menu.context)?;
+    let own_row = rows.iter().position(|row| Some(&row.name) == player);
+    let list = reports::leaderboard(&rows, player);
+    tui::show_table("Ratings", &list, own_row, menu.context.points().warnings())
 }

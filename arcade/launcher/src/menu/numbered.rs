@@ -3,16 +3,16 @@
 use anyhow::Result;
 use arcade_game::text::{fold, quoted};
 
-use super::page::{Page, Prompter};
+use super::page::{Listing, Prompter};
+use crate::front::plain::read_line;
 use crate::output::{say, show};
-use crate::plain::read_line;
 
 pub struct Numbered;
 
 impl Prompter for Numbered {
-    fn pick(&self, page: &Page) -> Result<Option<usize>> {
+    fn pick(&self, page: &Listing) -> Result<Option<usize>> {
         print_heading(page)?;
-        for (number, (label, remark)) in (1..).zip(&page.items) {
+        for (number, (label, remark)) in (1..).zip(page.items) {
             say(&format!(
                 "{number:2}. {label}{}{remark}",
                 if remark.is_empty() { "" } else { " - " }
@@ -46,25 +46,25 @@ impl Prompter for Numbered {
         }
     }
 
-    fn ask(&self, page: &Page, prompt: &str) -> Result<Option<String>> {
+    fn ask(&self, page: &Listing, prompt: &str) -> Result<Option<String>> {
         print_heading(page)?;
         show(&format!("{prompt}: "))?;
         Ok(read_line())
     }
 }
 
-fn print_heading(page: &Page) -> Result<()> {
+fn print_heading(page: &Listing) -> Result<()> {
     say(&format!(
         "\n{}",
         if page.title.is_empty() {
             "Arcade"
         } else {
-            &page.title
+            page.title
         }
     ))?;
     Ok(page
         .complaint
         .iter()
-        .chain(&page.notes)
+        .chain(page.notes)
         .try_for_each(|line| say(line))?)
 }

@@ -5,27 +5,49 @@ use std::net::Ipv4Addr;
 use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_server::wire::{Destination, MatchRequest};
-use arcade_server::{Config, Server};
+use arcade_server::Config;
+use arcade_server::wire::{Answer, Destination, MatchRequest, Posting, Query};
 use arcade_store::Name;
 
 use super::options::Opponents;
 use super::page::{Page, complaint_of};
-use super::setup::{Picked, Standing, ask_wish};
+use super::setup::{self, Standing};
 use super::state::Menu;
 use super::{history, tournaments};
-use crate::context::FrontEnd;
-use crate::online::{Address, Lists, Remote, lists, signed_in};
+use crate::front::qr::qr_code;
+use crate::front::{FrontEnd, plain, tui};
 use crate::output::say;
-use crate::qr::qr_code;
-use crate::serve::owner_advice;
-use crate::{plain, terminal, tui};
+use crate::source::{Address, Server, Source};
+use crate::{serving, terminal};
 
-/// A player at a server. The name is another once theirs has been refused.
-struct Visit<'a> {
-    menu: &'a Menu<'a>,
-    address: Address,
-    name: Option<Name>,
+/// A row of a server's page. `E` is a row that the caller has added, and deals with.
+#[derive(Clone)]
+enum Entry<E> {
+    Game(Cabinet),
+    History,
+    List(usize),
+    End(E),
+}
+
+/// What only a host can pick.
+#[derive(Clone)]
+enum Hosting {
+    Stop,
+    Names,
+    Network(String),
+}
+
+#[derive(Clone, Copy)]
+enum Whom {
+    People(&'static str),
+    Tournament,
+    Computer,
+}
+
+/// Places to go to on a server, of one kind.
+struct List {
+    page: Page<Destination>,
+    count: usize,
 }
 
 /// Serves on the local network until the host goes back to the main menu.
@@ -44,16 +66,31 @@ pub fn host(menu: &mut Menu) -> Result<()> {
 
 /// Gives the network to host on instead, if the host picks one.
 fn host_with(menu: &Menu, name: &Name, mut config: Config) -> Result<Option<String>> {
-    let server = menu.context.start_server(config.clone()).or_else(|_| {
+    let server = serving::start(menu.context, config.clone()).or_else(|_| {
         config.bind.set_port(0);
-        menu.context.start_server(config)
+        serving::start(menu.context, config)
     })?;
-    let (url, others, owner) = (
-        server.url().to_owned(),
-        server.other_urls(),
-        owner_advice(&server),
-    );
-    let mut visit = Visit::new(menu, server.local_url().parse()?, name);
+    let url = server.url().to_owned();
+    let mut ends = vec![
+        (Hosting::Stop, "Stop hosting".to_owned(), String::new()),
+        (
+            Hosting::Names,
+            "Names".to_owned(),
+            "Hand a name back to someone who has lost its key.".to_owned(),
+        ),
+    ];
+    for (network, url) in server.other_urls() {
+        let label = format!("Use {network}");
+        ends.push((
+            Hosting::Network(network),
+            label,
+            format!("Host at {url} instead."),
+        ));
+    }
+    let mut names = Page::<()>::new("Names");
+    names.notes.push(serving::owner_advice(&server));
+    names.add_back("Back");
+    let mut visit = visit(menu, server.local_url().parse()?, name);
     let server = terminal::KeptUntilExit::new(server);
     let invitation = format!("Others on this network open {url} in a browser, or choose Join.");
     match menu.context.front_end {
@@ -61,31 +98,14 @@ fn host_with(menu: &Menu, name: &Name, mut config: Config) -> Result<Option<Stri
         FrontEnd::Spoken => say(&invitation)?,
         _ => say(&format!("{invitation}\n{}", qr_code(&url).join("\n")))?,
     }
-    let mut ends = vec![
-        ("Stop hosting".to_owned(), String::new()),
-        (
-            "Names".to_owned(),
-            "Hand a name back to someone who has lost its key.".to_owned(),
-        ),
-    ];
-    ends.extend(
-        others
-            .iter()
-            .map(|(network, url)| (format!("Use {network}"), format!("Host at {url} instead."))),
-    );
     let next_network = loop {
-        match visit.offer(&format!("Hosting at {url}"), &ends)? {
-            0 => break None,
-            1 => {
-                let mut page = Page::new("Names");
-                page.notes.push(owner.clone());
-                page.add("Back", "");
-                menu.prompter.pick(&page)?;
-            }
-            other => break Some(others[other - 2].0.clone()),
-        }
+        match offer(menu, &mut visit, &format!("Hosting at {url}"), &ends)? {
+            None | Some(Hosting::Stop) => break None,
+            Some(Hosting::Network(network)) => break Some(network),
+            Some(Hosting::Names) => names.pick(menu.prompter)?,
+        };
     };
-    server.take().map_or(Ok(()), Server::stop)?;
+    server.take().map_or(Ok(()), arcade_server::Server::stop)?;
     Ok(next_network)
 }
 
@@ -93,231 +113,216 @@ pub fn join(menu: &mut Menu) -> Result<()> {
     let mut page = Page::new("Join");
     page.notes
         .push("Paste a link, or type a server's address. An empty line goes back.".into());
-    let Some(line) = menu
-        .prompter
-        .ask(&page, "Link")?
-        .filter(|it| !it.trim().is_empty())
-    else {
+    let line = page.ask(menu.prompter, "Link")?.unwrap_or_default();
+    if line.trim().is_empty() {
         return Ok(());
-    };
+    }
     let address: Address = line.parse()?;
-    let invited = address
-        .name
-        .as_deref()
-        .map(str::parse::<Name>)
-        .transpose()?;
-    let Some(name) = invited.map_or_else(|| menu.player(), |name| Ok(Some(name)))? else {
+    let name = match &address.name {
+        Some(invited) => Some(invited.parse()?),
+        None => menu.player()?,
+    };
+    let Some(name) = name else {
         return Ok(());
     };
     let title = format!("At {}", address.host);
-    let mut visit = Visit::new(menu, address, &name);
-    match visit.address.wish() {
-        Some(wish) => visit.go(&wish),
-        None => visit
-            .offer(&title, &[("Back".to_owned(), String::new())])
-            .map(drop),
+    let wish = address.wish();
+    let mut server = visit(menu, address, &name);
+    let back = [((), "Back".to_owned(), String::new())];
+    match wish {
+        Some(wish) => server.enter(&wish).map(drop),
+        None => offer(menu, &mut server, &title, &back).map(drop),
     }
 }
 
 /// Takes the player's seat in a room of this folder's server.
-pub fn return_to(menu: &Menu, name: &Name, room: &str) -> Result<()> {
-    let Some(url) = menu.context.store.server().running_at() else {
-        return Err(
-            Refusal::from("That match waits for its server. Choose Host to start it.").into(),
-        );
-    };
-    let (id, watch) = (room.to_owned(), false);
-    Visit::new(menu, url.parse()?, name).go(&Destination::Room { id, watch })
+pub fn return_to(menu: &Menu, name: &Name, id: &str) -> Result<()> {
+    let url = menu.context.store.server().running_at();
+    let url = url.ok_or(Refusal::from(
+        "That match waits for its server. Choose Host to start it.",
+    ))?;
+    visit(menu, url.parse()?, name).enter(&room(id)).map(drop)
 }
 
-impl<'a> Visit<'a> {
-    fn new(menu: &'a Menu, address: Address, name: &Name) -> Self {
-        let name = Some(name.clone());
-        Self {
-            menu,
-            address,
-            name,
-        }
-    }
-
-    /// Offers what the server has, until one of the `ends` is picked. Going back picks the first.
-    fn offer(&mut self, title: &str, ends: &[(String, String)]) -> Result<usize> {
-        let (menu, cabinets) = (self.menu, self.menu.context.cabinets);
-        let (mut complaint, mut last_picked) = (None, None);
-        loop {
-            let found = signed_in(
-                &mut self.address,
-                &mut self.name,
-                &asker(menu),
-                |address, name| lists(&menu.context.store, address, name),
-            )?;
-            let (mut page, lists) = (Page::new(title), pages(menu, &found));
-            page.notes.clone_from(&found.messages);
-            page.notes.push("Pick a game.".to_owned());
-            for cabinet in cabinets {
-                page.add(cabinet.info().title, cabinet.info().description);
-            }
-            page.add("History", "Your matches and skill on this server.");
-            let first_end = page.items.len();
-            page.items.extend_from_slice(ends);
-            // These come and go, so they stand last and leave the other numbers as they are.
-            let first_list = page.items.len();
-            for (list, wishes) in &lists {
-                page.add(&list.title, format!("{} here", wishes.len()));
-            }
-            page.selected = last_picked.unwrap_or(if lists.is_empty() { 0 } else { first_list });
-            page.complaint = complaint;
-            let Some(index) = menu.prompter.pick(&page)? else {
-                return Ok(0);
-            };
-            last_picked = (index < cabinets.len()).then_some(index);
-            let wish = match (cabinets.get(index), index.checked_sub(first_list)) {
-                (Some(&cabinet), _) => ask_order(menu, cabinet, &found)?.map(Destination::Play),
-                (None, None) if index >= first_end => return Ok(index - first_end),
-                (None, None) => {
-                    complaint = complaint_of(self.look_back())?;
-                    continue;
-                }
-                (None, Some(list)) => {
-                    let (list, wishes) = &lists[list];
-                    menu.prompter
-                        .pick(list)?
-                        .and_then(|picked| wishes.get(picked).cloned())
-                }
-            };
-            complaint = complaint_of(wish.map_or(Ok(()), |wish| self.go(&wish)))?;
-        }
-    }
-
-    fn look_back(&self) -> Result<()> {
-        let offer = |name| history::offer(self.menu, name, Some(&self.address));
-        self.name.as_ref().map_or(Ok(()), offer)
-    }
-
-    fn go(&mut self, wish: &Destination) -> Result<()> {
-        let context = self.menu.context;
-        let mut remote = signed_in(
-            &mut self.address,
-            &mut self.name,
-            &asker(self.menu),
-            |address, name| Remote::connect(&context.store, address, name, wish),
-        )?;
-        context.attend(&mut remote).map(drop)
-    }
-}
-
-fn asker(menu: &Menu) -> impl Fn(&str, &str) -> Result<Option<String>> {
-    |cause, question| {
+fn visit<'a>(menu: &Menu<'a>, address: Address, name: &Name) -> Server<'a> {
+    let prompter = menu.prompter;
+    let ask_player = move |cause: &str, question: &str| {
         let mut page = Page::new("Signing in");
         page.complaint = Some(cause.to_owned());
         match plain::is_interactive() {
-            true => menu.prompter.ask(&page, question),
+            true => page.ask(prompter, question),
             false => Ok(None),
         }
-    }
+    };
+    Server::new(
+        menu.context,
+        address,
+        Some(name.clone()),
+        Box::new(ask_player),
+    )
 }
 
-/// The lists that have anything in them, each item with the wish that leads to it.
-fn pages(menu: &Menu, found: &Lists) -> Vec<(Page, Vec<Destination>)> {
-    let room = |id: &str| Destination::Room {
-        id: id.to_owned(),
-        watch: false,
-    };
-    let mut pages = ["Continue", "Waiting for an opponent", "Tournaments"]
-        .map(|title| (Page::new(title), Vec::new()));
-    let mut add = |list: usize, game: &str, label: String, remark: &str, wish| {
-        pages[list]
-            .0
-            .add(format!("{}{label}", menu.title_of(game)), remark);
-        pages[list].1.push(wish);
-    };
-    for own in &found.rooms {
-        add(
-            0,
-            &own.game,
-            format!(" vs {}", own.vs),
-            &own.age,
-            room(&own.id),
+/// Offers what the server has, until the player picks one of the `ends` or goes back.
+fn offer<E: Clone>(
+    menu: &Menu,
+    server: &mut Server,
+    title: &str,
+    ends: &[(E, String, String)],
+) -> Result<Option<E>> {
+    let mut complaint = None;
+    let mut last_game = None;
+    loop {
+        let mut lists = lists(menu, server)?;
+        let mut page = Page::new(title);
+        page.complaint = complaint;
+        page.notes = server.take_messages();
+        page.notes.push("Pick a game.".to_owned());
+        for &cabinet in menu.context.cabinets {
+            let info = cabinet.info();
+            page.add(Entry::Game(cabinet), info.title, info.description);
+        }
+        page.add(
+            Entry::History,
+            "History",
+            "Your matches and skill on this server.",
         );
-    }
-    for save in &found.saves {
-        let versus = save
-            .vs
-            .as_ref()
-            .map(|bot| format!(" vs {bot}"))
-            .unwrap_or_default();
-        let wish = Destination::Load {
-            save: save.name.clone(),
-            replay: false,
-            otherwise: None,
-        };
-        add(
-            0,
-            &save.game,
-            versus,
-            &[&*save.progress, &save.age, &save.name].join(", "),
-            wish,
-        );
-    }
-    for (list, postings) in [(1, &found.waiting), (2, &found.tournaments)] {
-        for posting in postings {
-            add(
-                list,
-                &posting.game,
-                format!(": {}", posting.title),
-                &posting.remark,
-                room(&posting.id),
+        for (end, label, remark) in ends {
+            page.add(Entry::End(end.clone()), label, remark);
+        }
+        // These come and go, so they stand last and leave the other numbers as they are.
+        for (index, list) in lists.iter().enumerate().filter(|(_, list)| list.count > 0) {
+            page.add(
+                Entry::List(index),
+                &list.page.title,
+                format!("{} here", list.count),
             );
         }
+        match last_game.take() {
+            Some(row) => page.selected = row,
+            None => page.select(|entry| matches!(entry, Entry::List(_))),
+        }
+        let done = match page.pick(menu.prompter)? {
+            None => return Ok(None),
+            Some(Entry::End(end)) => return Ok(Some(end)),
+            Some(Entry::Game(cabinet)) => {
+                last_game = Some(page.selected);
+                let request = ask_request(menu, cabinet, server)?;
+                go(server, request.map(Destination::Play))
+            }
+            Some(Entry::List(index)) => go(server, lists[index].page.pick(menu.prompter)?),
+            Some(Entry::History) => match server.name.clone() {
+                Some(name) => history::offer(menu, &name, server),
+                None => Ok(()),
+            },
+        };
+        complaint = complaint_of(done)?;
     }
-    for (page, _) in &mut pages {
-        page.add("Back", "");
-    }
-    pages
-        .into_iter()
-        .filter(|(_, wishes)| !wishes.is_empty())
-        .collect()
 }
 
-fn ask_order(menu: &Menu, cabinet: Cabinet, found: &Lists) -> Result<Option<MatchRequest>> {
-    let (info, mut order) = (cabinet.info(), MatchRequest::default());
-    order.game = info.id.to_owned();
-    if info.seats > 1 {
-        let mut page = Page::new(format!("{}: whom to play", info.title));
-        page.add("A friend", "in a private room, by its link");
-        page.add("Anyone", "who asks for the same options");
-        page.add("A tournament", "round-robin, knockout or Swiss");
-        page.add("The computer", "");
-        match menu.prompter.pick(&page)? {
-            None => return Ok(None),
-            Some(0) => order.vs = Some(MatchRequest::FRIEND.to_owned()),
-            Some(1) => order.vs = Some(MatchRequest::ANYONE.to_owned()),
-            Some(2) => return tournaments::ask_order(menu, cabinet, true),
-            Some(_) => {}
+fn go(server: &mut Server, wish: Option<Destination>) -> Result<()> {
+    wish.map_or(Ok(()), |wish| server.enter(&wish).map(drop))
+}
+
+fn lists(menu: &Menu, server: &mut Server) -> Result<[List; 3]> {
+    let mut own = List::new("Continue");
+    let mut strangers = List::new("Waiting for an opponent");
+    let mut open = List::new("Tournaments");
+    if let Answer::Rooms { rooms } = server.ask(Query::Rooms)? {
+        for found in rooms {
+            let label = format!("{} vs {}", menu.title_of(&found.game), found.vs);
+            own.add(room(&found.id), &label, &found.age);
         }
     }
-    let (opponents, standing) = if order.vs.is_some() {
-        (Opponents::Settled, Standing::default())
-    } else {
-        let suggestion = found.suggestions.iter().find(|one| one.game == info.id);
-        let standing = Standing {
-            suggestion: suggestion.cloned(),
-            daily: found
-                .dailies
-                .iter()
-                .find(|one| one.game == info.id)
-                .cloned(),
-        };
-        (Opponents::Bots, standing)
+    if let Answer::Saves { saves } = server.ask(Query::Saves)? {
+        for save in saves.into_iter().filter(|save| !save.over) {
+            let versus = save.vs.map(|bot| format!(" vs {bot}")).unwrap_or_default();
+            let label = format!("{}{versus}", menu.title_of(&save.game));
+            let remark = [&*save.progress, &save.age, &save.name].join(", ");
+            let wish = Destination::Load {
+                save: save.name,
+                replay: false,
+                otherwise: None,
+            };
+            own.add(wish, &label, &remark);
+        }
+    }
+    if let Answer::Lobby {
+        waiting,
+        tournaments,
+        ..
+    } = server.ask(Query::Lobby)?
+    {
+        strangers.post(menu, &waiting);
+        open.post(menu, &tournaments);
+    }
+    let mut lists = [own, strangers, open];
+    lists.iter_mut().for_each(|list| list.page.add_back("Back"));
+    Ok(lists)
+}
+
+impl List {
+    fn new(title: &str) -> Self {
+        let page = Page::new(title);
+        Self { page, count: 0 }
+    }
+
+    fn add(&mut self, wish: Destination, label: &str, remark: &str) {
+        self.page.add(wish, label, remark);
+        self.count += 1;
+    }
+
+    fn post(&mut self, menu: &Menu, postings: &[Posting]) {
+        for posting in postings {
+            let label = format!("{}: {}", menu.title_of(&posting.game), posting.title);
+            self.add(room(&posting.id), &label, &posting.remark);
+        }
+    }
+}
+
+fn room(id: &str) -> Destination {
+    Destination::Room {
+        id: id.to_owned(),
+        watch: false,
+    }
+}
+
+fn ask_request(menu: &Menu, cabinet: Cabinet, server: &mut Server) -> Result<Option<MatchRequest>> {
+    let info = cabinet.info();
+    let mut page = Page::new(format!("{}: whom to play", info.title));
+    page.add(
+        Whom::People(MatchRequest::FRIEND),
+        "A friend",
+        "in a private room, by its link",
+    );
+    page.add(
+        Whom::People(MatchRequest::ANYONE),
+        "Anyone",
+        "who asks for the same options",
+    );
+    page.add(
+        Whom::Tournament,
+        "A tournament",
+        "round-robin, knockout or Swiss",
+    );
+    page.add(Whom::Computer, "The computer", "");
+    let whom = match info.seats {
+        1 => Some(Whom::Computer),
+        _ => page.pick(menu.prompter)?,
     };
-    let wish = match ask_wish(menu, cabinet, opponents, standing)? {
-        Some(Picked::Match(wish)) => wish,
-        Some(Picked::Daily) => return Ok(Some(MatchRequest::daily(info.id))),
-        Some(Picked::Tournament) | None => return Ok(None),
-    };
-    order.flags = wish.flags;
-    order.practice = wish.practice;
-    order.second = wish.second;
-    order.vs = order.vs.or(wish.versus);
-    Ok(Some(order))
+    match whom {
+        None => Ok(None),
+        Some(Whom::Tournament) => tournaments::ask_request(menu, cabinet, true),
+        Some(Whom::Computer) => {
+            let standing = Standing::at(info.id, server);
+            setup::ask_request(menu, cabinet, Opponents::Bots, &standing)
+        }
+        Some(Whom::People(whom)) => {
+            let standing = Standing::default();
+            let mut request = setup::ask_request(menu, cabinet, Opponents::Settled, &standing)?;
+            if let Some(request) = &mut request {
+                request.vs = Some(whom.to_owned());
+            }
+            Ok(request)
+        }
+    }
 }

@@ -2,33 +2,24 @@
 
 use anyhow::Result;
 use arcade_game::engine::{Cabinet, Field, FieldKind};
+use arcade_server::wire::MatchRequest;
 
 use super::page::{Page, complaint_of};
 use super::state::Menu;
-use crate::cli::HUMAN;
-use crate::players::{check_options, stand_ins};
+use crate::players::{HUMAN, check_options, stand_ins};
 
-/// What the player has asked for.
-#[derive(Clone, Default)]
-pub struct MatchChoice {
-    pub flags: Vec<String>,
-    pub versus: Option<String>,
-    pub practice: bool,
-    pub second: bool,
+#[derive(Clone, Copy)]
+enum Entry {
+    Start,
+    Edit(usize),
 }
 
-impl MatchChoice {
-    pub fn with_flags(flags: &str) -> Self {
-        let flags = flags.split_whitespace().map(str::to_owned).collect();
-        Self {
-            flags,
-            ..Self::default()
-        }
-    }
-
-    pub fn preferred(cabinet: &Cabinet) -> Self {
-        Self::with_flags(cabinet.info().preferred)
-    }
+/// A match against the default opponent, with flags as a game's `Info` spells them.
+pub fn request_with(cabinet: Cabinet, flags: &str) -> MatchRequest {
+    let mut request = MatchRequest::default();
+    request.game = cabinet.info().id.to_owned();
+    request.flags = flags.split_whitespace().map(str::to_owned).collect();
+    request
 }
 
 /// Whom the player can still choose to play.
@@ -63,7 +54,7 @@ pub fn fill_in(
     cabinet: Cabinet,
     opponents: Opponents,
     flags: &[String],
-) -> Result<Option<MatchChoice>> {
+) -> Result<Option<MatchRequest>> {
     let mut rows: Vec<Row> = cabinet.form().into_iter().map(Row::from).collect();
     let words: Vec<&str> = flags.iter().flat_map(|flag| flag.splitn(2, '=')).collect();
     for row in &mut rows {
@@ -82,21 +73,23 @@ pub fn fill_in(
     let (mut selected, mut complaint) = (0, None);
     loop {
         let mut page = Page::new(format!("{}: options", cabinet.info().title));
-        page.add("Start", "");
-        for row in &rows {
-            page.add(format!("{}: {}", row.flag, row.shown()), &row.help);
+        page.add(Entry::Start, "Start", "");
+        for (index, row) in rows.iter().enumerate() {
+            page.add(
+                Entry::Edit(index),
+                format!("{}: {}", row.flag, row.shown()),
+                &row.help,
+            );
         }
-        page.add("Back", "");
+        page.add_back("Back");
         page.selected = selected;
         page.complaint = complaint.take();
-        let picked = menu
-            .prompter
-            .pick(&page)?
-            .filter(|&index| index <= rows.len());
-        let Some(index) = picked else { return Ok(None) };
-        selected = index;
-        if let Some(row) = index.checked_sub(1).map(|row| &mut rows[row]) {
-            edit(menu, row)?;
+        let Some(entry) = page.pick(menu.prompter)? else {
+            return Ok(None);
+        };
+        selected = page.selected;
+        if let Entry::Edit(index) = entry {
+            edit(menu, &mut rows[index])?;
             continue;
         }
         let (game, arcade) = rows.split_at(game_rows);
@@ -106,55 +99,49 @@ pub fn fill_in(
                 .find(|row| row.flag == flag)
                 .and_then(|it| it.value.clone())
         };
-        let flags = game.iter().filter_map(Row::as_flag).collect();
-        let wish = MatchChoice {
-            flags,
-            versus: value("vs"),
-            practice: value("practice").is_some(),
-            second: value("second").is_some(),
+        let mut request = request_with(cabinet, "");
+        request.flags = game.iter().filter_map(Row::as_flag).collect();
+        request.vs = value("vs");
+        request.practice = value("practice").is_some();
+        request.second = value("second").is_some();
+        let versus = match opponents {
+            Opponents::Settled => Some(HUMAN),
+            _ => request.vs.as_deref(),
         };
-        let versus = if opponents == Opponents::Settled {
-            Some(HUMAN)
-        } else {
-            wish.versus.as_deref()
-        };
-        let checked = check_options(&cabinet, &wish.flags, stand_ins(&cabinet, versus)?);
+        let checked = check_options(&cabinet, &request.flags, stand_ins(&cabinet, versus)?);
         complaint = complaint_of(checked.map_err(Into::into))?;
         if complaint.is_none() {
-            return Ok(Some(wish));
+            return Ok(Some(request));
         }
     }
 }
 
 fn edit(menu: &Menu, row: &mut Row) -> Result<()> {
-    let mut page = Page::new(&row.flag);
-    page.notes.push(row.help.clone());
     match row.kind {
         FieldKind::Switch => row.value = row.value.is_none().then(String::new),
         FieldKind::Choice => {
+            let mut page = Page::new(&row.flag);
+            page.notes.push(row.help.clone());
             for (value, help) in &row.values {
-                page.add(value, help);
+                page.add(Some(value.clone()), value, help);
             }
-            if let Some(usual) = row
-                .default
-                .as_ref()
-                .filter(|&usual| row.values.iter().all(|(value, _)| value != usual))
+            let is_listed = |usual| row.values.iter().any(|(value, _)| value == usual);
+            if let Some(usual) = &row.default
+                && !is_listed(usual)
             {
-                page.add(usual, "");
+                page.add(None, usual, "");
             }
-            page.selected = row
-                .values
-                .iter()
-                .position(|it| it.0 == row.shown())
-                .unwrap_or(0);
-            if let Some(index) = menu.prompter.pick(&page)? {
-                row.value = row.values.get(index).map(|(value, _)| value.clone());
+            page.select(|value| value.as_deref() == Some(row.shown()));
+            if let Some(value) = page.pick(menu.prompter)? {
+                row.value = value;
             }
         }
         FieldKind::Text | FieldKind::File => {
+            let mut page = Page::new(&row.flag);
+            page.notes.push(row.help.clone());
             page.notes
                 .push("An empty line gives the default.".to_owned());
-            let answer = menu.prompter.ask(&page, &row.flag)?.unwrap_or_default();
+            let answer = page.ask(menu.prompter, &row.flag)?.unwrap_or_default();
             row.value = Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty());
         }
     }

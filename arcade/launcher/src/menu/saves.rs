@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use arcade_game::text::listed;
-use arcade_server::local_tournament;
 use arcade_store::SaveInfo;
 
 use super::page::{Page, complaint_of};
 use super::state::Menu;
-use crate::reports;
+use crate::source::unfinished_tournaments;
+use crate::tables::reports;
 
 /// What a row of the list leads to.
 #[derive(Clone)]
@@ -16,33 +16,37 @@ enum Entry {
     Tournament(String),
     Page(usize),
     OtherPlayers,
-    Back,
+}
+
+#[derive(Clone, Copy)]
+enum Use {
+    Continue,
+    Replay,
+    Delete,
 }
 
 /// The player's own saves come first, so that nobody plays another's by accident.
-pub fn offer_saves(menu: &mut Menu) -> Result<()> {
+pub fn offer_saves(menu: &Menu) -> Result<()> {
     let mut shows_own = true;
     let mut number = 1;
     let mut selected = 0;
     let mut complaint = None;
     loop {
-        let (mut page, entries) = list(menu, shows_own, number);
+        let mut page = list(menu, shows_own, number);
         page.complaint = complaint.take();
-        page.selected = selected.min(entries.len() - 1);
-        let picked = menu.prompter.pick(&page)?;
-        selected = 0;
-        match picked.map_or(&Entry::Back, |index| &entries[index]) {
-            Entry::Save(save) => match offer_save(menu, save) {
+        page.selected = std::mem::take(&mut selected);
+        match page.pick(menu.prompter)? {
+            Some(Entry::Save(save)) => match offer_save(menu, &save) {
                 Ok(true) => return Ok(()),
                 other => {
-                    complaint = complaint_of(other.map(drop))?;
-                    selected = picked.unwrap_or(0);
+                    complaint = complaint_of(other)?;
+                    selected = page.selected;
                 }
             },
-            Entry::Tournament(name) => return menu.context.continue_tournament(name).map(drop),
-            Entry::Page(other) => number = *other,
-            Entry::Back if shows_own => return Ok(()),
-            Entry::Back | Entry::OtherPlayers => {
+            Some(Entry::Tournament(name)) => return menu.folder().load(name.as_ref()).map(drop),
+            Some(Entry::Page(other)) => number = other,
+            None if shows_own => return Ok(()),
+            None | Some(Entry::OtherPlayers) => {
                 shows_own = !shows_own;
                 number = 1;
             }
@@ -50,17 +54,18 @@ pub fn offer_saves(menu: &mut Menu) -> Result<()> {
     }
 }
 
-fn list(menu: &Menu, shows_own: bool, number: usize) -> (Page, Vec<Entry>) {
+fn list(menu: &Menu, shows_own: bool, number: usize) -> Page<Entry> {
     let store = &menu.context.store;
     let mut saves: Vec<SaveInfo> = store.saves().all().collect();
-    let mut tournaments = local_tournament::unfinished(store);
+    let mut tournaments = unfinished_tournaments(store);
     let all = saves.len() + tournaments.len();
     if let Some(player) = &menu.player {
         saves.retain(|save| save.belongs_to(player) == shows_own);
         tournaments.retain(|tournament| player.matches(&tournament.organiser) == shows_own);
     }
     let others = all - saves.len() - tournaments.len();
-    let pages = saves.len().div_ceil(reports::PAGE).max(1);
+    let count = saves.len();
+    let pages = count.div_ceil(reports::PAGE).max(1);
     let number = number.min(pages);
     let saves = saves
         .chunks(reports::PAGE)
@@ -74,7 +79,8 @@ fn list(menu: &Menu, shows_own: bool, number: usize) -> (Page, Vec<Entry>) {
         "Other players' saves"
     });
     if pages > 1 {
-        page.title += &format!(", page {number} of {pages}");
+        let before = (number - 1) * reports::PAGE;
+        page.title += &format!(": {} to {} of {count}", before + 1, before + saves.len());
     }
     let mut entries: Vec<Entry> = saves.iter().cloned().map(Entry::Save).collect();
     entries.extend(
@@ -89,55 +95,54 @@ fn list(menu: &Menu, shows_own: bool, number: usize) -> (Page, Vec<Entry>) {
         Some(heading) if page.is_table => format!("  {heading}"),
         _ => "You have no saves yet. Ctrl-S or !save makes one in a match.".to_owned(),
     });
-    lines.for_each(|line| page.add(line, ""));
-    let mut add = |entry, label: &str| {
-        page.add(label, "");
-        entries.push(entry);
-    };
+    for (entry, line) in entries.into_iter().zip(lines) {
+        page.add(entry, line, "");
+    }
     if number < pages {
-        add(Entry::Page(number + 1), "Older");
+        page.add(Entry::Page(number + 1), "Older", "");
     }
     if number > 1 {
-        add(Entry::Page(number - 1), "Newer");
+        page.add(Entry::Page(number - 1), "Newer", "");
     }
     if shows_own && others > 0 {
-        add(
+        page.add(
             Entry::OtherPlayers,
-            &format!("Other players' saves ({others})"),
+            format!("Other players' saves ({others})"),
+            "",
         );
     }
-    add(Entry::Back, "Back");
-    (page, entries)
+    page.add_back("Back");
+    page
 }
 
 /// Returns whether the match was played.
-fn offer_save(menu: &mut Menu, save: &SaveInfo) -> Result<bool> {
+fn offer_save(menu: &Menu, save: &SaveInfo) -> Result<bool> {
     let mut page = Page::new(&save.name);
     page.notes.push(describe(menu, save));
-    page.add("Continue", "Play on from where it was saved.");
-    page.add("Replay", "Watch it from the start.");
-    page.add("Delete", "");
-    page.add("Back", "");
-    match menu.prompter.pick(&page)? {
-        Some(0) => return resume(menu, save).map(|()| true),
-        Some(1) => menu
-            .context
-            .replay(menu.context.replay_of_save(&save.path)?, false)?,
-        Some(2) => {
-            let mut page = Page::new(format!("Delete {}?", save.name));
-            page.add("Keep it", "");
-            page.add("Delete it", "This can't be undone.");
-            if menu.prompter.pick(&page)? == Some(1) {
-                menu.context.store.saves().delete(save)?;
-            }
-        }
-        _ => {}
+    page.add(
+        Use::Continue,
+        "Continue",
+        "Play on from where it was saved.",
+    );
+    page.add(Use::Replay, "Replay", "Watch it from the start.");
+    page.add(Use::Delete, "Delete", "");
+    page.add_back("Back");
+    match page.pick(menu.prompter)? {
+        Some(Use::Continue) => menu.folder().resume(&save.path).map(|_| true),
+        Some(Use::Replay) => menu.folder().replay_listed(&save.path).map(|_| false),
+        Some(Use::Delete) => delete(menu, save).map(|()| false),
+        None => Ok(false),
     }
-    Ok(false)
 }
 
-pub fn resume(menu: &Menu, save: &SaveInfo) -> Result<()> {
-    menu.attend(menu.context.load(&save.path)?)
+fn delete(menu: &Menu, save: &SaveInfo) -> Result<()> {
+    let mut page = Page::new(format!("Delete {}?", save.name));
+    page.add_back("Keep it");
+    page.add((), "Delete it", "This can't be undone.");
+    if page.pick(menu.prompter)?.is_some() {
+        menu.context.store.saves().delete(save)?;
+    }
+    Ok(())
 }
 
 pub fn describe(menu: &Menu, save: &SaveInfo) -> String {

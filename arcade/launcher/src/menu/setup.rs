@@ -1,141 +1,167 @@
 //! Starting a game: with its defaults, a suggestion or options of the player's own.
 
 use anyhow::Result;
-use arcade_game::Player;
 use arcade_game::engine::{Cabinet, Summary};
-use arcade_store::{Attempt, Daily, Session, Settings, Suggestion, fresh_terms};
+use arcade_server::wire::{Answer, Destination, MatchRequest, Query};
+use arcade_store::{Attempt, Daily, Name, SaveInfo, Suggestion};
 
-use super::options::{MatchChoice, Opponents, fill_in};
+use super::options::{Opponents, fill_in, request_with};
 use super::page::Page;
 use super::state::Menu;
 use super::tournaments;
-use crate::cli::HUMAN;
-use crate::past;
-use crate::players::{GUEST, stand_ins};
+use crate::players::{GUEST, HUMAN, stand_ins};
+use crate::source::{Folder, Source};
+use crate::tables::past;
 
-/// What the player has picked on a game's page.
-pub enum Picked {
-    Match(MatchChoice),
+/// A row of a game's page.
+#[derive(Clone)]
+enum Entry<'a> {
+    Match(Box<MatchRequest>),
+    Options,
     Tournament,
-    Daily,
+    Daily(&'a Daily),
+}
+
+/// What can be done about a challenge that has been attempted.
+#[derive(Clone, Copy)]
+enum AfterDaily {
+    Results,
+    Again,
 }
 
 /// How the player stands at a game, in this folder or on a server.
 #[derive(Default)]
 pub struct Standing {
-    pub suggestion: Option<Suggestion>,
-    pub daily: Option<Daily>,
+    suggestion: Option<Suggestion>,
+    daily: Option<Daily>,
 }
 
-pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
-    // A game can be played without the database.
-    let (history, player) = (menu.context.store.history(), menu.player.as_ref());
-    let suggestions = player.and_then(|player| history.suggestions(&[cabinet], player).ok());
-    let standing = Standing {
-        suggestion: suggestions.unwrap_or_default().pop(),
-        daily: history
-            .dailies(&[cabinet], player, false)
-            .unwrap_or_default()
-            .pop(),
-    };
-    match ask_wish(menu, cabinet, Opponents::AtThisKeyboard, standing)? {
-        Some(Picked::Match(wish)) => start(menu, cabinet, &wish),
-        Some(Picked::Daily) => menu.player()?.map_or(Ok(()), |player| {
-            menu.attend(Session::daily(
-                &menu.context.store,
-                Settings::default(),
-                cabinet,
-                &player,
-            )?)
-        }),
-        Some(Picked::Tournament) => tournaments::offer_local(menu, cabinet),
-        None => Ok(()),
+impl Standing {
+    /// A game can be played without this, so a failure leaves it empty.
+    pub fn at(game: &str, source: &mut dyn Source) -> Self {
+        let Ok(Answer::Today {
+            dailies,
+            suggestions,
+        }) = source.ask(Query::Today)
+        else {
+            return Self::default();
+        };
+        Self {
+            suggestion: suggestions.into_iter().find(|one| one.game == game),
+            daily: dailies.into_iter().find(|one| one.game == game),
+        }
+    }
+
+    fn with_record(&self, bot: &str, remark: &str) -> String {
+        let mut records = self.suggestion.iter().flat_map(|one| &one.records);
+        match records.find(|record| record.name == bot) {
+            Some(record) => format!("{remark} [{}]", past::record_against(record)),
+            None => remark.to_owned(),
+        }
     }
 }
 
-pub fn ask_wish(
+/// Starts a game at this keyboard.
+pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
+    let standing = Standing::at(cabinet.info().id, &mut menu.folder());
+    let Some(request) = ask_request(menu, cabinet, Opponents::AtThisKeyboard, &standing)? else {
+        return Ok(());
+    };
+    let Some(people) = ask_people(menu, cabinet, &request)? else {
+        return Ok(());
+    };
+    let left_open = left_open(menu, cabinet, &people[0]);
+    let mut folder = Folder::new(menu.context, people);
+    match left_open {
+        Some(save) => folder.resume(&save.path).map(drop),
+        None => folder.enter(&Destination::Play(request)).map(drop),
+    }
+}
+
+pub fn ask_request(
     menu: &Menu,
     cabinet: Cabinet,
     opponents: Opponents,
-    standing: Standing,
-) -> Result<Option<Picked>> {
-    let (info, others) = (cabinet.info(), opponents.of(&cabinet));
-    if cabinet.form().is_empty() && others.is_empty() {
-        return Ok(Some(Picked::Match(MatchChoice::default())));
+    standing: &Standing,
+) -> Result<Option<MatchRequest>> {
+    let info = cabinet.info();
+    let usual = request_with(cabinet, info.preferred);
+    if cabinet.form().is_empty() && opponents.of(&cabinet).is_empty() {
+        return Ok(Some(usual));
     }
-    let mut page = Page::new(info.title);
-    page.notes.push(info.description.to_owned());
-    let records = standing
-        .suggestion
-        .iter()
-        .flat_map(|suggestion| &suggestion.records);
-    let with_record =
-        |bot: &str, remark: String| match records.clone().find(|record| record.name == bot) {
-            Some(record) => format!("{remark} [{}]", past::record_against(record)),
-            None => remark,
+    let mut page = game_page(cabinet, opponents, standing);
+    while let Some(entry) = page.pick(menu.prompter)? {
+        let request = match entry {
+            Entry::Match(request) => Some(*request),
+            Entry::Options => fill_in(menu, cabinet, opponents, &usual.flags)?,
+            Entry::Tournament => tournaments::ask_request(menu, cabinet, false)?,
+            Entry::Daily(daily) => {
+                wants_to_play(menu, daily)?.then(|| MatchRequest::daily(info.id))
+            }
         };
-    match others.first() {
-        Some((bot, _)) => page.add(
-            "Play",
-            with_record(bot, format!("against the computer ({bot})")),
-        ),
-        None => page.add("Play", ""),
-    }
-    let mut wishes = vec![MatchChoice::preferred(&cabinet)];
-    for (label, flags) in info.suggestions {
-        let (label, remark) = label.split_once(": ").unwrap_or((label, ""));
-        page.add(label, remark);
-        wishes.push(MatchChoice::with_flags(flags));
-    }
-    for &(name, remark) in others.iter().skip(1) {
-        match name {
-            HUMAN => page.add("Two players", remark),
-            bot => page.add(
-                format!("Against {bot}"),
-                with_record(bot, remark.to_owned()),
-            ),
-        }
-        wishes.push(MatchChoice {
-            versus: Some(name.to_owned()),
-            ..MatchChoice::preferred(&cabinet)
-        });
-    }
-    if let Some(Suggestion { bot, .. }) = &standing.suggestion {
-        page.notes.push(format!("Your next opponent is {bot}."));
-        page.selected = wishes
-            .iter()
-            .position(|wish| wish.versus.as_ref() == Some(bot))
-            .unwrap_or(0);
-    }
-    page.add("Choose the options", "");
-    let mut more = Vec::new();
-    if opponents == Opponents::AtThisKeyboard && info.seats > 1 {
-        page.add(
-            "Tournament",
-            "against bots, or among several at this keyboard",
-        );
-        more.push(Picked::Tournament);
-    }
-    if let Some(daily) = &standing.daily {
-        page.add("Today's challenge", past::attempt(daily));
-        more.push(Picked::Daily);
-    }
-    page.add("Back", "");
-    while let Some(index) = menu.prompter.pick(&page)? {
-        page.selected = index;
-        let wish = match index.checked_sub(wishes.len()) {
-            None => Some(wishes[index].clone()),
-            Some(0) => fill_in(menu, cabinet, opponents, &wishes[0].flags)?,
-            Some(later) => match (more.get(later - 1), &standing.daily) {
-                (Some(Picked::Daily), Some(daily)) if !wants_to_play(menu, daily)? => None,
-                _ => return Ok(more.into_iter().nth(later - 1)),
-            },
-        };
-        if wish.is_some() {
-            return Ok(wish.map(Picked::Match));
+        if request.is_some() {
+            return Ok(request);
         }
     }
     Ok(None)
+}
+
+fn game_page(cabinet: Cabinet, opponents: Opponents, standing: &Standing) -> Page<Entry<'_>> {
+    let info = cabinet.info();
+    let others = opponents.of(&cabinet);
+    let entry = |flags, versus: Option<&str>| {
+        let mut request = request_with(cabinet, flags);
+        request.vs = versus.map(str::to_owned);
+        Entry::Match(Box::new(request))
+    };
+    let mut page = Page::new(info.title);
+    page.notes.push(info.description.to_owned());
+    let usual = others
+        .first()
+        .map(|(bot, _)| standing.with_record(bot, &format!("against the computer ({bot})")));
+    page.add(
+        entry(info.preferred, None),
+        "Play",
+        usual.unwrap_or_default(),
+    );
+    for (label, flags) in info.suggestions {
+        let (label, remark) = label.split_once(": ").unwrap_or((label, ""));
+        page.add(entry(flags, None), label, remark);
+    }
+    for &(name, remark) in others.iter().skip(1) {
+        let entry = entry(info.preferred, Some(name));
+        match name {
+            HUMAN => page.add(entry, "Two players", remark),
+            bot => page.add(
+                entry,
+                format!("Against {bot}"),
+                standing.with_record(bot, remark),
+            ),
+        }
+    }
+    if let Some(Suggestion { bot, .. }) = &standing.suggestion {
+        page.notes.push(format!("Next opponent: {bot}"));
+        page.select(
+            |entry| matches!(entry, Entry::Match(request) if request.vs.as_ref() == Some(bot)),
+        );
+    }
+    page.add(Entry::Options, "Choose the options", "");
+    if opponents == Opponents::AtThisKeyboard && info.seats > 1 {
+        page.add(
+            Entry::Tournament,
+            "Tournament",
+            "against bots, or among several at this keyboard",
+        );
+    }
+    if let Some(daily) = &standing.daily {
+        page.add(
+            Entry::Daily(daily),
+            "Today's challenge",
+            past::attempt(daily),
+        );
+    }
+    page.add_back("Back");
+    page
 }
 
 /// Whoever has had their attempt is shown how it went, and asked before they play it again.
@@ -144,58 +170,63 @@ fn wants_to_play(menu: &Menu, daily: &Daily) -> Result<bool> {
         return Ok(true);
     }
     let mut page = Page::new("Today's challenge");
-    page.add("Results", "Your lines for a friend, and the day's table.");
-    page.add("Play it again", "as practice");
-    page.add("Back", "");
+    page.add(
+        AfterDaily::Results,
+        "Results",
+        "Your lines for a friend, and the day's table.",
+    );
+    page.add(AfterDaily::Again, "Play it again", "as practice");
+    page.add_back("Back");
     loop {
-        match menu.prompter.pick(&page)? {
-            Some(0) => {
-                let parts = daily
-                    .summary
-                    .iter()
-                    .cloned()
-                    .chain([past::table_of_the_day(daily), past::next_daily(daily)]);
-                menu.show(&page.title, &parts.collect::<Vec<_>>().join("\n\n"))?;
+        match page.pick(menu.prompter)? {
+            Some(AfterDaily::Results) => {
+                let mut parts = Vec::from_iter(daily.summary.clone());
+                parts.extend([past::table_of_the_day(daily), past::next_daily(daily)]);
+                menu.show(&page.title, &parts.join("\n\n"))?;
             }
-            picked => return Ok(picked == Some(1)),
+            Some(AfterDaily::Again) => return Ok(true),
+            None => return Ok(false),
         }
     }
 }
 
-fn start(menu: &mut Menu, cabinet: Cabinet, wish: &MatchChoice) -> Result<()> {
-    let first = match cabinet.info().rated {
+/// At least one name. `None` if the player goes back instead.
+fn ask_people(
+    menu: &mut Menu,
+    cabinet: Cabinet,
+    request: &MatchRequest,
+) -> Result<Option<Vec<Name>>> {
+    let is_tournament = request.tournament.is_some();
+    let first = match cabinet.info().rated || request.daily || is_tournament {
         true => menu.player()?,
         false => menu.player.clone().or(GUEST.parse().ok()),
     };
-    let Some(first) = first else { return Ok(()) };
-    // A calculator has no result to start afresh for, so it is as it was left.
-    if !cabinet.info().rated && cabinet.form().is_empty() {
-        let is_endless = |summary: &Summary| {
-            summary.endless && !summary.over && summary.game == cabinet.info().id
-        };
-        let mut saves = menu.context.store.saves().of(&first);
-        if let Some(left) =
-            saves.find(|save| save.is_autosave() && save.summary.as_ref().is_ok_and(is_endless))
+    let Some(first) = first else { return Ok(None) };
+    let mut people = vec![first];
+    let players = stand_ins(&cabinet, request.vs.as_deref())?;
+    if is_tournament {
+        while let Some(name) =
+            menu.ask_name("Another player's name, or an empty line to start", &people)?
         {
-            return menu.attend(menu.context.load(&left.path)?);
+            people.push(name);
         }
+    } else if players.get(1).is_some_and(|second| !second.is_bot()) {
+        let Some(second) = menu.ask_name("Enter the second player's name", &people)? else {
+            return Ok(None);
+        };
+        people.push(second);
     }
-    let mut players = stand_ins(&cabinet, wish.versus.as_deref())?;
-    players[0] = Player::person(first.as_str());
-    if let Some(second) = players.get_mut(1).filter(|second| !second.is_bot()) {
-        let name = menu.ask_name(
-            "Enter the second player's name",
-            std::slice::from_ref(&first),
-        )?;
-        let Some(name) = name else { return Ok(()) };
-        *second = Player::person(name);
+    Ok(Some(people))
+}
+
+/// A calculator has no result to start afresh for, so it is as it was left.
+fn left_open(menu: &Menu, cabinet: Cabinet, player: &Name) -> Option<SaveInfo> {
+    let info = cabinet.info();
+    if info.rated || !cabinet.form().is_empty() {
+        return None;
     }
-    if wish.second && players.iter().any(Player::is_bot) {
-        cabinet.seat_second(&mut players)?;
-    }
-    let (mut settings, mut terms) = (Settings::default(), fresh_terms(wish.flags.clone()));
-    settings.ask_everything = false;
-    terms.practice = wish.practice;
-    let session = Session::start(&menu.context.store, settings, cabinet, players, terms)?;
-    menu.attend(session)
+    let is_endless =
+        |summary: &Summary| summary.endless && !summary.over && summary.game == info.id;
+    let mut saves = menu.context.store.saves().of(player);
+    saves.find(|save| save.is_autosave() && save.summary.as_ref().is_ok_and(is_endless))
 }

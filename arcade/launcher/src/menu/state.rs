@@ -2,14 +2,15 @@
 
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
-use arcade_store::{Name, Session};
+use arcade_store::Name;
 
 use super::page::{Page, Prompter};
-use crate::context::{Context, FrontEnd};
-use crate::link::Local;
+use crate::context::Context;
+use crate::front::FrontEnd;
+use crate::front::plain::is_interactive;
+use crate::front::tui;
 use crate::output::say;
-use crate::plain::is_interactive;
-use crate::tui;
+use crate::source::Folder;
 
 const MOST_LISTED: usize = 50;
 
@@ -19,9 +20,9 @@ pub struct Menu<'a> {
     pub player: Option<Name>,
 }
 
-impl Menu<'_> {
-    pub fn attend(&self, session: Session) -> Result<()> {
-        self.context.attend(&mut Local::new(session)).map(drop)
+impl<'a> Menu<'a> {
+    pub fn folder(&self) -> Folder<'a> {
+        Folder::new(self.context, self.player.clone())
     }
 
     /// Shows a text until the player goes on.
@@ -40,28 +41,27 @@ impl Menu<'_> {
     /// The player, who is asked for their name the first time.
     pub fn player(&mut self) -> Result<Option<Name>> {
         match self.player.clone() {
-            Some(name) => Ok(Some(self.context.ratings().spelling(&name))),
+            Some(name) => Ok(Some(self.context.points().spelling(&name))),
             None => self.play_as(self.ask_name("Enter your name", &[])?),
         }
     }
 
     pub fn change_player(&mut self) -> Result<Option<Name>> {
-        let (ratings, mut page) = (self.context.ratings(), Page::new("Who is playing?"));
-        let known = &ratings.ranked()[..];
-        let known = &known[..known.len().min(MOST_LISTED)];
-        page.add("Type a name", "");
-        for (name, rating) in known {
-            page.add(name.as_str(), rating.to_string());
+        let points = self.context.points();
+        let known = points.ranked();
+        let mut page = Page::new("Who is playing?");
+        page.add(None, "Type a name", "");
+        for (name, points) in known.iter().take(MOST_LISTED) {
+            page.add(Some((*name).clone()), name.as_str(), points.to_string());
         }
         // A script types the name straight away.
-        let picked = if known.is_empty() || !is_interactive() {
-            Some(0)
-        } else {
-            self.prompter.pick(&page)?
+        let picked = match known.is_empty() || !is_interactive() {
+            true => Some(None),
+            false => page.pick(self.prompter)?,
         };
         self.play_as(match picked {
-            Some(0) => self.ask_name("Enter your name", &[])?,
-            picked => picked.map(|index| known[index - 1].0.clone()),
+            Some(None) => self.ask_name("Enter your name", &[])?,
+            picked => picked.flatten(),
         })
     }
 
@@ -80,14 +80,13 @@ impl Menu<'_> {
         let mut page = Page::new("Who is playing?");
         page.notes
             .push("Ratings and saves are kept under this name. An empty line goes back.".into());
-        while let Some(line) = self
-            .prompter
-            .ask(&page, prompt)?
+        while let Some(line) = page
+            .ask(self.prompter, prompt)?
             .filter(|line| !line.trim().is_empty())
         {
             page.complaint = Some(match line.parse::<Name>() {
                 Ok(name) if taken.contains(&name) => "The players need different names.".into(),
-                Ok(name) => return Ok(Some(self.context.ratings().spelling(&name))),
+                Ok(name) => return Ok(Some(self.context.points().spelling(&name))),
                 Err(refusal) => refusal.to_string(),
             });
         }

@@ -1,106 +1,109 @@
-//! Opening a tournament, at this keyboard or on a server.
+//! Asking for a tournament's options, at this keyboard or on a server.
 
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
 use arcade_server::wire::{Format, MatchRequest};
-use arcade_store::fresh_terms;
 use clap::ValueEnum;
 
-use super::options::{MatchChoice, Opponents, fill_in};
+use super::options::{Opponents, fill_in, request_with};
 use super::page::Page;
 use super::state::Menu;
 
-pub fn offer_local(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
-    let Some(order) = ask_order(menu, cabinet, false)? else {
-        return Ok(());
-    };
-    let mut names = Vec::from_iter(menu.player()?);
-    if names.is_empty() {
-        return Ok(());
-    }
-    while let Some(name) =
-        menu.ask_name("Another player's name, or an empty line to start", &names)?
-    {
-        names.push(name);
-    }
-    let seed = fresh_terms(Vec::new()).seed;
-    menu.context
-        .start_tournament(cabinet, order, names, seed)
-        .map(drop)
+const NO_NUMBER: &str = "That takes a whole number.";
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Open,
+    Format,
+    Bots,
+    Rounds,
+    Title,
+    Options,
+    Play,
 }
 
-pub fn ask_order(menu: &Menu, cabinet: Cabinet, is_online: bool) -> Result<Option<MatchRequest>> {
-    let (mut order, mut wish) = (MatchRequest::default(), MatchChoice::preferred(&cabinet));
-    let (formats, mut format) = (Format::value_variants(), 0);
-    order.game = cabinet.info().id.to_owned();
-    order.bots = if is_online { 0 } else { 3 };
-    let mut page = Page::new(format!("{}: a tournament", cabinet.info().title));
+pub fn ask_request(menu: &Menu, cabinet: Cabinet, is_online: bool) -> Result<Option<MatchRequest>> {
+    let mut request = request_with(cabinet, cabinet.info().preferred);
+    request.bots = if is_online { 0 } else { 3 };
+    let mut formats = Format::value_variants().iter().copied().cycle();
+    request.tournament = formats.next();
+    let mut selected = 0;
+    let mut complaint = None;
     loop {
-        let help = formats[format]
-            .to_possible_value()
-            .and_then(|value| value.get_help().map(ToString::to_string));
-        page.items.clear();
-        page.add("Open it", "");
-        page.add(
-            format!("Format: {}", formats[format].title()),
-            help.unwrap_or_default(),
-        );
-        page.add(
-            format!("Bots: {}", order.bots),
-            "How many of the entrants the computer plays",
-        );
-        page.add(
-            format!(
-                "Rounds: {}",
-                order
-                    .swiss_rounds
-                    .map_or("log2 of the entrants".into(), |rounds| rounds.to_string())
-            ),
-            "For Swiss alone",
-        );
-        page.add(
-            format!("Title: {}", order.title.as_deref().unwrap_or("none")),
-            "",
-        );
-        page.add("The game's options", wish.flags.join(" "));
-        if is_online {
-            page.add(
-                format!("You play: {}", if order.no_play { "no" } else { "yes" }),
-                "",
-            );
-        }
-        page.add("Back", "");
-        let Some(picked) = menu.prompter.pick(&page)? else {
+        let mut page = form(cabinet, &request, is_online);
+        page.selected = selected;
+        page.complaint = complaint.take();
+        let Some(entry) = page.pick(menu.prompter)? else {
             return Ok(None);
         };
-        (page.selected, page.complaint) = (picked, None);
-        let ask = |prompt| {
-            Ok::<_, anyhow::Error>(
-                menu.prompter
-                    .ask(&Page::new(&page.title), prompt)?
-                    .unwrap_or_default()
-                    .trim()
-                    .to_owned(),
-            )
+        selected = page.selected;
+        let ask = |prompt| -> Result<String> {
+            let line = Page::new(&page.title).ask(menu.prompter, prompt)?;
+            Ok(line.unwrap_or_default().trim().to_owned())
         };
-        match picked {
-            0 => break,
-            1 => format = (format + 1) % formats.len(),
-            2 | 3 => match ask("How many")?.parse() {
-                Ok(count) if picked == 2 => order.bots = count,
-                Ok(count) => order.swiss_rounds = Some(count),
-                Err(_) => page.complaint = Some("That takes a whole number.".to_owned()),
+        match entry {
+            Entry::Open => break,
+            Entry::Format => request.tournament = formats.next(),
+            Entry::Bots => match ask("How many")?.parse() {
+                Ok(count) => request.bots = count,
+                Err(_) => complaint = Some(NO_NUMBER.to_owned()),
             },
-            4 => order.title = Some(ask("Title")?).filter(|title| !title.is_empty()),
-            5 => wish = fill_in(menu, cabinet, Opponents::Settled, &wish.flags)?.unwrap_or(wish),
-            6 if is_online => order.no_play = !order.no_play,
-            _ => return Ok(None),
+            Entry::Rounds => match ask("How many")?.parse() {
+                Ok(count) => request.swiss_rounds = Some(count),
+                Err(_) => complaint = Some(NO_NUMBER.to_owned()),
+            },
+            Entry::Title => request.title = Some(ask("Title")?).filter(|title| !title.is_empty()),
+            Entry::Options => {
+                if let Some(chosen) = fill_in(menu, cabinet, Opponents::Settled, &request.flags)? {
+                    request.flags = chosen.flags;
+                    request.practice = chosen.practice;
+                }
+            }
+            Entry::Play => request.no_play = !request.no_play,
         }
     }
-    if formats[format] != Format::Swiss {
-        order.swiss_rounds = None;
+    if request.tournament != Some(Format::Swiss) {
+        request.swiss_rounds = None;
     }
-    (order.tournament, order.flags, order.practice) =
-        (Some(formats[format]), wish.flags, wish.practice);
-    Ok(Some(order))
+    Ok(Some(request))
+}
+
+fn form(cabinet: Cabinet, request: &MatchRequest, is_online: bool) -> Page<Entry> {
+    let mut page = Page::new(format!("{}: a tournament", cabinet.info().title));
+    page.add(Entry::Open, "Open it", "");
+    if let Some(format) = request.tournament {
+        let value = format.to_possible_value();
+        let help = value.and_then(|value| value.get_help().map(ToString::to_string));
+        page.add(
+            Entry::Format,
+            format!("Format: {}", format.title()),
+            help.unwrap_or_default(),
+        );
+    }
+    let bots = format!("Bots: {}", request.bots);
+    page.add(
+        Entry::Bots,
+        bots,
+        "How many of the entrants the computer plays",
+    );
+    let rounds = request.swiss_rounds.map(|rounds| rounds.to_string());
+    let rounds = rounds.as_deref().unwrap_or("log2 of the entrants");
+    page.add(
+        Entry::Rounds,
+        format!("Rounds: {rounds}"),
+        "For Swiss alone",
+    );
+    let title = request.title.as_deref().unwrap_or("none");
+    page.add(Entry::Title, format!("Title: {title}"), "");
+    page.add(
+        Entry::Options,
+        "The game's options",
+        request.flags.join(" "),
+    );
+    if is_online {
+        let plays = if request.no_play { "no" } else { "yes" };
+        page.add(Entry::Play, format!("You play: {plays}"), "");
+    }
+    page.add_back("Back");
+    page
 }

@@ -10,9 +10,10 @@ use std::cell::Cell;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, Once, OnceLock, PoisonError};
+use std::sync::{Once, OnceLock};
 
 use arcade_store::Store;
+use parking_lot::Mutex;
 use ratatui::crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
@@ -91,26 +92,26 @@ pub struct KeptUntilExit(());
 
 impl KeptUntilExit {
     pub fn new(value: impl Send + 'static) -> Self {
-        *KEPT.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(value));
+        *KEPT.lock() = Some(Box::new(value));
         Self(())
     }
 
     /// Gives the value back.
     pub fn take<T: 'static>(self) -> Option<T> {
-        let kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+        let kept = KEPT.lock().take()?;
         kept.downcast().ok().map(|value| *value)
     }
 }
 
 impl Drop for KeptUntilExit {
     fn drop(&mut self) {
-        *KEPT.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *KEPT.lock() = None;
     }
 }
 
 /// Prints a line to standard error: now, or when the full screen has gone.
 pub fn remark(text: &str) {
-    let mut remarks = REMARKS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut remarks = REMARKS.lock();
     if SCREENS.load(Ordering::SeqCst) == 0 {
         aside(text);
     } else if !remarks.iter().any(|remark| remark == text) {
@@ -206,7 +207,7 @@ fn restore() {
         io::stdout().flush().ok();
         platform::restore_modes();
     }
-    let mut remarks = REMARKS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut remarks = REMARKS.lock();
     for remark in remarks.drain(..) {
         aside(&remark);
     }

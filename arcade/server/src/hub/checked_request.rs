@@ -1,11 +1,11 @@
 //! What two people, or a tournament's entrants, have agreed to play.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use arcade_game::engine::Cabinet;
 use arcade_game::{Player, Refusal, Table, Venue};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::wire::MatchRequest;
 
@@ -67,9 +67,7 @@ impl CheckedRequest {
                 "With these options the match has no end, so it can't be played here.".into(),
             );
         }
-        let mut hasher = DefaultHasher::new();
-        checked.setup.hash(&mut hasher);
-        options.setup = hasher.finish();
+        options.setup = fingerprint(&checked.setup);
         Ok(options)
     }
 
@@ -117,10 +115,19 @@ impl CheckedRequest {
     }
 
     pub fn suit(&self, other: &Self) -> bool {
+        // A room that release 2 has stored has a fingerprint of another kind.
+        let is_same_match = self.setup == other.setup || self.order.flags == other.order.flags;
         self.order.game == other.order.game
-            && self.setup == other.setup
+            && is_same_match
             && self.order.practice == other.order.practice
             && self.clock() == other.clock()
             && self.is_for_friends() == other.is_for_friends()
     }
+}
+
+/// It is stored, so it must be the same in every build.
+fn fingerprint(setup: &str) -> u64 {
+    let digest = Sha256::digest(setup);
+    let start = digest.iter().take(8);
+    start.fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

@@ -1,27 +1,29 @@
 //! All the rooms and tournaments: opening them, finding them, and carrying their messages.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Cabinet, Command};
 use arcade_game::{Player, Refusal, Rng};
 use arcade_store::Name;
 use arcade_store::matches::Write;
+use arcade_tournament::{Stored, Tournament};
 
 use super::checked_request::CheckedRequest;
+use super::deadlines::Deadlines;
 use super::effect::{Effect, Member, Message};
 use super::hall::{self, Hall, Intent, Life};
 use super::ids::{Place, RoomId, VisitorId, fresh_key, fresh_room_id};
-use super::room::{self, Alone, Room};
-use super::writer::Receipt;
-use crate::tournament::{Stored, Tournament};
-use crate::wire::{Destination, MatchRequest, Posting, Response};
+use super::jobs::writer::Receipt;
+use super::room::{self, Alone, Room, Step};
+use crate::wire::{Answer, Destination, MatchRequest, Posting, Response};
 
 /// How many of each kind the lobby lists.
 const MOST_POSTED: usize = 20;
+/// The lobby is made no more often, so that a crowd in it costs no more than one guest.
+const LOBBY_LIFE: Duration = Duration::from_millis(100);
 
 pub struct Directory {
     cabinets: Vec<Cabinet>,
@@ -33,8 +35,10 @@ pub struct Directory {
     effects: VecDeque<(RoomId, Vec<Effect>)>,
     /// Each is passed on once the last one's effects are done, so their frames never pile up.
     receipts: VecDeque<(RoomId, Receipt)>,
-    /// It is good until the next tick, so that a crowd in the lobby costs no more than one guest.
-    lobby: Option<Response>,
+    /// When each room and hall next needs the time.
+    deadlines: Deadlines<RoomId>,
+    /// With the time until which it is good.
+    lobby: Option<(Response, Instant)>,
     rng: Rng,
     now: Instant,
 }
@@ -47,7 +51,12 @@ impl Directory {
         rng: Rng,
         now: Instant,
     ) -> Self {
+        let mut deadlines = Deadlines::default();
+        for id in rooms.keys().chain(tournaments.keys()) {
+            deadlines.add(id, now);
+        }
         Self {
+            deadlines,
             cabinets,
             rooms,
             waiting: Vec::new(),
@@ -88,6 +97,11 @@ impl Directory {
         Some(self.rooms.get(place.room.as_ref()?)?)
     }
 
+    pub fn is_alone_at(&self, place: &Place) -> bool {
+        self.room_at(place)
+            .is_some_and(|room| room.purpose().is_for_one())
+    }
+
     pub fn is_tournament(&self, id: &RoomId) -> bool {
         self.tournaments.contains_key(id)
     }
@@ -100,7 +114,8 @@ impl Directory {
     }
 
     pub fn lobby(&mut self) -> &Response {
-        self.lobby.get_or_insert_with(|| {
+        self.lobby.take_if(|(_, until)| self.now >= *until);
+        let (lobby, _) = self.lobby.get_or_insert_with(|| {
             let posted = |is_waiting| {
                 let rooms = self.rooms.values();
                 let postings = rooms.filter_map(|room| room.posting(is_waiting));
@@ -110,12 +125,14 @@ impl Directory {
                 .tournaments
                 .values()
                 .filter_map(|hall| hall.posting(None));
-            Response::Lobby {
+            let lobby = Answer::Lobby {
                 waiting: posted(true),
                 tournaments: tournaments.take(MOST_POSTED).collect(),
                 matches: posted(false),
-            }
-        })
+            };
+            (Response::Answer(lobby), self.now + LOBBY_LIFE)
+        });
+        lobby
     }
 
     pub fn tournaments_with(&self, player: &Name) -> Vec<Posting> {
@@ -164,11 +181,11 @@ impl Directory {
         wish: Destination,
         visitor: VisitorId,
         name: Option<Name>,
-        address: IpAddr,
     ) -> Result<(), Refusal> {
-        let alone = Alone::new(wish, name, &self.cabinets)?;
-        let (id, rng) = (fresh_room_id(&mut self.rng), self.fresh_rng());
-        self.add_room(id.clone(), Room::alone(id, visitor, address, alone, rng));
+        let mut rng = self.fresh_rng();
+        let alone = Alone::new(wish, name, &self.cabinets, &mut rng)?;
+        let id = fresh_room_id(&mut self.rng);
+        self.add_room(id.clone(), Room::alone(id, visitor, alone, rng));
         Ok(())
     }
 
@@ -232,32 +249,36 @@ impl Directory {
                 self.waiting.retain(|waiting| waiting != source);
                 self.rooms.remove(source);
                 self.tournaments.remove(source);
+                self.deadlines.remove(source);
             }
             Message::Opened(id) => {
-                let had_it =
-                    |other: &RoomId, room: &Room| other != source && room.match_id() == Some(&id);
-                self.tell_rooms(had_it, || room::Input::GiveWay);
+                let others = self.rooms.iter().filter(|(other, _)| *other != source);
+                let had_it = others.filter(|(_, room)| room.match_id() == Some(&id));
+                let had_it: Vec<RoomId> = had_it.map(|(other, _)| other.clone()).collect();
+                for other in had_it {
+                    self.step(&other, Step::GiveWay);
+                }
             }
             Message::Ended(score) => {
                 self.tell_arranger(source, hall::Input::Ended(source.clone(), score))
             }
-            Message::Arrange(id, options, info, members) => {
+            Message::Arrange(id, options, members) => {
                 let rng = self.fresh_rng();
                 self.add_room(
                     id.clone(),
-                    Room::arranged(id, options, info, source.clone(), *members, rng),
+                    Room::arranged(id, options, source.clone(), *members, rng),
                 );
             }
             Message::Seat(visitor, name, room) => {
                 self.tell_room(&room, room::Input::Enter(visitor, name))
             }
-            Message::Refresh(visitor, room) => self.tell_room(&room, room::Input::Show(visitor)),
+            Message::Refresh(visitor, room) => self.step(&room, Step::Show(visitor)),
             Message::Wake(room) => self.tell_room(&room, room::Input::Wake),
             Message::Release(visitor, room) => {
                 self.tell_room(&room, room::Input::Presence(visitor, Presence::Left))
             }
             Message::Unseat(seat, room) => self.tell_room(&room, room::Input::Unseat(seat)),
-            Message::CallOff(room) => self.tell_room(&room, room::Input::CallOff),
+            Message::CallOff(room) => self.step(&room, Step::CallOff),
         }
     }
 
@@ -283,8 +304,8 @@ impl Directory {
     pub fn line(&mut self, place: &Place, visitor: VisitorId, command: Result<Command, Refusal>) {
         let is_for_the_hall =
             place.tournament.is_some() && command.as_ref().is_ok_and(Command::is_for_tournament);
-        if let (Some(room), false) = (&place.room, is_for_the_hall) {
-            self.tell_room(room, room::Input::Line(visitor, command));
+        if !is_for_the_hall && let Some(room) = &place.room {
+            self.step(room, Step::Line(visitor, command));
         } else if let Some(tournament) = &place.tournament {
             self.tell_tournament(tournament, hall::Input::Line(visitor, command));
         }
@@ -295,7 +316,7 @@ impl Directory {
         if let Some(tournament) = &place.tournament {
             self.tell_tournament(tournament, hall::Input::Show(visitor));
         } else if let Some(room) = &place.room {
-            self.tell_room(room, room::Input::Show(visitor));
+            self.step(room, Step::Show(visitor));
         }
     }
 
@@ -312,41 +333,43 @@ impl Directory {
         self.receipts.extend(receipts);
     }
 
-    pub fn tick_rooms(&mut self) {
-        self.lobby = None;
-        self.tell_rooms(|_, _| true, || room::Input::Tick);
+    pub fn next_tick(&self) -> Option<Instant> {
+        self.deadlines.first()
     }
 
-    pub fn tick_tournaments(&mut self) {
-        for id in self.tournaments.keys().cloned().collect::<Vec<_>>() {
+    pub fn tick(&mut self) {
+        for id in self.deadlines.take_due(self.now) {
+            self.tell_room(&id, room::Input::Tick);
             self.tell_tournament(&id, hall::Input::Tick);
         }
     }
 
-    pub fn tell_room(&mut self, id: &RoomId, input: room::Input) {
-        if let Some(room) = self.rooms.get_mut(id) {
-            self.effects
-                .push_back((id.clone(), room.handle(input, self.now)));
-        }
+    pub fn step(&mut self, id: &RoomId, step: Step) {
+        self.tell_room(id, room::Input::Step(step));
     }
 
-    fn tell_rooms(
-        &mut self,
-        wanted: impl Fn(&RoomId, &Room) -> bool,
-        input: impl Fn() -> room::Input,
-    ) {
-        for (id, room) in self.rooms.iter_mut().filter(|(id, room)| wanted(id, room)) {
-            let effects = room.handle(input(), self.now);
-            if !effects.is_empty() {
-                self.effects.push_back((id.clone(), effects));
-            }
+    pub fn tell_room(&mut self, id: &RoomId, input: room::Input) {
+        if let Some(room) = self.rooms.get_mut(id) {
+            let effects = room.handle(input, self.now);
+            let next_tick = room.next_tick(self.now);
+            self.note(id, effects, next_tick);
         }
     }
 
     fn tell_tournament(&mut self, id: &RoomId, input: hall::Input) {
-        if let Some(tournament) = self.tournaments.get_mut(id) {
-            self.effects
-                .push_back((id.clone(), tournament.handle(input, self.now)));
+        if let Some(hall) = self.tournaments.get_mut(id) {
+            let effects = hall.handle(input, self.now);
+            let next_tick = hall.next_tick();
+            self.note(id, effects, next_tick);
+        }
+    }
+
+    fn note(&mut self, id: &RoomId, effects: Vec<Effect>, next_tick: Option<Instant>) {
+        if !effects.is_empty() {
+            self.effects.push_back((id.clone(), effects));
+        }
+        if let Some(at) = next_tick {
+            self.deadlines.add(id, at);
         }
     }
 
@@ -356,13 +379,13 @@ impl Directory {
         }
     }
 
-    fn arranger(&self, room: &RoomId) -> Option<&RoomId> {
+    pub fn arranger(&self, room: &RoomId) -> Option<&RoomId> {
         self.rooms.get(room)?.purpose().arranged_by()
     }
 
     fn add_room(&mut self, id: RoomId, room: Room) {
         self.rooms.insert(id.clone(), Box::new(room));
-        self.tell_room(&id, room::Input::Open);
+        self.tell_room(&id, room::Input::Tick);
     }
 
     fn fresh_rng(&mut self) -> Rng {

@@ -1,18 +1,19 @@
 //! What rooms and tournaments ask of the hub.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Frame, Notice};
-use arcade_game::{Carried, Info, Player, Refusal, Seat};
+use arcade_game::{Carried, Player, Refusal, Seat};
 use arcade_store::Name;
 use arcade_store::matches::Write;
+use arcade_tournament::Score;
 use serde::{Deserialize, Serialize};
 
 use super::checked_request::CheckedRequest;
 use super::ids::{RoomId, VisitorId};
-use super::job::{Job, Lane, Task};
-use crate::tournament::Score;
+use super::jobs::job::{Lane, Task};
 use crate::wire::{Destination, MatchRequest, Part, Sheet};
 
 pub const WRITE_FAILED: &str =
@@ -20,6 +21,11 @@ pub const WRITE_FAILED: &str =
 
 pub const FOLDER_GONE: &str =
     "The server has lost its data folder, so it takes no moves for now. Its owner has been told.";
+
+pub const WRITE_LOST: &str =
+    "The server has met a fault in its own code while storing this match, which has ended.";
+
+pub const NO_DISK: &str = "The server can't write to its disk, so that has to wait.";
 
 /// Whether a line was accepted.
 pub type Reply = Result<(), Refusal>;
@@ -42,12 +48,11 @@ pub enum Effect {
     /// Sends a tournament as data, to a client that has asked for that.
     Sheet(VisitorId, Arc<Sheet>, Part),
     /// Answers `!rating` from `rating.txt`.
-    TellRating(VisitorId),
+    TellPoints(VisitorId),
     /// Ends the visitor's stay, and says why.
     Evict(VisitorId, Refusal),
-    Work(Job),
-    /// A job that this visitor pays for.
-    WorkFor(VisitorId, Lane, Task),
+    /// A job, which is charged to this visitor or else to the room's tournament.
+    Work(Option<VisitorId>, Lane, Task),
     /// Stores these together with the places of these visitors. The receipt is that of the first.
     Store(Vec<Write>, Vec<VisitorId>),
     /// Stores something that nobody waits for.
@@ -62,6 +67,40 @@ pub enum Effect {
     Pass(Message),
 }
 
+/// What a room or a hall has asked for since its last input.
+#[derive(Default)]
+pub struct Effects(Vec<Effect>);
+
+impl Effects {
+    pub fn push(&mut self, effect: Effect) {
+        self.0.push(effect);
+    }
+
+    pub fn extend(&mut self, effects: impl IntoIterator<Item = Effect>) {
+        self.0.extend(effects);
+    }
+
+    pub fn notify(&mut self, visitor: VisitorId, notice: Notice) {
+        self.push(Effect::Notify(visitor, vec![notice]));
+    }
+
+    pub fn accept(&mut self, visitor: VisitorId) {
+        self.push(Effect::Answer(visitor, Ok(())));
+    }
+
+    pub fn refuse(&mut self, visitor: VisitorId, cause: impl Into<Refusal>) {
+        self.push(Effect::Answer(visitor, Err(cause.into())));
+    }
+
+    pub fn pass(&mut self, message: Message) {
+        self.push(Effect::Pass(message));
+    }
+
+    pub fn take(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.0)
+    }
+}
+
 /// What passes between rooms and tournaments, neither of which knows the other.
 pub enum Message {
     /// It is empty and done.
@@ -71,7 +110,7 @@ pub enum Message {
     /// From a room: its match has ended, and that is stored.
     Ended(Score),
     /// From a tournament: opens a room for a match.
-    Arrange(RoomId, Arc<CheckedRequest>, Info, Box<[Member; 2]>),
+    Arrange(RoomId, Arc<CheckedRequest>, Box<[Member; 2]>),
     /// From a tournament: gives a name its seat in this room. Anyone else watches.
     Seat(VisitorId, Option<Name>, RoomId),
     /// From a tournament: has this room show its frame to a visitor.
@@ -115,6 +154,13 @@ impl Member {
 
     pub fn is_called(&self, name: &Name) -> bool {
         name.matches(&self.player.name)
+    }
+
+    /// Time away counts only from then on.
+    pub fn excuse_until(&mut self, then: Instant) {
+        if let Presence::Away(since) = &mut self.presence {
+            *since = then;
+        }
     }
 
     pub fn set_presence(&mut self, presence: Presence) {

@@ -12,12 +12,12 @@ use arcade_game::{Refusal, Rng};
 use arcade_store::matches::Write;
 use arcade_store::{Error, Name, Store, TextTable};
 
+use super::clients::visitors::{StoredPlace, Visitor, Visitors};
 use super::effect::Member;
 use super::hall::{Hall, Life};
 use super::ids::{RoomId, fresh_key};
 use super::room::Room;
-use super::visitors::{StoredPlace, Visitor, Visitors};
-use crate::tournament::Tournament;
+use crate::tournaments;
 
 #[derive(Default)]
 pub struct Restored {
@@ -63,7 +63,7 @@ pub fn restore(
 
     for (id, text) in store.server().rows(TextTable::Tournaments)? {
         let rng = Rng::keyed(fresh_key(rng));
-        let tournament = match Tournament::read(&text, store, cabinets) {
+        let tournament = match tournaments::read(&text, store, cabinets) {
             Ok(tournament) => tournament,
             Err(Error::Refused(cause)) => {
                 restored

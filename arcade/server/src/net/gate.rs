@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use arcade_game::Refusal;
 use arcade_game::text::quoted;
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Uri, header};
-
-use super::sync::locked;
+use parking_lot::Mutex;
 
 /// Counts connections: in all under `None`, and by address.
 #[derive(Clone, Default)]
@@ -20,7 +19,7 @@ pub struct Pass(Turnstile, Option<IpAddr>);
 
 impl Turnstile {
     pub fn admit(&self, address: Option<IpAddr>, most: usize) -> Result<Pass, String> {
-        let mut counts = locked(&self.0);
+        let mut counts = self.0.lock();
         if counts.get(&address).copied().unwrap_or(0) >= most {
             let whose = if address.is_some() {
                 "from one address"
@@ -38,7 +37,7 @@ impl Turnstile {
 
 impl Drop for Pass {
     fn drop(&mut self) {
-        let mut counts = locked(&(self.0).0);
+        let mut counts = (self.0).0.lock();
         if let Some(count) = counts.remove(&self.1).filter(|&count| count > 1) {
             counts.insert(self.1, count - 1);
         }

@@ -7,12 +7,12 @@ mod config;
 mod gate;
 mod http;
 mod names;
+mod outbox;
 mod page;
 mod routes;
 mod site;
 mod socket;
 mod switchboard;
-mod sync;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -76,15 +76,19 @@ impl Server {
         let owner_key = store.accounts().make_owner_key()?;
 
         let rng = Rng::keyed(rand::random());
+        let searches = thread::available_parallelism()
+            .map_or(1, usize::from)
+            .max(2);
         let hub = Hub::new(
             cabinets.clone(),
             &store,
             config.limits.clone(),
+            searches,
             rng,
             Instant::now(),
         )?;
         let worker = Worker::new(cabinets.clone(), store.clone(), config.limits.clone());
-        let board = Switchboard::start(hub, worker, &config).map_err(failure)?;
+        let board = Switchboard::start(hub, worker, searches, &config).map_err(failure)?;
         let caretaker =
             Caretaker::start(store.clone(), Arc::clone(&board), config.log).map_err(failure)?;
         let site = Site::new(
@@ -99,7 +103,7 @@ impl Server {
             runtime.block_on(async {
                 tokio::select! {
                     () = http::accept(listener, site) => {}
-                    () = tick(&board) => {}
+                    () = board.keep_time() => {}
                     _ = stopped => {}
                 }
                 finish(&board).await;
@@ -220,13 +224,6 @@ fn shared_url(address: SocketAddr, advertise: Option<&str>) -> Result<String, Re
 
 fn url_at(ip: IpAddr, port: u16) -> String {
     format!("http://{}", SocketAddr::new(ip, port))
-}
-
-async fn tick(board: &Arc<Switchboard>) {
-    loop {
-        board.handle(Input::Tick);
-        tokio::time::sleep(Hub::TICK).await;
-    }
 }
 
 async fn finish(board: &Arc<Switchboard>) {

@@ -19,7 +19,7 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use super::site::{LinkBase, Peer, Site};
 use super::socket::{self, Caller, Socket};
 use super::{gate, names, page};
-use crate::tournament::{self, Tournament};
+use crate::tournaments;
 use crate::wire::{match_in, room_in};
 
 /// The page loads nothing from elsewhere, and no text in it can run as a script.
@@ -109,9 +109,9 @@ async fn standings(State(site): State<Arc<Site>>, Path(id): Path<String>) -> Res
     let _turn = site.reading.lock().await;
     let (store, cabinets) = (site.store.clone(), site.cabinets.clone());
     let read = tokio::task::spawn_blocking(move || {
-        let found = Tournament::find(&id.to_ascii_lowercase(), &store, &cabinets).ok()?;
+        let found = tournaments::find(&id.to_ascii_lowercase(), &store, &cabinets).ok()?;
         found
-            .map(|found| tournament::csv(&tournament::sheet(&found, |_| false)))
+            .map(|found| arcade_tournament::csv(&arcade_tournament::sheet(&found, |_| false)))
             .transpose()
             .ok()
     });

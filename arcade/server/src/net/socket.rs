@@ -12,7 +12,8 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, O
 use tokio_tungstenite::tungstenite::protocol::frame::{CloseFrame, Frame};
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
-use super::switchboard::{Mail, Outbox, Switchboard};
+use super::outbox::{Mail, Outbox};
+use super::switchboard::Switchboard;
 use crate::hub::{ConnectionId, Input};
 use crate::limits::{Allowance, Limits};
 use crate::wire::Response;

@@ -1,41 +1,35 @@
 //! Carries the hub's outputs to the sockets and to the threads that run its jobs.
 
-use std::collections::{HashMap, VecDeque};
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, mpsc};
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
 use std::{io, thread};
 
+use crossbeam_channel::Sender;
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use super::clock::Clock;
 use super::config::Config;
-use super::sync::locked;
-use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output, SEARCHES, Worker};
-
-/// The threads of each lane. Matches against the computer wait for bots and files, so they get more.
-const LANES: [(Lane, usize); 7] = [
-    (Lane::Moves, 2),
-    (Lane::Solo, 4),
-    (Lane::Starts, 2),
-    (Lane::Searches, SEARCHES),
-    (Lane::Bots, 1),
-    (Lane::Commits, 1),
-    (Lane::Disk, 1),
-];
+use super::outbox::{Mail, Outbox};
+use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output, Worker, guarded};
 
 pub struct Switchboard {
     state: Mutex<State>,
     worker: Worker,
     clock: Clock,
+    /// Wakes [`keep_time`](Self::keep_time) when the hub needs the time sooner than it had said.
+    alarm_moved: Notify,
     most_unsent: usize,
     log: fn(&str),
 }
 
 struct State {
     hub: Hub,
+    alarm: Option<Instant>,
     outboxes: HashMap<ConnectionId, Arc<Outbox>>,
     last_connection: ConnectionId,
-    lanes: Vec<(Lane, mpsc::Sender<Job>)>,
+    lanes: Vec<(Lane, Sender<Job>)>,
 }
 
 impl State {
@@ -46,83 +40,40 @@ impl State {
     }
 }
 
-/// What one client has yet to be sent.
-#[derive(Default)]
-pub struct Outbox {
-    queue: Mutex<Queue>,
-    pub has_mail: Notify,
-}
-
-#[derive(Default)]
-struct Queue {
-    texts: VecDeque<String>,
-    bytes: usize,
-    ending: Option<Mail>,
-}
-
-#[derive(Clone)]
-pub enum Mail {
-    Text(String),
-    Close,
-    /// The client reads too slowly, and what it had yet to read is dropped.
-    Overflow,
-}
-
-impl Outbox {
-    pub fn take(&self) -> Option<Mail> {
-        let mut queue = locked(&self.queue);
-        let Some(text) = queue.texts.pop_front() else {
-            return queue.ending.clone();
-        };
-        queue.bytes -= text.len();
-        Some(Mail::Text(text))
-    }
-
-    fn put(&self, mail: Mail, most_bytes: usize) {
-        let mut queue = locked(&self.queue);
-        match mail {
-            _ if queue.ending.is_some() => {}
-            Mail::Text(_) if queue.bytes > most_bytes => {
-                *queue = Queue {
-                    ending: Some(Mail::Overflow),
-                    ..Queue::default()
-                }
-            }
-            Mail::Text(text) => {
-                queue.bytes += text.len();
-                queue.texts.push_back(text);
-            }
-            ending => queue.ending = Some(ending),
-        }
-    }
-}
-
 impl Switchboard {
-    pub fn start(hub: Hub, worker: Worker, config: &Config) -> io::Result<Arc<Self>> {
+    pub fn start(
+        hub: Hub,
+        worker: Worker,
+        searches: usize,
+        config: &Config,
+    ) -> io::Result<Arc<Self>> {
         let state = State {
             hub,
+            alarm: None,
             outboxes: HashMap::new(),
             last_connection: 0,
             lanes: Vec::new(),
         };
-        let most_unsent = config.limits.max_unsent.saturating_mul(1024);
         let board = Arc::new(Self {
             state: Mutex::new(state),
             worker,
             clock: Clock::default(),
-            most_unsent,
+            alarm_moved: Notify::new(),
+            most_unsent: config.limits.max_unsent.saturating_mul(1024),
             log: config.log,
         });
-        for (lane, threads) in LANES {
-            let (sender, jobs) = mpsc::channel::<Job>();
-            locked(&board.state).lanes.push((lane, sender));
-            let jobs = Arc::new(Mutex::new(jobs));
+        let lanes = [
+            (Lane::Quick, Lane::QUICK_THREADS),
+            (Lane::Searches, searches),
+            (Lane::Commits, 1),
+            (Lane::Disk, 1),
+        ];
+        for (lane, threads) in lanes {
+            let (sender, jobs) = crossbeam_channel::unbounded();
+            board.state.lock().lanes.push((lane, sender));
             for _ in 0..threads {
-                let (board, jobs) = (Arc::clone(&board), Arc::clone(&jobs));
-                let next = move || locked(&jobs).recv().ok();
-                let work = move || {
-                    std::iter::from_fn(next).for_each(|job| board.handle(board.run(job)));
-                };
+                let (board, jobs) = (Arc::clone(&board), jobs.clone());
+                let work = move || jobs.iter().for_each(|job| board.handle(board.run(job)));
                 thread::Builder::new()
                     .name(format!("{lane:?}"))
                     .spawn(work)?;
@@ -131,12 +82,32 @@ impl Switchboard {
         Ok(board)
     }
 
+    /// Gives the hub the time whenever it has asked for it. It never returns.
+    pub async fn keep_time(&self) {
+        loop {
+            self.handle(Input::Tick);
+            let alarm = {
+                let mut state = self.state.lock();
+                state.alarm = state.hub.next_tick();
+                state.alarm
+            };
+            let moved = self.alarm_moved.notified();
+            match alarm {
+                Some(alarm) => {
+                    let wait = alarm.saturating_duration_since(self.clock.now());
+                    tokio::time::timeout(wait, moved).await.ok();
+                }
+                None => moved.await,
+            }
+        }
+    }
+
     fn run(&self, job: Job) -> Input {
         Input::Done(self.worker.run(job, self.clock.now()).into())
     }
 
     pub fn open(&self) -> (ConnectionId, Arc<Outbox>) {
-        let (mut state, outbox) = (locked(&self.state), Arc::default());
+        let (mut state, outbox) = (self.state.lock(), Arc::default());
         state.last_connection += 1;
         let id = state.last_connection;
         state.outboxes.insert(id, Arc::clone(&outbox));
@@ -144,7 +115,7 @@ impl Switchboard {
     }
 
     pub fn close(&self, id: ConnectionId) {
-        locked(&self.state).outboxes.remove(&id);
+        self.state.lock().outboxes.remove(&id);
         self.handle(Input::Disconnected(id));
     }
 
@@ -161,7 +132,7 @@ impl Switchboard {
             };
             match done {
                 Ok(done) => instant_jobs.extend(self.dispatch(done)),
-                Err(job) => locked(&self.state).queue(*job),
+                Err(job) => self.state.lock().queue(*job),
             }
         }
     }
@@ -169,9 +140,15 @@ impl Switchboard {
     /// Gives the jobs that this thread is to run. Mail is queued under the hub's lock, so
     /// each client gets it in the hub's order.
     fn dispatch(&self, input: Input) -> Vec<Job> {
-        let mut state = locked(&self.state);
-        let handle = AssertUnwindSafe(|| state.hub.handle(input, self.clock.now()));
-        let outputs = panic::catch_unwind(handle).unwrap_or_default();
+        let mut state = self.state.lock();
+        let outputs = guarded(|| state.hub.handle(input, self.clock.now()));
+        let outputs = outputs.unwrap_or_else(|panic| vec![Output::Log(panic)]);
+        if let Some(next) = state.hub.next_tick()
+            && state.alarm.is_none_or(|alarm| next < alarm)
+        {
+            state.alarm = Some(next);
+            self.alarm_moved.notify_one();
+        }
         let (mut to_run, mut to_wake, mut to_log) = (Vec::new(), Vec::new(), Vec::new());
         let mut post = |id, mail| {
             if let Some(outbox) = state.outboxes.get(&id) {
@@ -207,15 +184,15 @@ impl Switchboard {
     }
 
     pub fn unwritten_moves(&self) -> usize {
-        locked(&self.state).hub.unwritten_moves()
+        self.state.lock().hub.unwritten_moves()
     }
 
     pub fn is_idle(&self) -> bool {
-        locked(&self.state).hub.is_idle()
+        self.state.lock().hub.is_idle()
     }
 
     /// Lets the job threads end.
     pub fn shut_down(&self) {
-        locked(&self.state).lanes.clear();
+        self.state.lock().lanes.clear();
     }
 }

@@ -196,6 +196,19 @@ impl Referee {
         }
     }
 
+    /// Whether this command, if it is accepted, may take a long search.
+    pub fn may_search(&self, command: &Command) -> bool {
+        let is_slow = |player| self.cabinet.is_slow(player);
+        match (command, &self.stage) {
+            (Command::Move(line), Stage::Replaying(replay, _) | Stage::LookingBack(replay, _)) => {
+                replay.may_search(line)
+            }
+            (Command::Move(_), _) => self.players().iter().any(is_slow),
+            (Command::Again, _) => self.players().first().is_some_and(is_slow),
+            (command, _) => *command == Command::Hint,
+        }
+    }
+
     /// Ends the match against whoever has run out of time. Returns whether anyone had.
     pub fn tick(&mut self, now: Instant) -> bool {
         let late = self.clocks.late(now);
@@ -293,7 +306,14 @@ impl Referee {
         if !placement.is_at_keyboard() {
             frame.scene.replay_link = self.stage.finished_id(seat).map(str::to_owned);
         }
-        frame.scene.decision = seat.and_then(|seat| self.claim_offer(seat, now));
+        frame.scene.decision = match (seat, placement) {
+            (Some(seat), _) => self.claim_offer(seat, now),
+            (None, Placement::Tournament { .. }) => {
+                let back = [("!watch", "Back to the standings")];
+                Some(Decision::new("You are watching.".into(), &back))
+            }
+            (None, _) => None,
+        };
         frame
     }
 

@@ -42,6 +42,29 @@ impl Attendance {
         entrants.chain(guests).collect()
     }
 
+    pub fn is_anyone_here(&self) -> bool {
+        let entrants = self
+            .entrants
+            .iter()
+            .filter(|entrant| entrant.visitor.is_some());
+        let mut all = entrants
+            .map(|entrant| entrant.presence)
+            .chain(self.guests.values().map(|guest| guest.presence));
+        all.any(|presence| presence == Presence::Here)
+    }
+
+    /// The entrants after this one move up.
+    pub fn make_a_guest_of(&mut self, entrant: usize) {
+        let member = self.entrants.remove(entrant);
+        let guest = Guest {
+            name: member.player.name.parse().ok(),
+            presence: member.presence,
+            only_watches: false,
+        };
+        self.guests
+            .extend(member.visitor.map(|visitor| (visitor, guest)));
+    }
+
     pub fn entrant_of(&self, visitor: VisitorId) -> Option<usize> {
         self.entrants
             .iter()

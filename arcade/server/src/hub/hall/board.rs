@@ -43,6 +43,10 @@ impl Board {
         self.sheet = None;
     }
 
+    pub fn next_update(&self) -> Option<Instant> {
+        self.change.map(|_| self.next_update)
+    }
+
     /// What has changed, once it is time to send so many `rows` again.
     pub fn take_change(&mut self, rows: usize, now: Instant) -> Option<Change> {
         let change = self.change.take_if(|_| now >= self.next_update)?;

@@ -1,4 +1,4 @@
-//! A tournament on a server: its people, their orders, and the rooms that it asks for.
+//! A tournament on a server: it seats its people, and asks for a room for each match that is due.
 
 mod attendance;
 mod board;
@@ -8,38 +8,40 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arcade_game::engine::referee::{Presence, Referee};
-use arcade_game::engine::{Action, Command, Frame, Notice};
-use arcade_game::text::quoted;
+use arcade_game::engine::{Command, Notice};
 use arcade_game::{Carried, Player, Refusal, Rng, Seat, Verdict};
-use arcade_store::Name;
-use arcade_store::TextTable;
 use arcade_store::matches::Write;
+use arcade_store::{Name, TextTable};
+use arcade_tournament::commands::{self, Role};
+use arcade_tournament::{Format, Part, Phase, Score, Sheet, Tournament};
 use serde_json::Value;
 
 use super::checked_request::CheckedRequest;
-use super::effect::{Effect, Member, Message, WRITE_FAILED};
+use super::deadlines::earliest;
+use super::effect::{Effect, Effects, Member, Message, WRITE_FAILED};
 use super::ids::{RoomId, VisitorId, fresh_room_id};
-use super::worker::TIME_TO_RETURN;
-use super::writer::Receipt;
-use crate::tournament::{self, Score, Tournament};
-use crate::wire::{Destination, Format, Part, Phase, Posting, Sheet};
+use super::jobs::worker::TIME_TO_RETURN;
+use super::jobs::writer::Receipt;
+use crate::wire::{Destination, Posting};
 use attendance::{Attendance, Guest};
 use board::{Board, Change};
 
 /// How long an unfinished tournament waits with nobody there.
 const PATIENCE: Duration = Duration::from_secs(7 * 86_400);
-const CONFIRM_WITHDRAWAL: &str =
-    "That gives up your remaining matches. Type !withdraw yes to go on.";
+/// What happens within this time is dealt with together.
+const PACE: Duration = Duration::from_millis(100);
 
 pub struct Hall {
     tournament: Tournament,
-    options: Arc<CheckedRequest>,
+    request: Arc<CheckedRequest>,
     attendance: Attendance,
     board: Board,
     life: Life,
     last_visit: Instant,
+    /// When something first happened that the next tick may have to act on.
+    stirred_at: Option<Instant>,
     rng: Rng,
-    effects: Vec<Effect>,
+    effects: Effects,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,7 +92,7 @@ impl Hall {
         };
         let entrants = tournament.facts().entrants.iter().map(member).collect();
         Self {
-            options: Arc::new(CheckedRequest::trusted(tournament.facts().order.clone())),
+            request: Arc::new(CheckedRequest::trusted(tournament.facts().order.clone())),
             tournament,
             attendance: Attendance {
                 entrants,
@@ -100,7 +102,8 @@ impl Hall {
             life,
             last_visit: now,
             rng,
-            effects: Vec::new(),
+            stirred_at: Some(now),
+            effects: Effects::default(),
         }
     }
 
@@ -110,7 +113,7 @@ impl Hall {
         self.enter(visitor, Some(organiser), Intent::Look, now);
         self.board.unstored -= 1;
         self.store(Some(visitor));
-        mem::take(&mut self.effects)
+        self.effects.take()
     }
 
     /// Takes back a room of before the restart. Gives its players their visitors, and returns
@@ -179,10 +182,11 @@ impl Hall {
     }
 
     pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Effect> {
+        self.stirred_at.get_or_insert(now);
         match input {
             Input::Enter(visitor, name, intent) => self.enter(visitor, name, intent, now),
             Input::Line(visitor, Ok(Command::Rating)) => {
-                self.effects.push(Effect::TellRating(visitor))
+                self.effects.push(Effect::TellPoints(visitor))
             }
             Input::Line(visitor, command) => {
                 let obeyed = command.and_then(|command| self.obey(visitor, command, now));
@@ -195,7 +199,24 @@ impl Hall {
             Input::RoomClosed(room) => self.call_back(&room),
             Input::Tick => self.tick(now),
         }
-        mem::take(&mut self.effects)
+        self.effects.take()
+    }
+
+    /// When it needs an [`Input::Tick`], unless another input comes first.
+    pub fn next_tick(&self) -> Option<Instant> {
+        // The receipt of a write stirs it again.
+        if self.board.unstored > 0 {
+            return None;
+        }
+        if let Some(stirred_at) = self.stirred_at {
+            return Some(stirred_at + PACE);
+        }
+        let gives_up = (!self.tournament.has_ended()).then(|| self.last_visit + PATIENCE);
+        let update = self
+            .board
+            .next_update()
+            .filter(|_| self.attendance.is_anyone_here());
+        earliest([gives_up, update])
     }
 
     // Coming and going.
@@ -222,7 +243,7 @@ impl Hall {
                 Ok(Obeyed::Changed) => return self.store(Some(visitor)),
                 Ok(_) => {}
                 Err(_) if self.tournament.has_ended() => {}
-                Err(cause) => self.notify(
+                Err(cause) => self.effects.notify(
                     visitor,
                     Notice::new("watching", format!("{cause} You are watching.")),
                 ),
@@ -255,7 +276,7 @@ impl Hall {
         self.attendance.guests.remove(&visitor);
         let old = self.attendance.entrants[entrant].visitor.replace(visitor);
         if let Some(room) = self.room_of(visitor) {
-            self.pass(Message::Seat(visitor, Some(name), room));
+            self.effects.pass(Message::Seat(visitor, Some(name), room));
         }
         self.effects
             .extend(old.map(|old| Effect::Evict(old, Referee::TAKEN.into())));
@@ -264,6 +285,9 @@ impl Hall {
     }
 
     fn set_presence(&mut self, visitor: VisitorId, presence: Presence, now: Instant) {
+        if self.attendance.is_anyone_here() {
+            self.last_visit = now;
+        }
         let is_entrant = self.attendance.set_presence(visitor, presence, now);
         if is_entrant {
             self.board.mark(Change::Picture);
@@ -274,9 +298,7 @@ impl Hall {
         {
             self.life = Life::Open;
             for entrant in &mut self.attendance.entrants {
-                if let Presence::Away(since) = &mut entrant.presence {
-                    *since = now + TIME_TO_RETURN;
-                }
+                entrant.excuse_until(now + TIME_TO_RETURN);
             }
             self.tell_rooms(Message::Wake);
         }
@@ -291,97 +313,54 @@ impl Hall {
         now: Instant,
     ) -> Result<Obeyed, Refusal> {
         match command {
-            Command::Help => return Ok(Obeyed::Told(tournament::help())),
+            Command::Help => return Ok(Obeyed::Told(commands::help_on_a_server())),
             Command::Show => {
                 let (sheet, you) = self.view(visitor);
-                return Ok(Obeyed::Told(Notice::show(&tournament::screen(
-                    &sheet, &you,
-                ))));
+                let frame = arcade_tournament::frame(&self.tournament, &sheet, &you);
+                return Ok(Obeyed::Told(Notice::show(&frame.scene.screen)));
             }
             Command::Exit => self.effects.push(Effect::Dismiss(visitor)),
             Command::Enter => return self.take_part(visitor, now),
             Command::Watch(name) => self.watch(visitor, name.as_deref())?,
-            Command::Withdraw(is_sure) => {
-                let entrant = self
-                    .playing_entrant(visitor)
-                    .ok_or("You are not in the tournament.")?;
-                if !is_sure {
-                    return Ok(Obeyed::Told(Notice::new("confirm", CONFIRM_WITHDRAWAL)));
-                }
-                self.take_out(entrant, false);
-                return Ok(Obeyed::Changed);
-            }
-            command if command.is_for_tournament() => return self.take_order(visitor, command),
-            _ => return Err("You are not in a match now.".into()),
+            command => return self.pass_command_on(visitor, &command),
         }
         Ok(Obeyed::Done)
     }
 
-    fn take_order(&mut self, visitor: VisitorId, order: Command) -> Result<Obeyed, Refusal> {
-        if self.tournament.has_ended() {
-            return Err("The tournament has ended.".into());
-        }
-        if !self.is_organiser(visitor) {
-            return Err(format!(
-                "Only its organiser, {}, can do that.",
-                self.tournament.facts().organiser
-            )
-            .into());
-        }
-        match order {
-            Command::Start => {
-                self.tournament.start()?;
-                self.notify(visitor, Notice::new("start", "The tournament starts."));
-            }
-            Command::Remove(name) => {
-                let entrant = self.entrant_named(&name)?;
-                if self.attendance.entrants[entrant].player.is_bot()
-                    && self.tournament.facts().started
-                {
-                    return Err("A bot can be removed only before the start.".into());
+    /// The tournament obeys, and the hall sees to the people and the rooms.
+    fn pass_command_on(
+        &mut self,
+        visitor: VisitorId,
+        command: &Command,
+    ) -> Result<Obeyed, Refusal> {
+        let role = self.role_of(visitor);
+        match commands::obey(&mut self.tournament, &role, command)? {
+            commands::Effect::Asked(question) => return Ok(Obeyed::Told(question)),
+            commands::Effect::Started(notice) => self.effects.notify(visitor, notice),
+            commands::Effect::Paced => {}
+            commands::Effect::Cancelled => self.tell_rooms(Message::CallOff),
+            commands::Effect::Withdrew(entrant) => self.unseat(entrant),
+            commands::Effect::Removed(entrant) => {
+                let removed = self.attendance.entrants[entrant].visitor;
+                self.unseat(entrant);
+                if let Some(removed) = removed {
+                    let text = "The organiser has removed you from the tournament.";
+                    self.effects.notify(removed, Notice::new("removed", text));
                 }
-                self.take_out(entrant, true);
             }
-            Command::Cancel => {
-                self.tournament.cancel();
-                self.tell_rooms(Message::CallOff);
-            }
-            pause => self.tournament.set_paused(pause == Command::Pause)?,
         }
         Ok(Obeyed::Changed)
     }
 
-    fn take_out(&mut self, entrant: usize, is_removal: bool) {
-        let Member {
-            visitor,
-            presence,
-            player,
-            ..
-        } = self.attendance.entrants[entrant].clone();
-        self.tournament.take_out(entrant, is_removal);
+    fn unseat(&mut self, entrant: usize) {
+        let visitor = self.attendance.entrants[entrant].visitor;
         if let Some((room, seat)) = self.attendance.match_of(entrant) {
-            self.pass(Message::Unseat(Seat::BOTH[seat], room.clone()));
+            self.effects
+                .pass(Message::Unseat(Seat::BOTH[seat], room.clone()));
             self.effects.extend(visitor.map(Effect::Admit));
         }
         if !self.tournament.facts().started {
-            self.attendance.entrants.remove(entrant);
-            let guest = Guest {
-                name: player.name.parse().ok(),
-                presence,
-                only_watches: false,
-            };
-            self.attendance
-                .guests
-                .extend(visitor.map(|visitor| (visitor, guest)));
-        }
-        if let (Some(visitor), true) = (visitor, is_removal) {
-            self.notify(
-                visitor,
-                Notice::new(
-                    "removed",
-                    "The organiser has removed you from the tournament.",
-                ),
-            );
+            self.attendance.make_a_guest_of(entrant);
         }
     }
 
@@ -389,27 +368,23 @@ impl Hall {
         if self.room_of(visitor).is_some() && !self.attendance.watching.contains_key(&visitor) {
             return Err("You are in a match of your own.".into());
         }
-        let room = match name {
-            Some(name) => Some(
-                self.attendance
-                    .match_of(self.entrant_named(name)?)
-                    .ok_or("They are not in a match now.")?
-                    .0
-                    .clone(),
-            ),
-            None => None,
-        };
+        let mut room = None;
+        if let Some(name) = name {
+            let entrant = commands::entrant_called(&self.tournament, name)?;
+            let found = self.attendance.match_of(entrant);
+            room = Some(found.ok_or("They are not in a match now.")?.0.clone());
+        }
         self.stop_watching(visitor);
         if let Some(room) = room {
             self.attendance.watching.insert(visitor, room.clone());
-            self.pass(Message::Seat(visitor, None, room));
+            self.effects.pass(Message::Seat(visitor, None, room));
         }
         Ok(())
     }
 
     fn stop_watching(&mut self, visitor: VisitorId) {
         if let Some(room) = self.attendance.watching.remove(&visitor) {
-            self.pass(Message::Release(visitor, room));
+            self.effects.pass(Message::Release(visitor, room));
             self.effects.push(Effect::Admit(visitor));
         }
     }
@@ -419,7 +394,7 @@ impl Hall {
         self.effects.push(Effect::Answer(visitor, reply));
         match obeyed {
             Ok(Obeyed::Changed) => return self.store(Some(visitor)),
-            Ok(Obeyed::Told(notice)) => self.notify(visitor, notice),
+            Ok(Obeyed::Told(notice)) => self.effects.notify(visitor, notice),
             Ok(Obeyed::Done) | Err(_) => {}
         }
         self.show(visitor);
@@ -442,7 +417,7 @@ impl Hall {
 
     fn stored(&mut self, receipt: &Receipt) {
         self.board.unstored -= 1;
-        if matches!(receipt, Receipt::Failed) {
+        if !matches!(receipt, Receipt::Stored(..)) {
             let warn = |&visitor| Effect::Notify(visitor, vec![Notice::warning(WRITE_FAILED)]);
             self.effects.extend(self.board.waiting.iter().map(warn));
         }
@@ -493,10 +468,9 @@ impl Hall {
     }
 
     fn tick(&mut self, now: Instant) {
+        self.stirred_at = None;
         let audience = self.attendance.audience();
-        let is_watched = audience
-            .iter()
-            .any(|&(_, presence)| presence == Presence::Here);
+        let is_watched = self.attendance.is_anyone_here();
         let is_quiet = self.attendance.rooms.is_empty();
         if is_watched {
             self.last_visit = now;
@@ -510,7 +484,7 @@ impl Hall {
         };
         match self.life {
             _ if self.board.unstored > 0 => return,
-            Life::Past if audience.is_empty() => return self.pass(Message::Closed),
+            Life::Past if audience.is_empty() => return self.effects.pass(Message::Closed),
             Life::Past => {}
             _ if self.tournament.has_ended() && is_quiet => {
                 self.life = Life::Past;
@@ -521,7 +495,10 @@ impl Hall {
             }
             // After a restart its rooms may not have heard.
             _ if self.tournament.phase() == Phase::Cancelled => self.tell_rooms(Message::CallOff),
-            _ if now > self.last_visit + PATIENCE => self.tournament.cancel(),
+            _ if now >= self.last_visit + PATIENCE => {
+                self.tournament.cancel();
+                self.stirred_at = Some(now);
+            }
             Life::Open if is_watched => self.arrange_due_matches(now),
             Life::Open | Life::AwaitingReturn => {}
         }
@@ -532,7 +509,9 @@ impl Hall {
 
     fn arrange_due_matches(&mut self, now: Instant) {
         if self.attendance.rooms.is_empty() && self.tournament.advance() {
-            if self.options.order.tournament == Some(Format::Swiss) {
+            // The new round may be the end, or have nothing but byes.
+            self.stirred_at = Some(now);
+            if self.request.order.tournament == Some(Format::Swiss) {
                 return self.store(None);
             }
             self.board.mark(if self.tournament.has_ended() {
@@ -562,10 +541,9 @@ impl Hall {
             }
             let room = fresh_room_id(&mut self.rng);
             self.attendance.rooms.insert(room.clone(), entrants);
-            self.pass(Message::Arrange(
+            self.effects.pass(Message::Arrange(
                 room,
-                Arc::clone(&self.options),
-                self.tournament.info(),
+                Arc::clone(&self.request),
                 members.into(),
             ));
         }
@@ -580,7 +558,8 @@ impl Hall {
         else {
             return;
         };
-        let notice = (change == Change::Standings).then(|| tournament::notice(&self.sheet()));
+        let notice =
+            (change == Change::Standings).then(|| arcade_tournament::notice(&self.sheet()));
         for &(visitor, _) in audience
             .iter()
             .filter(|(_, presence)| *presence == Presence::Here)
@@ -599,7 +578,7 @@ impl Hall {
     /// Shows the standings to a visitor who has just come, or come back.
     fn catch_up(&mut self, visitor: VisitorId) {
         if self.board.unstored == 0 {
-            let notice = tournament::notice(&self.sheet());
+            let notice = arcade_tournament::notice(&self.sheet());
             self.effects.push(Effect::Standings(visitor, notice));
         }
         self.show(visitor);
@@ -607,7 +586,7 @@ impl Hall {
 
     fn show(&mut self, visitor: VisitorId) {
         if let Some(room) = self.room_of(visitor) {
-            return self.pass(Message::Refresh(visitor, room));
+            return self.effects.pass(Message::Refresh(visitor, room));
         }
         if self.board.unstored > 0 {
             if !self.board.waiting.contains(&visitor) {
@@ -616,14 +595,8 @@ impl Hall {
             return;
         }
         let (sheet, you) = self.view(visitor);
-        let mut frame = Frame::lobby(&self.tournament.info(), tournament::screen(&sheet, &you));
-        frame.update.practice = self.options.order.practice;
-        frame.update.over = self.tournament.has_ended();
+        let mut frame = arcade_tournament::frame(&self.tournament, &sheet, &you);
         frame.scene.link = (sheet.phase == Phase::Open).then(|| sheet.id.clone());
-        if sheet.phase == Phase::Open && self.is_organiser(visitor) {
-            frame.scene.actions.push(Action::Start);
-        }
-        frame.scene.bare = false;
         let back = Destination::room(&sheet.id, you.name.is_none() && !self.is_organiser(visitor));
         self.effects.push(Effect::Sheet(visitor, sheet, you));
         self.effects
@@ -631,33 +604,11 @@ impl Hall {
     }
 
     fn view(&mut self, visitor: VisitorId) -> (Arc<Sheet>, Part) {
-        let (sheet, entrant) = (self.sheet(), self.attendance.entrant_of(visitor));
-        let (phase, is_organiser) = (sheet.phase, self.is_organiser(visitor));
-        let newcomer = self
-            .attendance
-            .guests
-            .get(&visitor)
-            .and_then(|guest| guest.name.as_ref());
-        let may_enter = newcomer.is_some_and(|name| {
-            self.tournament.entrant_named(name).is_none()
-                && self.tournament.check_entry(name).is_ok()
-        });
-        let commands = [
-            ("!start", is_organiser && phase == Phase::Open),
-            ("!pause", is_organiser && phase == Phase::Playing),
-            ("!resume", is_organiser && phase == Phase::Paused),
-            ("!remove", is_organiser),
-            ("!cancel", is_organiser),
-            ("!enter", may_enter),
-            ("!watch", !self.attendance.rooms.is_empty()),
-            ("!withdraw", self.playing_entrant(visitor).is_some()),
-        ];
-        let offered = commands.into_iter().filter(|&(_, is_offered)| is_offered);
-        let you = Part {
-            name: entrant.map(|entrant| self.attendance.entrants[entrant].player.name.clone()),
-            brief: tournament::brief(&self.tournament, &sheet, entrant),
-            commands: offered.map(|(line, _)| line.to_owned()).collect(),
-        };
+        let sheet = self.sheet();
+        let role = self.role_of(visitor);
+        let is_any_match_on = !self.attendance.rooms.is_empty();
+        let commands = commands::offered(&self.tournament, &role, is_any_match_on);
+        let you = arcade_tournament::part(&self.tournament, &sheet, role.entrant, commands);
         (sheet, you)
     }
 
@@ -669,7 +620,7 @@ impl Hall {
         Arc::clone(
             self.board
                 .sheet
-                .get_or_insert_with(|| tournament::sheet(&self.tournament, is_away).into()),
+                .get_or_insert_with(|| arcade_tournament::sheet(&self.tournament, is_away).into()),
         )
     }
 
@@ -687,32 +638,19 @@ impl Hall {
         self.attendance.watching.get(&visitor).or_else(own).cloned()
     }
 
-    fn playing_entrant(&self, visitor: VisitorId) -> Option<usize> {
-        let entrant = self.attendance.entrant_of(visitor)?;
-        (!self.tournament.is_out(entrant) && !self.tournament.has_ended()).then_some(entrant)
-    }
-
-    fn entrant_named(&self, name: &str) -> Result<usize, Refusal> {
-        let entrant = name
-            .parse()
-            .ok()
-            .and_then(|name| self.tournament.entrant_named(&name));
-        let entrant = entrant.filter(|&entrant| !self.tournament.is_out(entrant));
-        entrant.ok_or_else(|| format!("No entrant is called {}.", quoted(name)).into())
+    fn role_of(&self, visitor: VisitorId) -> Role {
+        let guest = self.attendance.guests.get(&visitor);
+        Role {
+            entrant: self.attendance.entrant_of(visitor),
+            is_organiser: self.is_organiser(visitor),
+            guest: guest.and_then(|guest| guest.name.clone()),
+        }
     }
 
     fn is_organiser(&self, visitor: VisitorId) -> bool {
         self.attendance
             .acting_name(visitor)
             .is_some_and(|name| self.is_open_for(&name))
-    }
-
-    fn notify(&mut self, visitor: VisitorId, notice: Notice) {
-        self.effects.push(Effect::Notify(visitor, vec![notice]));
-    }
-
-    fn pass(&mut self, message: Message) {
-        self.effects.push(Effect::Pass(message));
     }
 
     fn tell_rooms(&mut self, message: fn(RoomId) -> Message) {

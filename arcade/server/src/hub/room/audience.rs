@@ -1,5 +1,7 @@
 //! The people in a room.
 
+use std::time::Instant;
+
 use arcade_game::engine::referee::{Presence, Referee};
 use arcade_game::{Carried, Player, Seat, Verdict};
 use arcade_store::Name;
@@ -70,6 +72,12 @@ impl Audience {
         match &self.members[..] {
             [first, second] => [first.presence, second.presence],
             _ => [Presence::Here; 2],
+        }
+    }
+
+    pub fn excuse_until(&mut self, then: Instant) {
+        for member in &mut self.members {
+            member.excuse_until(then);
         }
     }
 

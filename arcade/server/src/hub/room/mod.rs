@@ -1,142 +1,139 @@
 //! A room: one referee, and the people around it.
 //!
-//! This half sees to who comes, goes and plays again. The `runner` drives the referee.
+//! A line goes to a job with the referee, the change that it makes is stored, and only then is anyone
+//! shown a frame. Whatever else needs the referee waits among the [`Steps`].
 
+mod alone;
 mod audience;
-mod context;
 mod purpose;
 mod rematch;
-mod runner;
+mod row;
+mod steps;
+mod waiting;
 
 use std::mem;
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::referee::{NO_OFFER, Presence, Referee};
-use arcade_game::engine::{Action, Cabinet, Command, Notice};
+use arcade_game::engine::referee::{FollowUp, NO_OFFER, Presence, Referee};
+use arcade_game::engine::{Cabinet, Command, Frame, Match, Notice};
 use arcade_game::{Info, Player, Refusal, Rng, Seat};
-use arcade_store::TextTable;
-use arcade_store::matches::{Open, SaveAt, Shown, Write};
+use arcade_store::matches::{Open, Write};
 use arcade_store::{MatchResult, Name};
+use arcade_tournament::Score;
 
 use super::checked_request::CheckedRequest;
-use super::effect::{Effect, Member, Message};
-use super::ids::{RoomId, VisitorId};
-use super::job::{Payer, Refereed};
-use super::worker::guarded;
-use super::writer::Receipt;
-use crate::tournament::Score;
+use super::deadlines::earliest;
+use super::effect::{Effect, Effects, Member, Message, WRITE_FAILED, WRITE_LOST};
+use super::ids::{RoomId, VisitorId, fresh_key};
+use super::jobs::job::{Lane, Opening, Refereed, Task};
+use super::jobs::worker::{GAME_FAILED, TIME_TO_RETURN, guarded};
+use super::jobs::writer::Receipt;
 use crate::wire::{Destination, Posting};
-use context::{Context, StoredRoom};
-pub use purpose::Alone;
-use purpose::{Purpose, TAKE_A_BOT};
-use rematch::Rematch;
-use runner::{Event, Phase, Runner, Step};
+pub use alone::Alone;
+use audience::Audience;
+use purpose::Purpose;
+use rematch::{Rematch, Sequel};
+use row::{Row, StoredRoom};
+pub use steps::Step;
+use steps::Steps;
+use waiting::{Waiting, Wanted};
 
 /// How long the players of an arranged match look at its end.
 const LAST_LOOK: Duration = Duration::from_secs(2);
+const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 pub struct Room {
-    context: Context,
-    runner: Runner,
+    id: RoomId,
+    purpose: Purpose,
+    audience: Audience,
+    rematch: Rematch,
+    phase: Phase,
+    steps: Steps,
+    row: Row,
+    match_id: Option<String>,
     /// When the end of its match was stored.
     ended_at: Option<Instant>,
+    rng: Rng,
+    effects: Effects,
 }
 
 pub enum Input {
-    /// The first input of a new room.
-    Open,
     /// Someone takes their own seat back or a free one, by their name. Anyone else watches.
     Enter(VisitorId, Option<Name>),
     /// The second player has been found.
     Join(Member),
-    Line(VisitorId, Result<Command, Refusal>),
-    Show(VisitorId),
-    /// The visitor's rating has been looked up.
-    Rated(VisitorId, i64),
     Presence(VisitorId, Presence),
-    /// Another room has taken this one's match over.
-    GiveWay,
-    Wake,
+    /// The player in this seat is out of their tournament.
     Unseat(Seat),
-    CallOff,
+    Wake,
+    Step(Step),
     Refereed(Refereed),
     Stored(Receipt),
     Tick,
 }
 
+enum Phase {
+    /// For a second player, at a game with these facts.
+    Waiting(Info),
+    /// Since a restart. The match stays in the database until it is needed, or this time has come.
+    Asleep(Option<Instant>),
+    /// A job has the referee, or is making it.
+    Working(Work),
+    /// Frames wait for the receipt, after which the room goes on in the inner phase.
+    Storing(Box<Phase>, Option<Score>),
+    Ready(Box<Referee>),
+    Closed,
+}
+
+#[derive(Clone, Copy)]
+enum Work {
+    Start,
+    Load,
+    Wake,
+    Line(VisitorId),
+}
+
 impl Room {
-    /// A room for one person, whose address pays for opening it.
-    pub fn alone(id: RoomId, visitor: VisitorId, address: IpAddr, alone: Alone, rng: Rng) -> Self {
-        let member = Member::new(alone.person(), Some(visitor));
-        let (wish, is_anonymous) = (alone.wish.clone(), alone.name.is_none());
-        let mut context = Context::new(id, Purpose::Alone { wish, is_anonymous }, vec![member]);
-        let mut runner = Runner::new(Phase::Closed, None, rng);
-        let new = alone
-            .new
-            .map(|(order, players)| runner.new_match(&context, &order, players));
-        let mut otherwise = new.map(Open::New);
-        let what = match (alone.wish, alone.name) {
-            (Destination::Replay { id }, viewer) => {
-                Some(Open::Replay(Shown::Finished { id, viewer }))
-            }
-            (Destination::Play(order), Some(player)) if order.daily => Some(Open::Daily {
-                game: order.game,
-                player,
-            }),
-            (
-                Destination::Load {
-                    save, replay: true, ..
-                },
-                Some(player),
-            ) => Some(Open::Replay(Shown::Save(SaveAt::Own(player, save)))),
-            (Destination::Load { save, .. }, Some(player)) => {
-                Some(Open::Save(SaveAt::Own(player, save)))
-            }
-            _ => otherwise.take(),
-        };
-        if let Some(what) = what {
-            runner.open(&mut context, what, otherwise, Some(Payer::Address(address)));
-        }
-        Self::new(context, runner)
+    /// A room for one person.
+    pub fn alone(id: RoomId, visitor: VisitorId, alone: Alone, rng: Rng) -> Self {
+        let member = Member::new(alone.person, Some(visitor));
+        let mut room = Self::new(id, alone.purpose, vec![member], Phase::Closed, rng);
+        room.open(alone.what, alone.otherwise);
+        room
     }
 
     /// A room in which one person waits for another.
     pub fn waiting(
         id: RoomId,
-        options: Arc<CheckedRequest>,
+        request: Arc<CheckedRequest>,
         info: Info,
         member: Member,
         rng: Rng,
     ) -> Self {
-        let mut context = Context::new(id, Purpose::Pair(options), vec![member]);
-        let mut runner = Runner::new(Phase::Waiting(info), None, rng);
-        if context.purpose.is_for_friends() {
-            context
-                .effects
-                .extend(context.audience.seated().map(Effect::Invite));
+        let purpose = Purpose::Pair(request);
+        let mut room = Self::new(id, purpose, vec![member], Phase::Waiting(info), rng);
+        if room.purpose.is_for_friends() {
+            room.effects
+                .extend(room.audience.seated().map(Effect::Invite));
         }
-        let row = context.row(None, false);
-        runner.store(&mut context, vec![row], None);
-        Self::new(context, runner)
+        let row = room.write_row(None, false);
+        room.store(vec![row], None);
+        room
     }
 
     /// A room whose match starts at once.
     pub fn arranged(
         id: RoomId,
         options: Arc<CheckedRequest>,
-        info: Info,
         by: RoomId,
         members: [Member; 2],
         rng: Rng,
     ) -> Self {
-        let mut runner = Runner::new(Phase::Waiting(info), None, rng);
-        runner.queue(Step::Start);
-        Self::new(
-            Context::new(id, Purpose::Arranged { options, by }, members.into()),
-            runner,
-        )
+        let purpose = Purpose::Arranged { options, by };
+        let mut room = Self::new(id, purpose, members.into(), Phase::Closed, rng);
+        room.start();
+        room
     }
 
     /// A room from the text of its row, as it was before a restart.
@@ -147,417 +144,645 @@ impl Room {
         rng: Rng,
         now: Instant,
     ) -> Result<Self, Refusal> {
-        let stored: StoredRoom = serde_json::from_str(text).map_err(|error| error.to_string())?;
-        let phase = match (&stored.purpose, stored.members.len()) {
-            (Purpose::Pair(options), 1) => {
-                Phase::Waiting(Cabinet::find(cabinets, &options.order.game)?.info())
-            }
-            (Purpose::Alone { .. }, 1) | (Purpose::Pair(_) | Purpose::Arranged { .. }, 2) => {
-                Phase::Asleep(None)
-            }
-            _ => return Err("it is damaged.".into()),
-        };
-        let mut context = Context::new(id, stored.purpose, stored.members);
-        context.stored_with = Some(stored.match_id.clone());
-        let mut room = Self::new(context, Runner::new(phase, stored.match_id, rng));
-        if stored.is_over {
-            room.end(None, now);
+        let stored = StoredRoom::parse(text)?;
+        let mut phase = Phase::Asleep(None);
+        if let (Purpose::Pair(request), [_]) = (&stored.purpose, &stored.members[..]) {
+            phase = Phase::Waiting(Cabinet::find(cabinets, &request.order.game)?.info());
         }
+        let mut room = Self::new(id, stored.purpose, stored.members, phase, rng);
+        room.row = Row::Written(stored.match_id.clone());
+        room.match_id = stored.match_id;
+        room.ended_at = stored.is_over.then_some(now);
         Ok(room)
+    }
+
+    /// A panic in the game's code, as in drawing a frame, ends this room's match alone.
+    pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Effect> {
+        if !matches!(self.phase, Phase::Closed) && guarded(|| self.take(input, now)).is_err() {
+            self.fail(GAME_FAILED.into());
+        }
+        self.effects.take()
+    }
+
+    /// When it needs an [`Input::Tick`], unless another input comes first.
+    pub fn next_tick(&self, now: Instant) -> Option<Instant> {
+        match &self.phase {
+            Phase::Asleep(retry_at) => *retry_at,
+            Phase::Ready(referee) => {
+                let lapse = self.rematch.lapse(&self.purpose, &self.audience, now);
+                let lapses_at = lapse.map(|lapse| lapse.at);
+                earliest([referee.next_tick(now), lapses_at, self.last_look_ends()])
+            }
+            _ => None,
+        }
     }
 
     /// For seating those who have yet to come back after a restart.
     pub fn members_mut(&mut self) -> &mut [Member] {
-        &mut self.context.audience.members
+        &mut self.audience.members
     }
 
     pub fn purpose(&self) -> &Purpose {
-        &self.context.purpose
+        &self.purpose
     }
 
     pub fn match_id(&self) -> Option<&String> {
-        self.runner.match_id()
+        self.match_id.as_ref()
     }
 
     pub fn is_over(&self) -> bool {
         self.ended_at.is_some()
     }
 
-    pub fn is_awake(&self) -> bool {
-        !matches!(self.runner.phase(), Phase::Asleep(_))
-    }
-
     /// Whether someone else is here and waits for a stranger with the same options.
-    pub fn awaits(&self, stranger: &Member, options: &CheckedRequest) -> bool {
-        let [first] = &self.context.audience.members[..] else {
+    pub fn awaits(&self, stranger: &Member, request: &CheckedRequest) -> bool {
+        let [first] = &self.audience.members[..] else {
             return false;
         };
         first.presence == Presence::Here
             && first.player != stranger.player
-            && self.purpose().suits(options)
+            && self.purpose.suits(request)
     }
 
     /// How the lobby lists a room in which a stranger waits, or else one in which two play.
     pub fn posting(&self, is_waiting: bool) -> Option<Posting> {
-        let (Purpose::Pair(options), members) = (self.purpose(), &self.context.audience.members)
-        else {
-            return None;
-        };
-        let is_attended = members
-            .iter()
-            .any(|member| member.presence == Presence::Here);
-        if options.is_for_friends()
-            || self.is_over()
-            || !is_attended
-            || is_waiting != (members.len() == 1)
-        {
-            return None;
-        }
-        let names: Vec<&str> = members.iter().map(|member| &*member.player.name).collect();
-        Some(Posting {
-            id: self.context.id.clone(),
-            game: options.order.game.clone(),
-            title: names.join(" vs "),
-            remark: options.summary(),
-            is_due: false,
-        })
+        let is_listed = !self.is_over() && is_waiting != self.audience.is_a_pair();
+        is_listed.then(|| self.purpose.posting(&self.id, &self.audience))?
     }
 
     /// Whether a visitor who dropped out of this room, and asks for the same again, belongs here.
-    pub fn has_kept_seat(&self, visitor: VisitorId, options: &CheckedRequest) -> bool {
-        self.purpose().suits(options) && !self.is_over() && self.needs(visitor)
+    pub fn has_kept_seat(&self, visitor: VisitorId, request: &CheckedRequest) -> bool {
+        self.purpose.suits(request) && !self.is_over() && self.needs(visitor)
     }
 
     /// Whether the visitor has something to come back to.
     pub fn needs(&self, visitor: VisitorId) -> bool {
-        let Context {
-            purpose, audience, ..
-        } = &self.context;
-        let is_at_stake = match purpose {
+        let is_playing = self.audience.is_a_pair() && !self.is_over();
+        let is_at_stake = match &self.purpose {
             Purpose::Alone { is_anonymous, .. } => !is_anonymous,
-            Purpose::Pair(options) => {
-                options.is_for_friends() || audience.is_a_pair() && !self.is_over()
-            }
+            Purpose::Pair(request) => request.is_for_friends() || is_playing,
             Purpose::Arranged { .. } => true,
         };
-        is_at_stake && audience.seat_of(visitor).is_some()
+        is_at_stake && self.audience.seat_of(visitor).is_some()
     }
 
-    /// A panic in the game's code, as in drawing a frame, ends this room's match alone.
-    pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Effect> {
-        if !matches!(self.runner.phase(), Phase::Closed)
-            && let Err(panic) = guarded(|| self.take(input, now))
-        {
-            self.fail(panic);
-        }
-        mem::take(&mut self.context.effects)
-    }
-
-    fn new(context: Context, runner: Runner) -> Self {
+    fn new(id: RoomId, purpose: Purpose, members: Vec<Member>, phase: Phase, rng: Rng) -> Self {
+        let watchers = Vec::new();
+        let audience = Audience { members, watchers };
+        let mut effects = Effects::default();
+        effects.extend(audience.seated().map(Effect::Admit));
         Self {
-            context,
-            runner,
+            id,
+            purpose,
+            audience,
+            rematch: Rematch::default(),
+            phase,
+            steps: Steps::default(),
+            row: Row::Missing,
+            match_id: None,
             ended_at: None,
+            rng,
+            effects,
         }
     }
 
     fn take(&mut self, input: Input, now: Instant) {
-        let (room, runner) = (&mut self.context, &mut self.runner);
-        let mut event = None;
         match input {
-            Input::Open => {}
             Input::Enter(visitor, name) => self.enter(visitor, name),
             Input::Join(member) => self.join(member),
-            Input::Line(visitor, command) => runner.queue(Step::Line(visitor, command)),
-            Input::Show(visitor) => runner.queue(Step::Show(visitor)),
-            Input::Rated(visitor, rating) => runner.queue(Step::Rate(visitor, rating)),
             Input::Presence(visitor, presence) => self.set_presence(visitor, presence),
-            Input::GiveWay => runner.queue(Step::GiveWay),
-            Input::Unseat(seat) => room.audience.members[seat.index()].set_presence(Presence::Left),
-            Input::CallOff => runner.queue(Step::CallOff),
-            Input::Wake => runner.wake(room, now),
-            Input::Refereed(refereed) => event = runner.take_back(room, refereed, now),
-            Input::Stored(receipt) => event = runner.stored(room, receipt),
-            Input::Tick => {
-                runner.tick(room, now);
-                self.let_offer_lapse(now);
+            Input::Unseat(seat) => self.audience.members[seat.index()].set_presence(Presence::Left),
+            Input::Wake => self.wake(now),
+            Input::Step(step) => self.steps.add(step),
+            Input::Refereed(refereed) => self.take_back(refereed, now),
+            Input::Stored(receipt) => self.stored(receipt, now),
+            Input::Tick => self.tick(now),
+        }
+        if matches!(self.phase, Phase::Asleep(None)) && !self.steps.is_empty() {
+            self.wake(now);
+        }
+        while matches!(self.phase, Phase::Waiting(_) | Phase::Ready(_)) {
+            if let Phase::Ready(referee) = &mut self.phase {
+                referee.set_presence(self.audience.presence());
+            }
+            match self.steps.take() {
+                Some(step) => self.step(step, now),
+                None => break,
             }
         }
-        while let Some(next) = event
-            .take()
-            .or_else(|| self.runner.go_on(&mut self.context, now))
-        {
-            match next {
-                Event::EarlyLine(visitor, command, info) => {
-                    self.obey_while_waiting(visitor, command, &info)
-                }
-                Event::Rematch(visitor, is_wanted) => self.rematch(visitor, is_wanted, now),
-                Event::Ended(score) => self.end(score, now),
-                Event::Failed(cause) => self.fail(cause),
-                Event::Taken => self.close(Referee::TAKEN.into()),
-            }
-        }
-        let is_forgotten = !self.is_awake() && self.is_over() && self.context.audience.is_empty();
-        if is_forgotten || self.runner.is_idle() && self.is_done(now) {
+        if self.is_done(now) {
             self.close("The room has closed.".into());
         }
     }
 
-    fn is_done(&self, now: Instant) -> bool {
-        let is_empty = self.context.audience.is_empty();
-        match (self.purpose().arranged_by(), self.ended_at) {
-            (None, _) => is_empty,
-            (Some(_), Some(ended_at)) => is_empty || now >= ended_at + LAST_LOOK,
-            (Some(_), None) => false,
+    fn tick(&mut self, now: Instant) {
+        match &mut self.phase {
+            Phase::Asleep(Some(retry_at)) if now >= *retry_at => self.wake(now),
+            Phase::Ready(referee) => match referee.tick(now) {
+                true => self.publish(Vec::new(), now),
+                false => self.let_offer_lapse(now),
+            },
+            _ => {}
         }
     }
 
+    fn is_done(&self, now: Instant) -> bool {
+        let is_empty = self.audience.is_empty();
+        match (&self.phase, self.last_look_ends()) {
+            (Phase::Asleep(_), _) => is_empty && self.is_over(),
+            (Phase::Waiting(_) | Phase::Ready(_), Some(end)) => is_empty || now >= end,
+            (Phase::Waiting(_) | Phase::Ready(_), None) => {
+                is_empty && self.purpose.arranged_by().is_none()
+            }
+            (Phase::Working(_) | Phase::Storing(..) | Phase::Closed, _) => false,
+        }
+    }
+
+    fn last_look_ends(&self) -> Option<Instant> {
+        self.purpose.arranged_by()?;
+        Some(self.ended_at? + LAST_LOOK)
+    }
+
+    // Coming and going.
+
     fn enter(&mut self, visitor: VisitorId, name: Option<Name>) {
-        let room = &mut self.context;
-        let is_open = !room.audience.is_a_pair();
+        let has_free_seat = !self.audience.is_a_pair();
         let own_seat = name
             .as_ref()
-            .and_then(|name| room.audience.seat_named(name));
-        if let (None, Some(name), true) = (own_seat, name, is_open) {
-            return self.join(Member::new(Player::person(name), Some(visitor)));
-        }
-        room.effects.push(Effect::Admit(visitor));
-        if let Some(seat) = own_seat {
-            let old = room.audience.members[seat.index()].visitor.replace(visitor);
-            room.effects
-                .extend(old.map(|old| Effect::Evict(old, Referee::TAKEN.into())));
-            if is_open && room.purpose.is_for_friends() {
-                room.effects.push(Effect::Invite(visitor));
+            .and_then(|name| self.audience.seat_named(name));
+        match (own_seat, name) {
+            (Some(seat), _) => {
+                self.effects.push(Effect::Admit(visitor));
+                let old = self.audience.members[seat.index()].visitor.replace(visitor);
+                let eviction = old.map(|old| Effect::Evict(old, Referee::TAKEN.into()));
+                self.effects.extend(eviction);
+                if has_free_seat && self.purpose.is_for_friends() {
+                    self.effects.push(Effect::Invite(visitor));
+                }
+                self.set_presence(visitor, Presence::Here);
             }
-            self.set_presence(visitor, Presence::Here);
-        } else {
-            room.audience.watchers.push(visitor);
+            (None, Some(name)) if has_free_seat => {
+                return self.join(Member::new(Player::person(name), Some(visitor)));
+            }
+            (None, _) => {
+                self.effects.push(Effect::Admit(visitor));
+                self.audience.watchers.push(visitor);
+            }
         }
-        self.runner.queue(Step::Introduce(visitor));
+        self.steps.add(Step::Introduce(visitor));
     }
 
     fn join(&mut self, member: Member) {
-        let (room, visitor) = (&mut self.context, member.visitor);
-        room.audience.members.push(member);
+        let visitor = member.visitor;
+        self.audience.members.push(member);
         // The room that they come from may be gone before the match is stored.
-        let row = Effect::Write(room.row(None, false));
-        room.effects
-            .extend(visitor.map(Effect::Admit).into_iter().chain([row]));
-        room.effects.extend(visitor.map(Effect::StorePlace));
-        self.runner.queue(Step::Start);
+        let row = self.write_row(None, false);
+        self.effects.extend(visitor.map(Effect::Admit));
+        self.effects.push(Effect::Write(row));
+        self.effects.extend(visitor.map(Effect::StorePlace));
+        self.steps.add(Step::Start);
     }
 
     fn set_presence(&mut self, visitor: VisitorId, presence: Presence) {
-        let Context {
-            audience,
-            purpose,
-            effects,
-            rematch,
-            ..
-        } = &mut self.context;
-        let Some((seat, before)) = audience.set_presence(visitor, presence) else {
+        let Some((seat, before)) = self.audience.set_presence(visitor, presence) else {
             return;
         };
-        if presence == Presence::Left && rematch.offered_by() == Some(seat) {
-            *rematch = Rematch::Open;
+        if presence == Presence::Left {
+            self.rematch.forget_offer_of(seat);
         }
-        match (&*purpose, presence) {
+        let is_waiting = !self.audience.is_a_pair();
+        match (&self.purpose, presence) {
             _ if presence == before => {}
             // A room that has slept since a restart has to wake before it can let go of its match.
-            (Purpose::Alone { .. }, Presence::Left) => self.runner.queue(Step::Show(visitor)),
+            (Purpose::Alone { .. }, Presence::Left) => self.steps.add(Step::Show(visitor)),
             (Purpose::Alone { .. }, _) => {}
-            (_, Presence::Left) if !audience.is_a_pair() => {
+            (_, Presence::Left) if is_waiting => {
                 self.close("The player who opened this room has left.".into());
             }
             // Two strangers who each were away when the other came are paired on a return.
-            (Purpose::Pair(options), Presence::Here)
-                if !audience.is_a_pair() && !options.is_for_friends() =>
-            {
-                effects.extend(
-                    audience
-                        .members
-                        .pop()
-                        .map(|member| Effect::Seek(member, options.clone())),
-                );
+            (Purpose::Pair(request), Presence::Here) if is_waiting && !request.is_for_friends() => {
+                let seek = |member| Effect::Seek(member, Arc::clone(request));
+                self.effects.extend(self.audience.members.pop().map(seek));
                 self.close("You are still waiting for an opponent.".into());
             }
             (_, Presence::Here) => self.tell_others(seat, "back", "is back"),
             (_, Presence::Away(_)) => self.tell_others(seat, "away", "is away"),
-            (_, Presence::Left) if self.ended_at.is_some() => {
-                self.tell_others(seat, "left", "has left")
-            }
+            (_, Presence::Left) if self.is_over() => self.tell_others(seat, "left", "has left"),
             // Its clocks see to that, and wait for an opponent who is away too.
             (Purpose::Arranged { .. }, Presence::Left) => {}
             (_, Presence::Left) => {
                 // A place that has expired gives no win to someone who is away too.
-                let (has_expired, all) = (before != Presence::Here, audience.presence());
-                let is_out =
-                    |other: Seat| other == seat || has_expired && all[other] != Presence::Here;
-                self.runner.queue(Step::Forfeit(Seat::BOTH.map(is_out)));
+                let has_expired = before != Presence::Here;
+                let all = self.audience.presence();
+                let is_out = |other| other == seat || has_expired && all[other] != Presence::Here;
+                self.steps.add(Step::Forfeit(Seat::BOTH.map(is_out)));
             }
         }
     }
 
     fn tell_others(&mut self, seat: Seat, kind: &str, what: &str) {
-        let member = &self.context.audience.members[seat.index()];
+        let member = &self.audience.members[seat.index()];
         let notice = Notice::new(kind, format!("{} {what}.", member.player.name));
-        let (notice, own) = (notice.with("seat", seat.index()), member.visitor);
-        for other in self.context.audience.everyone() {
-            if Some(other) != own {
-                self.context.notify(other, notice.clone());
-                self.runner.queue(Step::Show(other));
+        let notice = notice.with("seat", seat.index());
+        for other in self.audience.everyone() {
+            if Some(other) != member.visitor {
+                self.effects.notify(other, notice.clone());
+                self.steps.add(Step::Show(other));
             }
         }
     }
 
-    fn obey_while_waiting(&mut self, visitor: VisitorId, command: Command, info: &Info) {
-        let room = &mut self.context;
-        let is_watching = room.audience.seat_of(visitor).is_none();
-        let mut reply = Ok(());
-        match (command, room.purpose.options()) {
-            (Command::Rating, _) => return room.effects.push(Effect::TellRating(visitor)),
-            (Command::Exit, _) => room.effects.push(Effect::Dismiss(visitor)),
-            (Command::Help, _) => room.notify(
-                visitor,
-                Notice::help(info.description, &[Action::Resign, Action::Again]),
-            ),
-            (Command::Show, _) => room.notify(
-                visitor,
-                Notice::show(&room.purpose.waiting_screen(is_watching)),
-            ),
-            _ if is_watching => reply = Err("You are watching.".into()),
-            (Command::Move(line), Some(options)) if line.eq_ignore_ascii_case(TAKE_A_BOT) => {
-                let mut order = options.order.clone();
-                order.vs = None;
-                room.audience.members.clear();
-                room.accept(visitor);
-                self.close("The player has taken the computer as an opponent.".into());
-                return self.context.effects.push(Effect::PlayAlone(visitor, order));
+    // Steps.
+
+    fn step(&mut self, step: Step, now: Instant) {
+        match (step, &mut self.phase) {
+            (Step::Start, _) => self.start(),
+            (Step::Line(visitor, _), _) if !self.audience.has(visitor) => {
+                self.effects.refuse(visitor, "You have left that match.");
             }
-            _ => reply = Err("The match hasn't started. You are waiting for an opponent.".into()),
+            (Step::Line(visitor, Err(refusal)), _) => {
+                self.effects.refuse(visitor, refusal);
+                self.show(visitor, now);
+            }
+            (Step::Line(visitor, Ok(command)), Phase::Ready(_)) => self.lend(visitor, command),
+            (Step::Line(visitor, Ok(command)), _) => self.obey_while_waiting(visitor, command),
+            (Step::Introduce(visitor), Phase::Ready(referee)) => {
+                self.effects.notify(visitor, referee.introduction());
+                self.show(visitor, now);
+            }
+            (Step::Show(visitor) | Step::Introduce(visitor), _) => self.show(visitor, now),
+            (Step::SetPoints(visitor, points), Phase::Ready(referee)) => {
+                if let Some(seat) = self.audience.seat_at(referee, visitor) {
+                    referee.set_points(seat, points);
+                }
+            }
+            (Step::Forfeit(out), Phase::Ready(referee)) => {
+                referee.forfeit(out, now);
+                self.publish(Vec::new(), now);
+            }
+            (Step::CallOff, Phase::Ready(referee)) => {
+                referee.call_off();
+                self.publish(Vec::new(), now);
+            }
+            (Step::GiveWay, Phase::Ready(referee)) if !referee.is_over() => {
+                self.close(Referee::TAKEN.into());
+            }
+            (Step::SetPoints(..) | Step::Forfeit(_) | Step::CallOff | Step::GiveWay, _) => {}
         }
-        room.effects.push(Effect::Answer(visitor, reply));
-        self.runner.queue(Step::Show(visitor));
     }
 
-    fn rematch(&mut self, visitor: VisitorId, is_wanted: bool, now: Instant) {
-        let room = &mut self.context;
-        // The player may have left since.
-        let Some(seat) = room.audience.seat_of(visitor) else {
+    fn waiting_as(&self, visitor: VisitorId) -> Option<Waiting<'_>> {
+        let Phase::Waiting(info) = self.phase else {
+            return None;
+        };
+        Some(Waiting {
+            info,
+            request: self.purpose.request()?,
+            is_watching: self.audience.seat_of(visitor).is_none(),
+        })
+    }
+
+    fn obey_while_waiting(&mut self, visitor: VisitorId, command: Command) {
+        let Some(waiting) = self.waiting_as(visitor) else {
             return;
         };
-        let (other, offerer) = (
-            &room.audience.members[seat.other().index()],
-            room.rematch.offered_by(),
-        );
-        let is_off = room.purpose.is_for_strangers() && room.rematch.is_off_with(other);
-        let offered = Notice::new(
-            "again",
-            format!("You have offered {} a rematch.", other.player.name),
-        );
-        if !is_wanted && offerer.is_none() {
-            room.refuse(visitor, NO_OFFER);
-        } else {
-            room.accept(visitor);
-        }
-        match (is_wanted, offerer) {
-            (true, Some(offerer)) if offerer != seat => {
-                room.rematch = Rematch::Open;
-                self.ended_at = None;
-                return self.runner.queue(Step::Start);
+        match waiting.obey(command) {
+            Ok(Wanted::Points) => return self.effects.push(Effect::TellPoints(visitor)),
+            Ok(Wanted::Bot) => {
+                let mut request = waiting.request.order.clone();
+                request.vs = None;
+                self.audience.members.clear();
+                self.effects.accept(visitor);
+                self.close("The player has taken the computer as an opponent.".into());
+                return self.effects.push(Effect::PlayAlone(visitor, request));
             }
-            (true, _) if is_off => return self.seek_another(seat),
-            (true, None) => {
-                room.rematch = Rematch::Offered(seat, now);
-                room.notify(visitor, offered);
+            Ok(Wanted::Exit) => {
+                self.effects.push(Effect::Dismiss(visitor));
+                self.effects.accept(visitor);
+            }
+            Ok(Wanted::Tell(notice)) => {
+                self.effects.notify(visitor, notice);
+                self.effects.accept(visitor);
+            }
+            Err(refusal) => self.effects.refuse(visitor, refusal),
+        }
+        self.steps.add(Step::Show(visitor));
+    }
+
+    // Jobs.
+
+    fn start(&mut self) {
+        let Some(request) = self.purpose.request() else {
+            return;
+        };
+        let mut new = alone::new_match(&request.order, self.audience.players(), &mut self.rng);
+        new.carried = self.audience.carried();
+        self.match_id = Some(new.terms.id.clone());
+        self.open(Open::New(new), None);
+    }
+
+    fn wake(&mut self, now: Instant) {
+        let Phase::Asleep(_) = self.phase else {
+            return;
+        };
+        self.audience.excuse_until(now + TIME_TO_RETURN);
+        match self.match_id.clone() {
+            Some(id) => self.open(Open::Stored(id), None),
+            None => self.start(),
+        }
+    }
+
+    /// Has a job make the referee.
+    fn open(&mut self, what: Open, otherwise: Option<Open>) {
+        self.phase = Phase::Working(match what {
+            Open::New(_) => Work::Start,
+            Open::Save(_) | Open::Daily { .. } | Open::Replay(_) => Work::Load,
+            Open::Stored(_) => Work::Wake,
+        });
+        let opening = Opening {
+            what,
+            otherwise,
+            placement: self.purpose.placement(),
+            key: fresh_key(&mut self.rng),
+        };
+        let task = Task::Open(self.id.clone(), Box::new(opening));
+        let asker = self.audience.seated().next();
+        self.effects.push(Effect::Work(asker, Lane::Quick, task));
+    }
+
+    /// Has a job play a line.
+    fn lend(&mut self, visitor: VisitorId, command: Command) {
+        let working = Phase::Working(Work::Line(visitor));
+        let Phase::Ready(referee) = mem::replace(&mut self.phase, working) else {
+            unreachable!("only a room that is ready lends its referee");
+        };
+        let lane = Lane::for_a_line(&referee);
+        let seat = self.audience.seat_at(&referee, visitor);
+        let task = Task::Play(self.id.clone(), referee, seat, command);
+        self.effects.push(Effect::Work(Some(visitor), lane, task));
+    }
+
+    fn take_back(&mut self, refereed: Refereed, now: Instant) {
+        let Phase::Working(work) = self.phase else {
+            return;
+        };
+        let (referee, played) = match refereed {
+            Refereed::Back(referee, _) if referee.is_taken() => {
+                return self.close(Referee::TAKEN.into());
+            }
+            Refereed::Back(referee, played) => (referee, played),
+            Refereed::Lost(cause) => return self.fail(cause),
+            Refereed::Unread => return self.phase = Phase::Asleep(Some(now + RETRY_AFTER)),
+        };
+        let is_over = referee.is_over();
+        self.match_id = referee.game().map(Match::id).map(str::to_owned);
+        self.phase = Phase::Ready(referee);
+        if let (Work::Load, Some(id)) = (work, &self.match_id) {
+            self.effects.pass(Message::Opened(id.clone()));
+        }
+        match (work, played) {
+            (Work::Wake, _) if is_over => self.ended_at = Some(now),
+            (Work::Wake, _) => {}
+            (Work::Start | Work::Load, _) => self.publish(self.audience.everyone(), now),
+            (Work::Line(visitor), Ok(Some(FollowUp::Rating))) => {
+                self.effects.push(Effect::TellPoints(visitor));
+            }
+            (Work::Line(visitor), Ok(Some(FollowUp::Rematch(is_wanted)))) => {
+                self.answer_rematch(visitor, is_wanted, now);
+            }
+            (Work::Line(visitor), played) => {
+                if matches!(played, Ok(Some(FollowUp::Exit))) {
+                    self.effects.push(Effect::Dismiss(visitor));
+                }
+                self.effects.push(Effect::Answer(visitor, played.map(drop)));
+                self.publish(vec![visitor], now);
+            }
+        }
+    }
+
+    // Storing and showing.
+
+    /// Hands the referee's news out, and stores its change. Without one, those who are `due` a frame
+    /// get it at once.
+    fn publish(&mut self, mut due: Vec<VisitorId>, now: Instant) {
+        let Phase::Ready(referee) = &mut self.phase else {
+            return;
+        };
+        let news = self.audience.share_out(referee, &due);
+        if due.is_empty() && !news.is_empty() {
+            due = self.audience.everyone();
+        }
+        self.effects.extend(news);
+
+        let change = referee.take_change();
+        let score = change.as_ref().and_then(Score::of_change);
+        let title = referee.cabinet().info().title;
+        let has_people = !referee.players().iter().all(Player::is_bot);
+        let stored = referee.stored_game().map(Match::id);
+        let is_new = stored.is_some_and(|id| !self.row.names(id));
+        let ends = score.is_some() && !self.purpose.is_for_one();
+        let row_names = (has_people && (is_new || ends)).then(|| stored.map(str::to_owned));
+
+        let mut writes = Vec::from_iter(change.map(|change| Write::Match(change, None)));
+        if ends && let Some(score) = &score {
+            self.audience.carry_on(score.carried.clone());
+        }
+        writes.extend(row_names.map(|match_id| self.write_row(match_id, ends)));
+        if let Some(verdicts) = score.as_ref().and_then(|score| score.verdicts) {
+            writes.extend(self.audience.missed_losses(verdicts, title));
+        }
+        if !writes.is_empty() {
+            return self.store(writes, score);
+        }
+        for visitor in due {
+            self.show(visitor, now);
+        }
+    }
+
+    fn write_row(&mut self, match_id: Option<String>, is_over: bool) -> Write {
+        let stored = StoredRoom {
+            purpose: self.purpose.clone(),
+            members: self.audience.members.clone(),
+            match_id,
+            is_over,
+        };
+        self.row.write(&self.id, stored)
+    }
+
+    /// Stores the writes with the players' places. Everyone is shown a frame after that.
+    fn store(&mut self, writes: Vec<Write>, score: Option<Score>) {
+        let seated = self.audience.seated().collect();
+        self.effects.push(Effect::Store(writes, seated));
+        let next = mem::replace(&mut self.phase, Phase::Closed);
+        self.phase = Phase::Storing(Box::new(next), score);
+    }
+
+    fn stored(&mut self, receipt: Receipt, now: Instant) {
+        let Phase::Storing(next, score) = &mut self.phase else {
+            return;
+        };
+        let score = score.take();
+        self.phase = mem::replace(next, Phase::Closed);
+        match (receipt, &mut self.phase) {
+            (Receipt::Stored(receipt, _), _) if receipt.is_taken => {
+                return self.close(Referee::TAKEN.into());
+            }
+            (Receipt::Stored(receipt, points), Phase::Ready(referee)) => {
+                if let Some(points) = points {
+                    points.hand_to(referee);
+                }
+                referee.stored(receipt);
+                self.effects.extend(self.audience.share_out(referee, &[]));
+            }
+            (Receipt::Stored(..), _) => {}
+            (Receipt::Failed, _) => {
+                for visitor in self.audience.seated() {
+                    self.effects.notify(visitor, Notice::warning(WRITE_FAILED));
+                }
+            }
+            (Receipt::Lost, _) => return self.fail(WRITE_LOST.into()),
+        }
+        // The stored places count on these frames being the next ones.
+        self.steps.show_first(&self.audience.everyone());
+        if let Some(score) = score {
+            self.ended_at = Some(now);
+            self.effects.pass(Message::Ended(score));
+        }
+    }
+
+    fn show(&mut self, visitor: VisitorId, now: Instant) {
+        let Some(mut frame) = self.frame_for(visitor, now) else {
+            return;
+        };
+        let seat = self.audience.seat_of(visitor);
+        let referee = match &self.phase {
+            Phase::Ready(referee) => Some(&**referee),
+            _ => None,
+        };
+        let back = self.purpose.way_back(&self.id, referee, seat.is_none());
+        if let Destination::Room { id, .. } = &back {
+            frame.scene.link = Some(id.clone());
+        }
+        if frame.update.over
+            && let Some(seat) = seat
+        {
+            frame.scene.decision = self.rematch.decision(seat, &self.purpose, &self.audience);
+        }
+        // A tournament's spectator may be one of its entrants, whose way back stays theirs.
+        let is_visiting = seat.is_none() && self.purpose.arranged_by().is_some();
+        let back = (!is_visiting).then_some(back);
+        self.effects
+            .push(Effect::Show(visitor, Box::new(frame), back));
+    }
+
+    fn frame_for(&mut self, visitor: VisitorId, now: Instant) -> Option<Frame> {
+        match &mut self.phase {
+            _ if !self.audience.has(visitor) => None,
+            Phase::Ready(referee) => {
+                referee.set_presence(self.audience.presence());
+                let seat = self.audience.seat_at(referee, visitor);
+                Some(referee.frame(seat, now))
+            }
+            _ => Some(self.waiting_as(visitor)?.frame()),
+        }
+    }
+
+    // After a match.
+
+    fn answer_rematch(&mut self, visitor: VisitorId, is_wanted: bool, now: Instant) {
+        // The player may have left since.
+        let Some(seat) = self.audience.seat_of(visitor) else {
+            return;
+        };
+        let other = &self.audience.members[seat.other().index()];
+        let offered = format!("You have offered {} a rematch.", other.player.name);
+        let stranger = self.purpose.is_for_strangers().then_some(other);
+        let sequel = match is_wanted {
+            true => Some(self.rematch.want(seat, stranger, now)),
+            false => self.rematch.turn_down(seat),
+        };
+        let reply = sequel.map(drop).ok_or_else(|| NO_OFFER.into());
+        self.effects.push(Effect::Answer(visitor, reply));
+        match sequel {
+            Some(Sequel::Agreed) => {
+                self.ended_at = None;
+                return self.steps.add(Step::Start);
+            }
+            Some(Sequel::SeekAnother) => return self.seek_another(seat),
+            Some(Sequel::Offered) => {
+                self.effects.notify(visitor, Notice::new("again", offered));
                 self.tell_others(seat, "again", "offers a rematch");
             }
-            (false, Some(offerer)) if offerer == seat => {
-                room.rematch = Rematch::Withdrawn(seat);
-                self.tell_others(seat, "declined", "has withdrawn the offer");
+            Some(Sequel::Withdrawn) => {
+                self.tell_others(seat, "declined", "has withdrawn the offer")
             }
-            (false, Some(_)) => {
-                room.rematch = Rematch::Declined(seat);
-                self.tell_others(seat, "declined", "has declined a rematch");
-            }
-            (true, Some(_)) | (false, None) => {}
+            Some(Sequel::Declined) => self.tell_others(seat, "declined", "has declined a rematch"),
+            Some(Sequel::Unchanged) | None => {}
         }
-        self.runner.queue(Step::Show(visitor));
+        self.steps.add(Step::Show(visitor));
     }
 
     /// Whoever has asked a stranger for another match gets one, if not with them.
     fn let_offer_lapse(&mut self, now: Instant) {
-        let room = &mut self.context;
-        if let Some((seat, why)) = room.rematch.lapsed(&room.audience.members, now)
-            && room.purpose.is_for_strangers()
-            && self.runner.is_idle()
-            && let Some(visitor) = room.audience.members[seat.index()].visitor
-        {
-            room.notify(visitor, Notice::new("seeking", why));
-            self.seek_another(seat);
+        let lapse = self.rematch.lapse(&self.purpose, &self.audience, now);
+        if let Some(lapse) = lapse.filter(|lapse| now >= lapse.at) {
+            self.effects
+                .notify(lapse.visitor, Notice::new("seeking", lapse.why));
+            self.seek_another(lapse.seat);
         }
     }
 
     /// What a player holds stays behind: it carries only between the same two.
     fn seek_another(&mut self, seat: Seat) {
-        let room = &mut self.context;
-        let Member {
-            player, visitor, ..
-        } = &room.audience.members[seat.index()];
-        if let (&Some(visitor), Some(options)) = (visitor, room.purpose.options()) {
-            let seeker = Member::new(player.clone(), Some(visitor));
-            room.effects.push(Effect::Seek(seeker, Arc::clone(options)));
+        let member = &self.audience.members[seat.index()];
+        if let (Some(visitor), Some(request)) = (member.visitor, self.purpose.request()) {
+            let seeker = Member::new(member.player.clone(), Some(visitor));
+            self.effects.push(Effect::Seek(seeker, Arc::clone(request)));
             self.set_presence(visitor, Presence::Left);
         }
     }
 
-    fn end(&mut self, score: Option<Score>, now: Instant) {
-        self.ended_at = Some(now);
-        if let Some(score) = score {
-            self.context.pass(Message::Ended(score));
-        }
-    }
-
-    /// Ends a match whose game has failed. One between people counts for nobody.
+    /// Ends a match that can't go on. One between people counts for nobody.
     fn fail(&mut self, cause: Refusal) {
-        let room = &mut self.context;
-        if let (Some(options), Some(id), None) = (
-            room.purpose.options(),
-            self.runner.match_id(),
-            self.ended_at,
-        ) {
-            let result = MatchResult::void(id, &options.order.game, room.audience.players());
-            room.effects
+        if !self.is_over()
+            && let Some(request) = self.purpose.request()
+            && let Some(id) = &self.match_id
+        {
+            let result = MatchResult::void(id, &request.order.game, self.audience.players());
+            let score = Score::new(&[], &[], self.audience.carried());
+            self.effects
                 .push(Effect::Log(format!("A match has ended early. {cause}")));
-            room.effects.push(Effect::Write(Write::Result(result)));
-            room.pass(Message::Ended(Score::new(
-                &[],
-                &[],
-                room.audience.carried(),
-            )));
+            self.effects.push(Effect::Write(Write::Result(result)));
+            self.effects.pass(Message::Ended(score));
         }
-        for visitor in room.audience.everyone() {
-            room.notify(visitor, Notice::warning(&cause));
+        for visitor in self.audience.everyone() {
+            self.effects.notify(visitor, Notice::warning(&cause));
         }
         self.close(cause);
     }
 
-    /// Ends the stay of everyone here, unless they have somewhere to go back to.
+    /// Lets go of the match, refuses the open lines, and sends away all who have no hall to go to.
     fn close(&mut self, cause: Refusal) {
-        let room = &mut self.context;
-        self.runner.close(room, &cause);
-        if room.purpose.arranged_by().is_none() {
-            let evict = |visitor| Effect::Evict(visitor, cause.clone());
-            room.effects
-                .extend(room.audience.everyone().into_iter().map(evict));
+        match mem::replace(&mut self.phase, Phase::Closed) {
+            Phase::Ready(referee) if self.purpose.is_for_one() => {
+                self.effects
+                    .extend(Write::leave(&referee).map(Effect::Write));
+            }
+            Phase::Working(Work::Line(visitor)) => self.effects.refuse(visitor, cause.clone()),
+            _ => {}
         }
-        if room.stored_with.is_some() {
-            room.effects.push(Effect::Write(Write::Row(
-                TextTable::Rooms,
-                room.id.clone(),
-                None,
-            )));
+        while let Some(step) = self.steps.take() {
+            if let Step::Line(visitor, _) = step {
+                self.effects.refuse(visitor, cause.clone());
+            }
         }
-        room.pass(Message::Closed);
+        if self.purpose.arranged_by().is_none() {
+            for visitor in self.audience.everyone() {
+                self.effects.push(Effect::Evict(visitor, cause.clone()));
+            }
+        }
+        self.effects
+            .extend(self.row.removal(&self.id).map(Effect::Write));
+        self.effects.pass(Message::Closed);
     }
 }

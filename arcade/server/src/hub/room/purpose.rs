@@ -2,20 +2,15 @@
 
 use std::sync::Arc;
 
-use arcade_game::engine::Cabinet;
-use arcade_game::engine::referee::{Placement, Referee};
-use arcade_game::screen::{Choice, Choices, Screen, Tone};
-use arcade_game::{Player, Refusal};
-use arcade_store::Name;
+use arcade_game::engine::referee::{Placement, Presence, Referee};
 use arcade_store::matches::autosave_name_of;
 use serde::{Deserialize, Serialize};
 
+use super::audience::Audience;
 use crate::hub::checked_request::CheckedRequest;
+use crate::hub::effect::Member;
 use crate::hub::ids::RoomId;
-use crate::wire::{Destination, MatchRequest};
-
-/// The line with which someone who waits for an opponent takes the computer.
-pub const TAKE_A_BOT: &str = "bot";
+use crate::wire::{Destination, MatchRequest, Posting};
 
 /// Who plays in a room, and how its matches come about.
 #[derive(Clone, Serialize, Deserialize)]
@@ -36,7 +31,7 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    pub fn options(&self) -> Option<&Arc<CheckedRequest>> {
+    pub fn request(&self) -> Option<&Arc<CheckedRequest>> {
         match self {
             Self::Pair(options) | Self::Arranged { options, .. } => Some(options),
             Self::Alone { .. } => None,
@@ -114,64 +109,18 @@ impl Purpose {
         }
     }
 
-    pub fn waiting_screen(&self, is_watching: bool) -> Screen {
-        let (prompt, note) = match self.is_for_friends() {
-            _ if is_watching => return Screen::new("Waiting for the match to start."),
-            true => (
-                "Waiting for your friend.",
-                "Send them the link. Whoever comes later watches.",
-            ),
-            false => (
-                "Waiting for an opponent.",
-                "You will play the next person who asks for the same options.",
-            ),
-        };
-        let bot = Choice::new(TAKE_A_BOT).label("Play the computer instead");
-        Screen::new(prompt)
-            .with(Tone::Plain.on(note))
-            .with(Choices::numbered([bot]))
-    }
-}
-
-/// What one person has asked to play.
-pub struct Alone {
-    pub wish: Destination,
-    pub name: Option<Name>,
-    /// The match to start, unless a save is found.
-    pub new: Option<(MatchRequest, Vec<Player>)>,
-}
-
-impl Alone {
-    pub fn new(
-        wish: Destination,
-        name: Option<Name>,
-        cabinets: &[Cabinet],
-    ) -> Result<Self, Refusal> {
-        let mut needs_name = matches!(wish, Destination::Load { .. });
-        let mut alone = Self {
-            wish,
-            name,
-            new: None,
-        };
-        if let Some(order) = order_in(&alone.wish) {
-            let cabinet = Cabinet::find(cabinets, &order.game)?;
-            let mut players = vec![alone.person()];
-            players.extend(cabinet.computer(order.vs.as_deref())?);
-            if order.second {
-                cabinet.seat_second(&mut players)?;
-            }
-            alone.new = Some((order.clone(), players));
-            needs_name |= cabinet.info().rated || order.daily;
-        }
-        if needs_name && alone.name.is_none() {
-            return Err("Sign in with a name first.".into());
-        }
-        Ok(alone)
-    }
-
-    /// A game that pays no points asks for no name.
-    pub fn person(&self) -> Player {
-        Player::person(self.name.as_ref().map_or("Guest", Name::as_str))
+    /// Only strangers are in the lobby, and only while one of them is there.
+    pub fn posting(&self, room: &str, audience: &Audience) -> Option<Posting> {
+        let request = self.request().filter(|_| self.is_for_strangers())?;
+        let is_here = |member: &Member| member.presence == Presence::Here;
+        let names = audience.members.iter().map(|member| &*member.player.name);
+        audience.members.iter().any(is_here).then(|| Posting {
+            id: room.to_owned(),
+            game: request.order.game.clone(),
+            title: names.collect::<Vec<_>>().join(" vs "),
+            remark: request.summary(),
+            is_due: false,
+        })
     }
 }
 

@@ -6,7 +6,10 @@ use arcade_game::Seat;
 use arcade_game::engine::Decision;
 use arcade_game::engine::referee::Presence;
 
+use super::audience::Audience;
+use super::purpose::Purpose;
 use crate::hub::effect::Member;
+use crate::hub::ids::VisitorId;
 
 /// After this, an offer to a stranger gives way to the search for another.
 const OFFER_TO_A_STRANGER: Duration = Duration::from_secs(15);
@@ -22,50 +25,97 @@ pub enum Rematch {
     Withdrawn(Seat),
 }
 
+/// What follows from `!again` or `!decline`.
+#[derive(Clone, Copy)]
+pub enum Sequel {
+    Offered,
+    Agreed,
+    /// The stranger is not to be asked, or not again.
+    SeekAnother,
+    Withdrawn,
+    Declined,
+    Unchanged,
+}
+
+/// An offer to a stranger that comes to nothing.
+pub struct Lapse {
+    pub at: Instant,
+    /// Whose offer it is.
+    pub seat: Seat,
+    pub visitor: VisitorId,
+    pub why: String,
+}
+
 impl Rematch {
-    pub fn offered_by(self) -> Option<Seat> {
-        match self {
-            Self::Offered(seat, _) => Some(seat),
-            _ => None,
+    /// `stranger` is the opponent, unless the two are friends.
+    pub fn want(&mut self, seat: Seat, stranger: Option<&Member>, now: Instant) -> Sequel {
+        let is_gone = stranger.is_some_and(|stranger| stranger.presence != Presence::Here);
+        match *self {
+            Self::Offered(by, _) if by != seat => {
+                *self = Self::Open;
+                Sequel::Agreed
+            }
+            Self::Declined(_) | Self::Withdrawn(_) if stranger.is_some() => Sequel::SeekAnother,
+            _ if is_gone => Sequel::SeekAnother,
+            Self::Offered(..) => Sequel::Unchanged,
+            _ => {
+                *self = Self::Offered(seat, now);
+                Sequel::Offered
+            }
         }
     }
 
-    /// Whether a stranger is not to be asked, or not again.
-    pub fn is_off_with(self, stranger: &Member) -> bool {
-        matches!(self, Self::Declined(_) | Self::Withdrawn(_))
-            || stranger.presence != Presence::Here
+    /// `None` where nothing is on offer.
+    pub fn turn_down(&mut self, seat: Seat) -> Option<Sequel> {
+        let Self::Offered(by, _) = *self else {
+            return None;
+        };
+        if by == seat {
+            *self = Self::Withdrawn(seat);
+            Some(Sequel::Withdrawn)
+        } else {
+            *self = Self::Declined(seat);
+            Some(Sequel::Declined)
+        }
     }
 
-    /// The seat whose offer to a stranger has come to nothing, and why.
-    pub fn lapsed(self, members: &[Member], now: Instant) -> Option<(Seat, String)> {
-        let (seat, since) = match self {
-            Self::Offered(seat, since) => (seat, since),
-            Self::Declined(seat) => (seat.other(), now),
+    pub fn forget_offer_of(&mut self, seat: Seat) {
+        if matches!(*self, Self::Offered(by, _) if by == seat) {
+            *self = Self::Open;
+        }
+    }
+
+    pub fn lapse(self, purpose: &Purpose, audience: &Audience, now: Instant) -> Option<Lapse> {
+        let (seat, at, why) = match self {
+            Self::Offered(seat, since) => (seat, since + OFFER_TO_A_STRANGER, "hasn't answered"),
+            Self::Declined(by) => (by.other(), now, "has declined"),
             Self::Open | Self::Withdrawn(_) => return None,
         };
-        let (own, other) = (
-            members.get(seat.index())?,
-            members.get(seat.other().index())?,
-        );
-        let why = match self {
-            _ if own.presence != Presence::Here => return None,
-            Self::Declined(_) => "has declined",
-            _ if other.presence == Presence::Left => "has left",
-            _ if now >= since + OFFER_TO_A_STRANGER => "hasn't answered",
-            _ => return None,
+        let own = audience.members.get(seat.index())?;
+        let other = audience.members.get(seat.other().index())?;
+        if !purpose.is_for_strangers() || own.presence != Presence::Here {
+            return None;
+        }
+        let (at, why) = match self {
+            Self::Offered(..) if other.presence == Presence::Left => (now, "has left"),
+            _ => (at, why),
         };
-        Some((
+        let name = &other.player.name;
+        Some(Lapse {
+            at,
             seat,
-            format!(
-                "{} {why}, so you wait for another opponent.",
-                other.player.name
-            ),
-        ))
+            visitor: own.visitor?,
+            why: format!("{name} {why}, so you wait for another opponent."),
+        })
     }
 
-    pub fn decision(self, seat: Seat, other: &Member, is_for_friends: bool) -> Option<Decision> {
+    pub fn decision(self, seat: Seat, purpose: &Purpose, audience: &Audience) -> Option<Decision> {
+        let Purpose::Pair(request) = purpose else {
+            return None;
+        };
+        let other = audience.members.get(seat.other().index())?;
         let withdraw = [("!decline", "Withdraw")];
-        let next = match is_for_friends {
+        let next = match request.is_for_friends() {
             true => [("!again", "Offer a rematch")],
             false => [("!again", "Find another opponent")],
         };
@@ -83,9 +133,7 @@ impl Rematch {
             (Self::Declined(_) | Self::Withdrawn(_), _) => ("is still here.", &next),
             (Self::Open, Presence::Here) => return None,
         };
-        Some(Decision::new(
-            format!("{} {what}", other.player.name),
-            choices,
-        ))
+        let text = format!("{} {what}", other.player.name);
+        Some(Decision::new(text, choices))
     }
 }

@@ -1,0 +1,54 @@
+//! The arcade's flags that stand beside a game's own, and so can't be fields of a struct.
+
+use clap::{Arg, ArgAction};
+
+/// It is not global, since it has to give way to a game's own flag.
+pub fn screen_reader() -> Arg {
+    switch("screen-reader", "Print plain sentences, with no drawings")
+}
+
+/// The ids start with a dash, so that no field of a game's options can have the same one.
+pub fn id(flag: &str) -> String {
+    format!("-{flag}")
+}
+
+pub fn option(flag: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(id(flag)).long(flag).value_name(value).help(help)
+}
+
+pub fn switch(flag: &'static str, help: &'static str) -> Arg {
+    Arg::new(id(flag))
+        .long(flag)
+        .action(ArgAction::SetTrue)
+        .help(help)
+}
+
+/// The arcade's own flags in a parsed command. One that the command lacks counts as not given.
+#[derive(Clone, Copy)]
+pub struct Flags<'a>(pub &'a clap::ArgMatches);
+
+impl Flags<'_> {
+    pub fn all<T: Clone + Send + Sync + 'static>(self, flag: &str) -> Vec<T> {
+        self.0
+            .try_get_many(&id(flag))
+            .ok()
+            .flatten()
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect()
+    }
+
+    pub fn get<T: Clone + Send + Sync + 'static>(self, flag: &str) -> Option<T> {
+        self.all(flag).pop()
+    }
+
+    /// Whether it is on here, or in a command within this one.
+    pub fn is_on(self, flag: &str) -> bool {
+        self.get(flag) == Some(true)
+            || self
+                .0
+                .subcommand()
+                .is_some_and(|(_, inner)| Flags(inner).is_on(flag))
+    }
+}

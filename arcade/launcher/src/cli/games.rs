@@ -1,0 +1,164 @@
+//! Each game as a subcommand of `play`, `join` and `check`.
+
+use arcade_game::engine::Cabinet;
+use arcade_server::wire::{Format, MatchRequest};
+use clap::builder::PossibleValue;
+use clap::{Arg, ArgAction, Command, value_parser};
+
+use super::flags::{id, option, screen_reader, switch};
+use crate::players::HUMAN;
+
+/// A command that takes no game stays as it is.
+pub fn add_to(command: Command, cabinets: &[Cabinet]) -> Command {
+    let game = match command.get_name() {
+        "play" => play,
+        "check" => check,
+        "join" => join,
+        _ => return command,
+    };
+    let games = cabinets.iter().map(game);
+    // A link says by itself what is played.
+    let needs_game = command.get_name() != "join";
+    command
+        .subcommands(games.map(|game| unless_taken(game, [screen_reader()])))
+        .subcommand_value_name("GAME")
+        .subcommand_help_heading("Games")
+        .subcommand_required(needs_game)
+        .arg_required_else_help(true)
+        .disable_help_subcommand(true)
+}
+
+fn check(cabinet: &Cabinet) -> Command {
+    cabinet
+        .command()
+        .args(opponent(cabinet, &[(HUMAN, "a second person")]))
+}
+
+fn play(cabinet: &Cabinet) -> Command {
+    let name = option(
+        "name",
+        "NAME",
+        "The player; given again, more players at one keyboard",
+    );
+    let command = cabinet
+        .command()
+        .next_help_heading("The match")
+        .arg(name.action(ArgAction::Append))
+        .args(opponent(
+            cabinet,
+            &[(HUMAN, "a second person at this keyboard")],
+        ))
+        .arg(
+            option("seed", "N", "The same seed and input give the same match")
+                .value_parser(value_parser!(u64)),
+        )
+        .arg(switch("practice", "Pay no points"));
+    with_tournaments(unless_taken(command, ways_to_play(cabinet)), cabinet, [])
+}
+
+fn join(cabinet: &Cabinet) -> Command {
+    let people = [
+        (
+            MatchRequest::ANYONE,
+            "anyone who waits with the same options",
+        ),
+        (MatchRequest::FRIEND, "whoever opens your link"),
+    ];
+    let command = cabinet
+        .command()
+        .next_help_heading("The match")
+        .args(opponent(cabinet, &people))
+        .arg(switch("practice", "Pay no points"))
+        .arg(
+            option("seed", "N", "Refused")
+                .value_parser(value_parser!(u64))
+                .hide(true),
+        );
+    let clock = option(
+        "clock",
+        "SECONDS",
+        "How long a seat may be awaited [default: 60; none for friends]",
+    );
+    let no_play = switch("no-play", "Open it without entering it").requires(id("tournament"));
+    with_tournaments(
+        unless_taken(command, ways_to_play(cabinet)),
+        cabinet,
+        [clock.value_parser(value_parser!(u32)), no_play],
+    )
+}
+
+fn ways_to_play(cabinet: &Cabinet) -> impl Iterator<Item = Arg> {
+    let second = switch("second", "Let the computer start").conflicts_with(id("tournament"));
+    let daily = switch(
+        "daily",
+        "Play today's challenge, which is the same for everyone",
+    );
+    let info = cabinet.info();
+    [
+        info.takes_turns.then_some(second),
+        info.daily.map(|_| daily),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// Adds the flags of a game for two.
+fn with_tournaments(
+    command: Command,
+    cabinet: &Cabinet,
+    more: impl IntoIterator<Item = Arg>,
+) -> Command {
+    if cabinet.info().seats < 2 {
+        return command;
+    }
+    let details = [
+        option("bots", "N", "How many of its entrants are bots").value_parser(value_parser!(usize)),
+        option(
+            "swiss-rounds",
+            "N",
+            "How many rounds it has [default: log2 of the entrants]",
+        )
+        .value_parser(value_parser!(usize)),
+        option("title", "TEXT", "What it is called"),
+    ];
+    let format = option("tournament", "FORMAT", "Open a tournament")
+        .value_parser(value_parser!(Format))
+        .conflicts_with(id("vs"));
+    let details = details.map(|detail| detail.requires(id("tournament")));
+    unless_taken(command.arg(format), details.into_iter().chain(more))
+}
+
+/// A flag that came after release 1 gives way to a game's own of that name.
+fn unless_taken(command: Command, flags: impl IntoIterator<Item = Arg>) -> Command {
+    flags.into_iter().fold(command, |command, flag| {
+        let is_taken = |own: &Arg| {
+            let mut names = own
+                .get_all_aliases()
+                .into_iter()
+                .flatten()
+                .chain(own.get_long());
+            names.any(|name| Some(name) == flag.get_long())
+        };
+        if command.get_arguments().any(is_taken) {
+            command
+        } else {
+            command.arg(flag)
+        }
+    })
+}
+
+fn opponent(cabinet: &Cabinet, people: &[(&'static str, &'static str)]) -> Option<Arg> {
+    let bots = cabinet
+        .opponents()
+        .into_iter()
+        .map(|bot| match bot.is_default {
+            true => PossibleValue::new(bot.name).help(format!("{} (the default)", bot.description)),
+            false => PossibleValue::new(bot.name).help(bot.description),
+        });
+    let people = people
+        .iter()
+        .map(|&(name, help)| PossibleValue::new(name).help(help));
+    let values: Vec<PossibleValue> = bots.chain(people).collect();
+    (cabinet.info().seats > 1)
+        .then(|| option("vs", "OPPONENT", "Whom to play").value_parser(values))
+}

@@ -1,0 +1,172 @@
+//! The command line. The commands that take a game get its flags from [`games`].
+
+mod flags;
+mod games;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use arcade_game::engine::Cabinet;
+use arcade_server::Limits;
+use clap::{Args, Subcommand, value_parser};
+
+pub use flags::Flags;
+use flags::{id, option, screen_reader, switch};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start a match
+    Play,
+    /// Continue a saved match
+    #[command(arg(screen_reader()))]
+    Load {
+        /// A save's name, or a file's path
+        save: PathBuf,
+    },
+    /// Show a saved or a finished match, move by move
+    #[command(arg(screen_reader()))]
+    Replay {
+        /// Set each move beside what the hint would have played
+        #[arg(long)]
+        review: bool,
+        /// A save's name, a file's path, or an id from `history`
+        save: PathBuf,
+    },
+    /// List the finished matches, newest first
+    History(History),
+    /// Write a finished match as a save
+    Export {
+        /// An id from `history`
+        id: String,
+        /// A new file [default: among the saves]
+        file: Option<PathBuf>,
+    },
+    /// Show a player's skill, record and latest matches
+    #[command(arg(screen_reader()))]
+    Player { name: String },
+    /// Show how today's challenges stand
+    Daily {
+        /// Whose streak to show [default: the menu's player]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Play on a server
+    #[command(arg(screen_reader()))]
+    Join(Join),
+    /// Serve the web arcade and online matches
+    Serve(Box<Serve>),
+    /// Make a key by which a device signs in to this folder's server
+    Invite {
+        /// The player
+        name: String,
+    },
+    /// Make a link that signs in to this folder's running server under any name
+    OwnerLink,
+    /// Write the database, the points and the saves to one private file
+    Backup {
+        /// A new file
+        file: PathBuf,
+    },
+    /// Bring a backup back, and keep what it replaces
+    Restore {
+        /// A file that `backup` has written
+        file: PathBuf,
+    },
+    /// Say whether a game's options are playable
+    Check,
+    /// List the games
+    List,
+    /// List the saves and the unfinished matches, newest first
+    Saves {
+        /// Which 20 of them [default: 1 at a terminal, and all in a pipe]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+        page: Option<u32>,
+    },
+    /// Show the leaderboard
+    Ratings {
+        /// Rank by skill at this game
+        #[arg(long, value_name = "ID")]
+        game: Option<String>,
+    },
+    /// Add a working game crate to this checkout
+    NewGame {
+        /// The game's id, such as connect-four
+        name: String,
+    },
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct History {
+    /// Only this player's
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Only this game's
+    #[arg(long, value_name = "ID")]
+    pub game: Option<String>,
+    /// Which 20 of them
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    pub page: u32,
+    /// Delete all of the player's replays; the results stay
+    #[arg(long, requires = "name", conflicts_with_all = ["game", "page"])]
+    pub delete_replays: bool,
+}
+
+#[derive(Args)]
+pub struct Join {
+    /// A server's URL, or a link to a room or a tournament
+    pub url: String,
+    /// The player
+    #[arg(id = "-name", long = "name", value_name = "NAME", global = true)]
+    pub names: Vec<String>,
+    /// The key that `arcade invite` printed
+    #[arg(id = "-key", long = "key", value_name = "KEY", global = true)]
+    pub key: Option<String>,
+    /// Watch the room or tournament, and don't play
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Where to listen [default: 127.0.0.1:7878]
+    #[arg(long, value_name = "ADDR")]
+    pub bind: Option<SocketAddr>,
+    /// Listen on the local network, and print its address and QR code
+    #[arg(long)]
+    pub lan: bool,
+    /// With --lan, the interface or address for links [default: the default route's]
+    #[arg(long, value_name = "NETWORK")]
+    pub advertise: Option<String>,
+    /// Also answer to this name or proxy, as in `https://arcade.example`
+    #[arg(long, value_name = "URL")]
+    pub origin: Vec<String>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+/// Only the commands that `may_be_meant` get their games, since building those takes a while.
+pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> clap::Command {
+    let folder = "The folder of ratings and saves [default: $ARCADE_HOME]";
+    let json = "Print one JSON object for each input line, or each row of a list";
+    let everywhere = [
+        option("data-dir", "DIR", folder).value_parser(value_parser!(PathBuf)),
+        switch("plain", "Print plain lines, and not a full screen"),
+        switch("json", json).conflicts_with(id("plain")),
+    ];
+    let arcade = clap::Command::new("arcade")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("A terminal arcade. Without a command, it opens the menu.")
+        .args_override_self(true)
+        .args(everywhere.map(|arg| arg.global(true).help_heading("Everywhere")))
+        .arg(screen_reader());
+    Command::augment_subcommands(arcade).mut_subcommands(|command| {
+        let meant = if may_be_meant(command.get_name()) {
+            cabinets
+        } else {
+            &[]
+        };
+        games::add_to(command, meant)
+    })
+}

@@ -1,7 +1,0 @@
-//! Locks that a panic elsewhere doesn't spoil.
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -1,0 +1,106 @@
+//! Answering a [`Query`] from a data folder, for a server's client or for the menu.
+
+use arcade_game::engine::Cabinet;
+use arcade_store::matches::InRoom;
+use arcade_store::{Error, Finished, Name, SaveInfo, Store, age};
+
+use crate::wire::{Answer, Query, Room, Save};
+
+/// Who asks.
+#[derive(Clone, Copy)]
+pub struct Asker<'a> {
+    /// A spectator may have none.
+    pub name: Option<&'a Name>,
+    /// Whether they ask through the folder's server, which has daily challenges of its own.
+    pub is_served: bool,
+}
+
+/// A folder by itself has nobody waiting, so its lobby is empty.
+pub fn answer(
+    store: &Store,
+    cabinets: &[Cabinet],
+    asker: Asker,
+    query: Query,
+) -> Result<Answer, Error> {
+    let player = || asker.name.ok_or("Sign in with a name first.");
+    match query {
+        Query::Saves => {
+            let saves = store.saves().of(player()?).filter_map(save).collect();
+            Ok(Answer::Saves { saves })
+        }
+        Query::Delete { save } => {
+            let save = store.saves().own(player()?, &save)?;
+            store.saves().delete(&save)?;
+            answer(store, cabinets, asker, Query::Saves)
+        }
+        Query::Rooms => {
+            let found = store.matches().in_rooms(player()?)?;
+            let rooms = found.into_iter().map(room).collect();
+            Ok(Answer::Rooms { rooms })
+        }
+        Query::Today => {
+            let suggestions = asker
+                .name
+                .map(|name| store.history().suggestions(cabinets, name));
+            Ok(Answer::Today {
+                dailies: store
+                    .history()
+                    .dailies(cabinets, asker.name, asker.is_served)?,
+                suggestions: suggestions.transpose()?.unwrap_or_default(),
+            })
+        }
+        Query::Profile { name, page } => profile(store, &name.parse()?, page, asker.name),
+        Query::Forget { id } => {
+            store.history().delete_replays(player()?, id.as_deref())?;
+            profile(store, player()?, 1, asker.name)
+        }
+        Query::Lobby => Ok(Answer::Lobby {
+            waiting: Vec::new(),
+            tournaments: Vec::new(),
+            matches: Vec::new(),
+        }),
+        Query::Tournaments => Ok(Answer::Tournaments { own: Vec::new() }),
+    }
+}
+
+fn profile(store: &Store, name: &Name, page: usize, asker: Option<&Name>) -> Result<Answer, Error> {
+    let mut profile = Box::new(store.history().profile(name, page)?);
+    for found in &mut profile.matches {
+        // An id is the key to a replay, so only those who played the match get it.
+        if !asker.is_some_and(|asker| has_played(asker, found)) {
+            found.id.clear();
+            found.has_replay = false;
+        }
+    }
+    Ok(Answer::Profile { profile, page })
+}
+
+fn has_played(person: &Name, found: &Finished) -> bool {
+    let mut seats = found.players.iter().zip(&found.bots);
+    seats.any(|(name, bot)| bot.is_none() && person.matches(name))
+}
+
+fn room(found: InRoom) -> Room {
+    Room {
+        id: found.room,
+        game: found.game,
+        vs: found.opponent,
+        age: age(found.updated),
+        arranged: found.is_arranged,
+    }
+}
+
+/// A client gets the list of its saves, and never their content.
+fn save(save: SaveInfo) -> Option<Save> {
+    let (age, autosave, summary) = (save.age(), save.is_autosave(), save.summary.ok()?);
+    Some(Save {
+        name: save.name,
+        game: summary.game,
+        vs: summary.players.into_iter().find_map(|player| player.bot),
+        progress: summary.progress,
+        age,
+        over: summary.over,
+        match_id: summary.id,
+        autosave,
+    })
+}

@@ -1,0 +1,144 @@
+//! What a player can ask without entering a match, and the answers.
+
+use arcade_store::{Daily, Profile, Suggestion};
+use serde::{Deserialize, Serialize};
+
+/// A question for a server or a data folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Query {
+    /// Asks for the player's saves.
+    Saves,
+    /// Deletes one of the player's saves.
+    Delete {
+        /// Its name.
+        save: String,
+    },
+    /// Asks for the player's unfinished matches against other people.
+    Rooms,
+    /// Asks who waits for an opponent, and what there is to enter or to watch.
+    Lobby,
+    /// Asks for the unfinished tournaments that the player has entered or organises.
+    Tournaments,
+    /// Asks for the daily challenges, and for the bots that suit the player.
+    Today,
+    /// Asks for a player's page.
+    Profile {
+        /// Whose.
+        name: String,
+        /// Which page of their history it has, from 1.
+        #[serde(default)]
+        page: usize,
+    },
+    /// Deletes the player's own replays. The answer is their page.
+    Forget {
+        /// Only that of this match.
+        #[serde(default)]
+        id: Option<String>,
+    },
+}
+
+/// The answer to a [`Query`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Answer {
+    /// The answer to [`Query::Saves`] and [`Query::Delete`], newest first.
+    Saves {
+        /// The player's saves.
+        saves: Vec<Save>,
+    },
+    /// The answer to [`Query::Rooms`], newest first.
+    Rooms {
+        /// The rooms in which the player has a seat.
+        rooms: Vec<Room>,
+    },
+    /// The answer to [`Query::Lobby`]. Private rooms are never in it.
+    Lobby {
+        /// The rooms in which someone waits for a stranger.
+        waiting: Vec<Posting>,
+        /// The tournaments that haven't ended.
+        tournaments: Vec<Posting>,
+        /// The matches between strangers.
+        matches: Vec<Posting>,
+    },
+    /// The answer to [`Query::Tournaments`].
+    Tournaments {
+        /// The player's own.
+        own: Vec<Posting>,
+    },
+    /// The answer to [`Query::Today`].
+    Today {
+        /// One for each game that has a challenge.
+        dailies: Vec<Daily>,
+        /// One for each game in which the player has met the computer.
+        suggestions: Vec<Suggestion>,
+    },
+    /// The answer to [`Query::Profile`] and [`Query::Forget`]. A match has its id only for those
+    /// who played it.
+    Profile {
+        /// The player's page.
+        profile: Box<Profile>,
+        /// Which page of their history it has.
+        page: usize,
+    },
+}
+
+/// What a client learns of a save.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Save {
+    /// Its name.
+    pub name: String,
+    /// The game's id.
+    pub game: String,
+    /// The bot that it is against.
+    pub vs: Option<String>,
+    /// How far it has come.
+    pub progress: String,
+    /// How long ago it was written.
+    pub age: String,
+    /// Whether the match has ended.
+    pub over: bool,
+    /// The id of its match, which other saves may share.
+    #[serde(default, rename = "match")]
+    pub match_id: String,
+    /// Whether it is where the match was left, and not a point that the player has named.
+    #[serde(default)]
+    pub autosave: bool,
+}
+
+/// A room or a tournament that anyone may find.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Posting {
+    /// The id for [`Destination::Room`](super::Destination::Room).
+    pub id: String,
+    /// The game's id.
+    pub game: String,
+    /// Who is there, or what it is called.
+    pub title: String,
+    /// Its options, or how far it has come.
+    pub remark: String,
+    /// In a player's own list, whether their match is waiting for them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_due: bool,
+}
+
+/// An unfinished match against a person.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Room {
+    /// The id for [`Destination::Room`](super::Destination::Room).
+    pub id: String,
+    /// The game's id.
+    pub game: String,
+    /// The opponent's name.
+    pub vs: String,
+    /// How long ago its last move was made.
+    pub age: String,
+    /// Whether it is part of a tournament.
+    #[serde(default)]
+    pub arranged: bool,
+}
