@@ -1,7 +1,8 @@
-//! The server under load: `cargo bench --bench load [-- memory cpu crowd restart rush searches leak]`.
+//! The server under load: `cargo bench --bench load [-- PART ...]`.
 //!
 //! This process plays on an `arcade serve` at 127.0.0.1, and reads that process's memory and CPU
 //! time from `/proc`, so it needs Linux. Each part stops by itself.
+//! `ARCADE_BEFORE` may name an earlier build, with which `memory`, `cpu` and `idle` compare this one.
 
 #[path = "../history/mod.rs"]
 mod history;
@@ -31,18 +32,19 @@ async fn main() {
         return relay::relay().await;
     }
     for part in [
-        "memory", "cpu", "crowd", "restart", "rush", "searches", "leak",
+        "memory", "cpu", "idle", "crowd", "restart", "rush", "class", "leak",
     ] {
         let scratch = tempfile::tempdir().expect("a scratch folder");
         let folder = scratch.path();
         let run = async {
             match part {
-                "memory" => crowd(folder, 2000).await,
+                "memory" => memory(folder).await,
+                "idle" => idle(folder).await,
                 "cpu" => cpu(folder).await,
-                "crowd" => crowd(folder, 10_000).await,
+                "crowd" => crowd(folder).await,
                 "restart" => restart(folder).await,
                 "rush" => rush(folder).await,
-                "searches" => searches(folder).await,
+                "class" => class(folder).await,
                 _ => leak(folder).await,
             }
         };
@@ -53,9 +55,48 @@ async fn main() {
     }
 }
 
-async fn crowd(folder: &Path, players: usize) {
+async fn memory(folder: &Path) {
+    for (name, start) in [
+        ("this build", Server::arcade as fn(&Path) -> Server),
+        ("ARCADE_BEFORE", Server::before),
+    ] {
+        let server = start(folder);
+        let idle = server.memory();
+        let mut pairs = Pair::many(&server, 1000).await;
+        join_all(pairs.iter_mut().map(|pair| pair.turns(2, None))).await;
+        let busy = server.memory();
+        println!(
+            "{name}: {idle:.1} MiB when idle, and {busy:.1} MiB with 2,000 players in matches"
+        );
+    }
+}
+
+/// The players stay connected, and their clocks run.
+async fn idle(folder: &Path) {
+    const WHILE: Duration = Duration::from_secs(10);
+    let share = async |server: &Server| {
+        tokio::time::sleep(Duration::from_secs(2)).await;
+        let before = server.cpu_seconds();
+        tokio::time::sleep(WHILE).await;
+        100.0 * (server.cpu_seconds() - before) / WHILE.as_secs_f64()
+    };
+    for (name, start) in [
+        ("this build", Server::arcade as fn(&Path) -> Server),
+        ("ARCADE_BEFORE", Server::before),
+    ] {
+        let server = start(folder);
+        let empty = share(&server).await;
+        let _pairs = Pair::many(&server, 5000).await;
+        let full = share(&server).await;
+        println!(
+            "{name}: {full:.2}% of a core with 5,000 rooms in which nobody moves, and {empty:.2}% with none"
+        );
+    }
+}
+
+async fn crowd(folder: &Path) {
     let server = Server::arcade(folder);
-    println!("idle: {:.1} MiB", server.memory());
+    let players = 10_000;
     let mut pairs = Pair::many(&server, players / 2).await;
     join_all(pairs.iter_mut().map(|pair| pair.turns(2, None))).await;
     println!("{players} players in matches: {:.1} MiB", server.memory());
@@ -76,39 +117,41 @@ async fn crowd(folder: &Path, players: usize) {
     println!("{ended} have seen the end; {told} points told, {written} in rating.txt");
 }
 
-/// The two servers take turns, so that both meet the same machine.
+/// The three servers take turns, so that all meet the same machine.
 async fn cpu(folder: &Path) {
     const PAIRS: usize = 500;
     const AT_ONCE: usize = 50;
-    let servers = [Server::arcade(folder), Server::relay()];
-    let mut pairs = Pair::many(&servers[0], PAIRS).await;
-    let mut relayed = Vec::new();
-    for _ in 0..PAIRS {
-        relayed.push([
-            Player::connect(&servers[1]).await,
-            Player::connect(&servers[1]).await,
-        ]);
-    }
-    let (pace, mut seconds) = (pacer(MOVES_A_SECOND), [0.0; 2]);
-    for (pairs, relayed) in pairs.chunks_mut(AT_ONCE).zip(relayed.chunks_mut(AT_ONCE)) {
-        let before = servers[0].cpu_seconds();
-        join_all(pairs.iter_mut().map(|pair| pair.turns(TURNS, Some(&pace)))).await;
-        seconds[0] += servers[0].cpu_seconds() - before;
-
-        let before = servers[1].cpu_seconds();
-        let relay = async |[first, second]: &mut [Player; 2]| {
+    let arcades = [Server::arcade(folder), Server::before(folder)];
+    let relay = Server::relay();
+    let pace = pacer(MOVES_A_SECOND);
+    let mut seconds = [0.0; 3];
+    for round in 0..PAIRS / AT_ONCE {
+        for (server, seconds) in arcades.iter().zip(&mut seconds) {
+            let mut pairs = Pair::numbered(server, round * AT_ONCE..(round + 1) * AT_ONCE).await;
+            let before = server.cpu_seconds();
+            join_all(pairs.iter_mut().map(|pair| pair.turns(TURNS, Some(&pace)))).await;
+            *seconds += server.cpu_seconds() - before;
+        }
+        let mut relayed = Vec::new();
+        for _ in 0..AT_ONCE {
+            relayed.push([Player::connect(&relay).await, Player::connect(&relay).await]);
+        }
+        let before = relay.cpu_seconds();
+        let pass_on = async |[first, second]: &mut [Player; 2]| {
             for _ in 0..2 * TURNS {
                 pace.lock().await.tick().await;
                 first.line("rock").await;
                 join(first.receive(), second.receive()).await;
             }
         };
-        join_all(relayed.iter_mut().map(&relay)).await;
-        seconds[1] += servers[1].cpu_seconds() - before;
+        join_all(relayed.iter_mut().map(&pass_on)).await;
+        seconds[2] += relay.cpu_seconds() - before;
     }
-    let [own, bare] = seconds.map(|seconds| seconds * 1e6 / (2 * PAIRS * TURNS) as f64);
+    let [own, before, bare] = seconds.map(|seconds| seconds * 1e6 / (2 * PAIRS * TURNS) as f64);
     println!(
-        "CPU for a move at {MOVES_A_SECOND} a second: {own:.0} µs, {:.2} times a bare relay's {bare:.0} µs",
+        "CPU for a move at {MOVES_A_SECOND} a second: {own:.0} µs, {:.2} times ARCADE_BEFORE's \
+         {before:.0} µs and {:.2} times a bare relay's {bare:.0} µs",
+        own / before,
         own / bare
     );
 }
@@ -187,33 +230,26 @@ async fn waits(player: &mut Player, work: impl Future) -> String {
     )
 }
 
-async fn searches(folder: &Path) {
+/// A bystander adds up numbers while 100 pupils each wait for the first move of `hard`.
+async fn class(folder: &Path) {
+    const PUPILS: usize = 100;
     let server = Server::arcade(folder);
-    let mut players =
-        join_all((0..11).map(|number| Player::named(&server, format!("Player {number}")))).await;
-    let (bystander, searchers) = players.split_first_mut().expect("players");
-    let mut start = async || {
-        let asked = Instant::now();
-        bystander
-            .enter(json!({"kind": "play", "game": "battleship"}))
-            .await;
-        asked.elapsed()
-    };
-    let quiet = start().await;
-    let flags = ["--size=14x14", "--fleet=2x2:8,3:16,5:4", "--touch=corners"];
-    let started = Instant::now();
-    for searcher in &mut *searchers {
-        searcher
-            .ask_for(json!({"kind": "play", "game": "battleship", "flags": flags}))
-            .await;
+    let mut bystander = Player::named(&server, "Bystander".into()).await;
+    bystander
+        .enter(json!({"kind": "play", "game": "calc"}))
+        .await;
+    let pupil = |number| Player::named(&server, format!("Pupil {number}"));
+    let mut pupils = join_all((0..PUPILS).map(pupil)).await;
+    for game in ["four-in-a-row", "draughts", "whist"] {
+        let wish = json!({"kind": "play", "game": game, "vs": "hard", "second": true});
+        let before = server.cpu_seconds();
+        let starts = join_all(pupils.iter_mut().map(|pupil| pupil.enter(wish.clone())));
+        let waits = waits(&mut bystander, starts).await;
+        let each = (server.cpu_seconds() - before) / PUPILS as f64;
+        println!(
+            "{game}: {each:.2} s of CPU for a move of `hard`; a bystander's moves take {waits}"
+        );
     }
-    tokio::time::sleep(Duration::from_millis(100)).await;
-    let busy = start().await;
-    join_all(searchers.iter_mut().map(Player::receive)).await;
-    println!(
-        "a start beside ten hard fleet fits, which take {:.1?}: {busy:.1?} ({quiet:.1?} without)",
-        started.elapsed()
-    );
 }
 
 async fn leak(folder: &Path) {

@@ -1,5 +1,6 @@
 //! Clients that play real rpsXtreme matches.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use futures_util::future::join_all;
@@ -119,7 +120,11 @@ pub struct Pair(pub [Player; 2]);
 
 impl Pair {
     pub async fn many(server: &Server, count: usize) -> Vec<Self> {
-        join_all((0..count).map(|number| Self::seated(server, number))).await
+        Self::numbered(server, 0..count).await
+    }
+
+    pub async fn numbered(server: &Server, numbers: Range<usize>) -> Vec<Self> {
+        join_all(numbers.map(|number| Self::seated(server, number))).await
     }
 
     pub async fn come_back(&mut self, server: &Server) {

@@ -7,7 +7,8 @@ use std::process::{Child, Command, Stdio};
 
 /// All the players share one address, and a paced one isn't answering pings.
 const FLAGS: &str = "serve --bind 127.0.0.1:0 --max-per-address 12000 --max-names 12000 \
-                     --max-silence 120 --max-work 60";
+                     --max-silence 120";
+const BINARY: &str = env!("CARGO_BIN_EXE_arcade");
 
 /// Dropping it kills it outright.
 pub struct Server {
@@ -17,8 +18,13 @@ pub struct Server {
 
 impl Server {
     pub fn arcade(folder: &Path) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_arcade"));
-        Self::start(command.args(FLAGS.split(' ')).env("ARCADE_HOME", folder))
+        Self::serve(BINARY, folder)
+    }
+
+    /// The build that `ARCADE_BEFORE` names, or else this one again, in a folder of its own.
+    pub fn before(folder: &Path) -> Self {
+        let binary = std::env::var("ARCADE_BEFORE").unwrap_or(BINARY.into());
+        Self::serve(&binary, &folder.join("before"))
     }
 
     pub fn relay() -> Self {
@@ -47,6 +53,11 @@ impl Server {
             statistics.split(' ').next()?.parse::<f64>().ok()
         });
         nanoseconds.sum::<f64>() / 1e9
+    }
+
+    fn serve(binary: &str, folder: &Path) -> Self {
+        let mut command = Command::new(binary);
+        Self::start(command.args(FLAGS.split(' ')).env("ARCADE_HOME", folder))
     }
 
     fn start(command: &mut Command) -> Self {

@@ -127,7 +127,7 @@ fn a_bot_is_beaten_only_unaided_and_under_standard_rules() {
     let end = beat(&home, "--vs easy --size 10x10", &[]);
     assert_eq!(
         event(&end, "beaten").unwrap()["text"],
-        "That is your first win against easy. Next up is normal."
+        "That is your first win against easy. Next opponent: normal."
     );
     assert_eq!(beaten(), json!(["easy", 2, true]));
     assert!(

@@ -217,7 +217,9 @@ look("tournaments, on a projector too", async (page) => {
 test("the page uses nothing that Safari 15.4 lacks, and can be put on a home screen", async () => {
   const newer =
     /\dcq[whib]|@container|:has\(|color-mix|oklch|@media \(width|toSorted|\(\?<[=!]|groupBy/;
-  for (const file of readdirSync("arcade/server/page").filter((name) => /\.(css|js)$/.test(name))) {
+  for (const file of readdirSync("arcade/server/page", { recursive: true }).filter((name) =>
+    /\.(css|js)$/.test(name),
+  )) {
     assert.doesNotMatch(readFileSync(`arcade/server/page/${file}`, "utf8"), newer, file);
   }
   const { icons, display } = await (await fetch(`${arcade.url}/page/manifest.json`)).json();

@@ -1,7 +1,7 @@
 use crate::conformance::basics::Checked;
 use crate::conformance::search::audit_search;
 use crate::search::Level;
-use crate::{Findings, Game, Rng, Screen, Search, Viewer};
+use crate::{Findings, Game, Rng, Search, Viewer};
 
 /// The one searching bot whose moves take long enough to be waited for.
 pub(crate) const HARD_BOT: &str = "hard";
@@ -95,7 +95,7 @@ impl<G: Game> Opponent<G> {
         Self::new(name, description, Stateless::<G>(choose))
     }
 
-    /// `random`, which picks evenly among the legal moves that the game's [`Screen`] offers.
+    /// `random`, which picks evenly among the legal moves that the game's [`Screen`](crate::Screen) offers.
     pub fn random() -> Self {
         Self {
             name: "random",
@@ -115,6 +115,14 @@ impl<G: Game> Opponent<G> {
     }
 }
 
+impl<G: Search> Bot<G> for Level {
+    fn choose(&self, view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String {
+        let findings = self.search::<G>(view, viewer, rng);
+        let best = findings.prospects.into_iter().next();
+        best.map(|best| best.line).unwrap_or_default()
+    }
+}
+
 struct Stateless<G: Game>(fn(&G::View, &Viewer, &mut Rng) -> String);
 
 // A derived one would ask the view to be `Clone`.
@@ -127,36 +135,5 @@ impl<G: Game> Clone for Stateless<G> {
 impl<G: Game> Bot<G> for Stateless<G> {
     fn choose(&self, view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String {
         (self.0)(view, viewer, rng)
-    }
-}
-
-/// A good move, with its reason.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Hint {
-    /// The line to type.
-    pub line: String,
-    /// Why it is good. It follows "Try d4: ", so it starts in lower case.
-    pub reason: String,
-    /// A screen that is shown in place of the usual one, until the next line.
-    pub screen: Option<Screen>,
-}
-
-impl Hint {
-    /// Recommends `line`.
-    pub fn new(line: impl Into<String>, reason: impl Into<String>) -> Self {
-        Self {
-            line: line.into(),
-            reason: reason.into(),
-            screen: None,
-        }
-    }
-
-    /// Illustrates the hint, for instance with a shaded board.
-    pub fn showing(self, screen: Screen) -> Self {
-        Self {
-            screen: Some(screen),
-            ..self
-        }
     }
 }

@@ -1,16 +1,16 @@
 // Moves between the lobby and a match, and passes each message to whoever it is for.
 
-import { Account } from "./account.js";
-import { byId, render } from "./dom.js";
-import { Games } from "./games.js";
-import { Hall } from "./hall.js";
-import { Dialog, addLayer, setAddress, toast } from "./layers.js";
-import { Lobby } from "./lobby.js";
-import { Names } from "./names.js";
-import { Place } from "./place.js";
-import { Play } from "./play.js";
-import { ProfilePage } from "./profile.js";
-import { Socket } from "./socket.js";
+import { Account } from "./shell/account.js";
+import { byId, render } from "./shell/dom.js";
+import { Games } from "./shell/games.js";
+import { Hall } from "./hall/hall.js";
+import { Dialog, addLayer, clearToasts, setAddress, toast } from "./shell/layers.js";
+import { Lobby } from "./lobby/lobby.js";
+import { Names } from "./shell/names.js";
+import { Place } from "./shell/place.js";
+import { Play } from "./play/play.js";
+import { ProfilePage } from "./lobby/profile.js";
+import { Socket } from "./shell/socket.js";
 
 /** @import {Desk, Frame, Part, Response, Sheet, Wish} from "./types.js" */
 
@@ -31,7 +31,10 @@ const names = new Names(account, () => socket.open());
 const games = new Games();
 /** @type {Desk} */
 const desk = {
-  go,
+  go(wish, needsName, onRefusal) {
+    clearToasts();
+    go(wish, needsName, onRefusal);
+  },
   showAccount: () => names.showAccount(),
   showProfile: (name) => socket.send({ type: "profile", name, page: 1 }),
   deleteSave: (save) => socket.send({ type: "delete", save }),
@@ -102,6 +105,7 @@ function go(wish, needsName, onRefusal) {
 
 /** @param {Frame} frame */
 function showFrame(frame) {
+  if (frame.update.reply && frame.update.error === null) clearToasts();
   const back = frame.back?.kind === "room" && frame.back;
   const data = frame.update.view === null && back && back.id === tournament?.sheet.id && tournament;
   const Kind = data ? Hall : Play;

@@ -33,7 +33,7 @@
  *   | {kind: "visit", id: string}
  *   | {kind: "room", id: string, watch: boolean}
  *   | {kind: "load", save: string, replay: boolean}} Wish
- * @typedef {{name: string, game: string, vs: string | null, progress: string, age: string, over: boolean, match: string, autosave: boolean}} Save
+ * @typedef {{name: string, game: string, vs: string | null, progress: string, age: string, over: boolean, match: string, autosave: boolean, daily: boolean}} Save
  * @typedef {{id: string, game: string, title: string, remark: string, is_due?: boolean}} Posting
  * @typedef {{place: number, name: string, bot: string | null, score: number, points: number, results: string, away: boolean, out: boolean}} Row
  * @typedef {{players: string[], winner: string | null, progress: string}} Meeting

@@ -102,5 +102,6 @@ fn save(save: SaveInfo) -> Option<Save> {
         over: summary.over,
         match_id: summary.id,
         autosave,
+        daily: save.is_daily,
     })
 }

@@ -62,6 +62,11 @@ impl Backups<'_> {
         self.db.check()?;
         let beside = std::path::absolute(path).map_err(|error| failed(error.into()))?;
         let beside = beside.parent().unwrap_or(&beside);
+        if !beside.is_dir() {
+            return Err(failed(
+                format!("there is no folder {}", beside.display()).into(),
+            ));
+        }
         let draft =
             private_file(beside).map_err(|error| failed(error.kind().to_string().into()))?;
         let mut archive = Builder::new(BufWriter::new(draft));

@@ -19,6 +19,8 @@ impl ServerData<'_> {
     /// Keeps other servers off this folder, until the result is dropped. Two would both run its
     /// matches.
     pub fn reserve(self) -> Result<File, Error> {
+        // Nobody makes a database in a folder that is reserved.
+        self.db.prepare()?;
         self.folder.lock_out_servers()?.ok_or_else(|| {
             let address = self.address().unwrap_or_default();
             format!("A server is running on this data folder already: {address}").into()
@@ -28,7 +30,7 @@ impl ServerData<'_> {
     /// The URL of the server that is running on this folder, if one is.
     pub fn running_at(self) -> Option<String> {
         let address = self.address()?;
-        matches!(self.folder.lock_out_servers(), Ok(None)).then_some(address)
+        self.folder.is_served().then_some(address)
     }
 
     /// What tells this folder's server from every other. It is made when first needed.

@@ -5,8 +5,8 @@ use arcade_game::{
     Game, Hint, Info, Opponent, Outcome, Refusal, Rng, Screen, Seat, Square, Status, Table,
     Verdict, Viewer,
 };
-use serde::{Deserialize, Serialize};
 
+use crate::event::Event;
 use crate::options::{Options, Setup};
 use crate::view::{Damage, News, View, Waters};
 use crate::{Berth, Board, Rules, Shot, bots, draw, lines};
@@ -25,17 +25,6 @@ pub struct Battleship {
     turn: Seat,
     streak: usize,
     winner: Option<Seat>,
-}
-
-/// A ship is its index in the fleet.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Event {
-    /// The ships are lifted together, and then laid down.
-    Place(Seat, Vec<(usize, Berth)>),
-    Remove(Seat, usize),
-    Ready(Seat),
-    Shot(Seat, Square),
 }
 
 impl Game for Battleship {

@@ -20,6 +20,7 @@ mod board;
 mod bots;
 mod deal;
 mod draw;
+mod event;
 mod fit;
 mod fleet;
 mod game;

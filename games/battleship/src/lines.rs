@@ -3,7 +3,7 @@
 use arcade_game::text::{fold, listed, quoted};
 use arcade_game::{Refusal, Rng, Seat, Square};
 
-use crate::game::Event;
+use crate::event::Event;
 use crate::{Berth, Board, Shot, deal};
 
 pub fn placing(

@@ -57,7 +57,8 @@ impl Circle {
         }
         match names.len() {
             count if !(3..=MOST_OPTIONS).contains(&count) => Err(format!(
-                "A list has 3 to 1,001 options, with commas between them. This has {count}."
+                "A list has 3 to 1,001 options, with commas between them, such as \
+                 rock,paper,scissors. This has {count}."
             )
             .into()),
             count if count.is_multiple_of(2) => {

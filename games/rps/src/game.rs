@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arcade_game::text::{listed, quoted};
 use arcade_game::{
-    Game, Hint, Info, Opponent, Outcome, Question, Refusal, Rng, Screen, Seat, Status, Table,
+    Bot, Game, Hint, Info, Opponent, Outcome, Question, Refusal, Rng, Screen, Seat, Status, Table,
     Venue, Verdict, Viewer,
 };
 use serde::{Deserialize, Serialize};
@@ -273,6 +273,16 @@ fn checked(rounds: Option<u64>) -> Result<Option<u64>, Refusal> {
     match rounds {
         None | Some(1..=MOST_ROUNDS) => Ok(rounds),
         Some(rounds) => Err(format!("--rounds is 1 to 1,000,000, not {rounds}.").into()),
+    }
+}
+
+impl Bot<Rps> for Smart {
+    fn observe(&mut self, News::Round(round): &News) {
+        self.learn(round);
+    }
+
+    fn choose(&self, view: &View, _: &Viewer, rng: &mut Rng) -> String {
+        self.throw(view, rng)
     }
 }
 

@@ -5,7 +5,7 @@ use arcade_game::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::perfect::{self, Perfect};
+use crate::perfect;
 use crate::view::{Bonus, News, Turn, View};
 use crate::{Duel, Hand, Move, Throw, draw};
 
@@ -227,7 +227,7 @@ impl Game for Xtreme {
     fn opponents() -> Vec<Opponent<Self>> {
         vec![
             Opponent::random(),
-            Opponent::new("perfect", "plays the equilibrium", Perfect),
+            Opponent::from_fn("perfect", "plays the equilibrium", perfect::choose),
         ]
     }
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use arcade_game::{Bot, Hint, Rng, Seat, Viewer};
+use arcade_game::{Hint, Rng, Seat, Viewer};
 
 use crate::matrix::{Matrix, Mix, dot};
 use crate::view::{Bonus, View};
-use crate::{Duel, Hand, Move, Throw, Xtreme};
+use crate::{Duel, Hand, Move, Throw};
 
 /// Two fresh hands hold this many moves. With no more in play, even 1,000 turns are solved whole.
 const FRESH_MOVES: u64 = 6;
@@ -15,13 +15,8 @@ const BONUS_TURNS: u32 = 5;
 /// Otherwise the search goes a turn deeper until it has met this many positions.
 const ENOUGH_POSITIONS: usize = 1200;
 
-#[derive(Clone)]
-pub struct Perfect;
-
-impl Bot<Xtreme> for Perfect {
-    fn choose(&self, view: &View, _: &Viewer, rng: &mut Rng) -> String {
-        draw(view, rng).map_or_else(String::new, |(throw, _)| throw.name().to_owned())
-    }
+pub fn choose(view: &View, _: &Viewer, rng: &mut Rng) -> String {
+    draw(view, rng).map_or_else(String::new, |(throw, _)| throw.name().to_owned())
 }
 
 pub fn hint(view: &View, rng: &mut Rng) -> Option<Hint> {

@@ -6,6 +6,7 @@ use clap::{Args, FromArgMatches};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::form::{self, Field};
 use super::play::{Purpose, stream};
 use super::position::{self, Position};
 use super::record::{FORMAT, Json, damaged, from_json, to_json};
@@ -166,6 +167,16 @@ impl Cabinet {
     pub fn command(&self) -> clap::Command {
         let command = (self.add_flags)(clap::Command::new(self.info.id));
         command.about(self.info.description).long_about(None)
+    }
+
+    /// The game's flags.
+    pub fn form(&self) -> Vec<Field> {
+        form::fields(&self.command())
+    }
+
+    /// The game's flags that were given on a larger command line, as `--key` or `--key=value`.
+    pub fn flags_in(&self, matches: &clap::ArgMatches) -> Vec<String> {
+        form::flags_in(&self.command(), matches)
     }
 
     /// Checks `flags` without starting a match.

@@ -4,8 +4,6 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, ValueHint};
 use serde::Serialize;
 
-use super::Cabinet;
-
 /// The flags of `play` and `join`, which no game may use.
 pub const ARCADE_FLAGS: [&str; 15] = [
     "name",
@@ -58,36 +56,31 @@ pub enum FieldKind {
     File,
 }
 
-impl Cabinet {
-    /// The game's flags.
-    pub fn form(&self) -> Vec<Field> {
-        let command = self.command();
-        command
-            .get_arguments()
-            .filter(|arg| !arg.is_hide_set())
-            .filter_map(field)
-            .collect()
-    }
+pub(super) fn fields(command: &clap::Command) -> Vec<Field> {
+    command
+        .get_arguments()
+        .filter(|arg| !arg.is_hide_set())
+        .filter_map(field)
+        .collect()
+}
 
-    /// The game's flags that were given on a larger command line, as `--key` or `--key=value`.
-    pub fn flags_in(&self, matches: &ArgMatches) -> Vec<String> {
-        let mut flags = Vec::new();
-        for arg in self.command().get_arguments() {
-            let (id, Some(long)) = (arg.get_id().as_str(), arg.get_long()) else {
-                continue;
-            };
-            if matches.value_source(id) != Some(ValueSource::CommandLine) {
-                continue;
-            }
-            if arg.get_action().takes_values() {
-                let values = matches.get_raw(id).into_iter().flatten();
-                flags.extend(values.map(|value| format!("--{long}={}", value.display())));
-            } else {
-                flags.push(format!("--{long}"));
-            }
+pub(super) fn flags_in(command: &clap::Command, matches: &ArgMatches) -> Vec<String> {
+    let mut flags = Vec::new();
+    for arg in command.get_arguments() {
+        let (id, Some(long)) = (arg.get_id().as_str(), arg.get_long()) else {
+            continue;
+        };
+        if matches.value_source(id) != Some(ValueSource::CommandLine) {
+            continue;
         }
-        flags
+        if arg.get_action().takes_values() {
+            let values = matches.get_raw(id).into_iter().flatten();
+            flags.extend(values.map(|value| format!("--{long}={}", value.display())));
+        } else {
+            flags.push(format!("--{long}"));
+        }
     }
+    flags
 }
 
 fn field(arg: &Arg) -> Option<Field> {

@@ -9,7 +9,6 @@
 mod cabinet;
 mod command;
 mod form;
-mod frames;
 // Reachable for the workspace's own crates alone. It may change in any release.
 mod inspection;
 mod play;

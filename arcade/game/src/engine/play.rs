@@ -1,15 +1,15 @@
-//! Making and taking back moves.
+//! A match: making moves, taking them back, and showing the position.
 
 use serde_json::value::RawValue;
 
-use super::frames::outcome_text;
 use super::position::Position;
 use super::record::{Json, Move};
 use super::timeline::Timeline;
-use super::{Cabinet, Concession, News, Notice, Record, Terms};
+use super::{Badge, Cabinet, Concession, Frame, News, Notice, Record, Terms};
 use crate::foresee::Cause;
 use crate::search::Level;
-use crate::{Carried, Findings, Hint, Player, Refusal, Rng, Seat, Status, Viewer};
+use crate::text::{counted, listed};
+use crate::{Carried, Findings, Hint, Outcome, Player, Refusal, Rng, Screen, Seat, Status, Viewer};
 
 /// Bots that play on for this long without a person's move will never stop.
 const MOST_BOT_MOVES: usize = 200_000;
@@ -171,6 +171,58 @@ impl Match {
         record
     }
 
+    /// The match as `seat`, or a spectator, sees it, with the `events` that they are to be told.
+    ///
+    /// The ratings and the actions are left for the caller to fill in.
+    pub fn frame(&self, seat: Option<Seat>, events: Vec<Notice>) -> Frame {
+        let (view, screen) = self.position().show(&self.timeline.viewer(seat));
+        let info = self.cabinet.info();
+        let mut frame = Frame::lobby(&info, self.addressed(screen, seat));
+        let outcome = self.status().outcome();
+
+        let update = &mut frame.update;
+        update.events = events;
+        update.seat = seat;
+        update.your_turn = seat.is_some_and(|seat| self.status().awaits(seat));
+        update.over = outcome.is_some();
+        update.winner = outcome.and_then(Outcome::winner);
+        update.outcome = outcome
+            .zip(seat)
+            .map(|(outcome, seat)| outcome.verdict(seat));
+        update.practice = self.is_practice();
+        update.view = view;
+
+        let players = self.players().iter().cloned();
+        let badges = players.map(|it| Badge {
+            name: it.name,
+            bot: it.bot,
+            ..Badge::default()
+        });
+        frame.scene.players = badges.collect();
+        frame.scene.log = self.timeline.log(seat);
+        frame.scene.rated = info.rated;
+        frame
+    }
+
+    /// The screen of `seat`, or of a spectator.
+    pub fn screen(&self, seat: Option<Seat>) -> Screen {
+        self.addressed(self.position().screen(&self.timeline.viewer(seat)), seat)
+    }
+
+    /// How far the match has come, in a few words that give no secret away.
+    pub fn progress(&self) -> String {
+        let spectator = self.timeline.viewer(None);
+        match self.status().outcome() {
+            Some(outcome) => outcome_text(outcome, &spectator)
+                .trim_end_matches('.')
+                .to_owned(),
+            None => match self.position().screen(&spectator).status {
+                status if status.is_empty() => counted(self.timeline.at(), "move"),
+                status => status,
+            },
+        }
+    }
+
     /// The terms of the match after this one: the same flags, and a seed that follows from this.
     pub fn next_terms(&self, id: String) -> Terms {
         let record = &self.timeline.record;
@@ -306,6 +358,19 @@ impl Match {
         self.bot_fault.as_deref()
     }
 
+    /// Freezes the screen of anyone who can't move, and tells them why.
+    fn addressed(&self, screen: Screen, seat: Option<Seat>) -> Screen {
+        let viewer = self.timeline.viewer(seat);
+        match self.status().outcome() {
+            Some(outcome) => screen.frozen(outcome_text(outcome, &viewer)),
+            None if seat.is_some_and(|seat| self.status().awaits(seat)) => screen,
+            None => {
+                let names = listed(self.awaited().map(|seat| viewer.name(seat)), "and");
+                screen.frozen(format!("Waiting for {names}."))
+            }
+        }
+    }
+
     fn make_move(&mut self, seat: Seat, line: &str) -> Result<(), Refusal> {
         let line = match self.cabinet.info().keeps_case {
             true => line.trim().to_owned(),
@@ -387,5 +452,13 @@ impl Match {
     fn latest_move_of_a_person(&self) -> Option<usize> {
         let made = &self.timeline.record.moves[..self.timeline.at()];
         made.iter().rposition(|step| !self.is_bot(step.seat))
+    }
+}
+
+fn outcome_text(outcome: Outcome, viewer: &Viewer) -> String {
+    match outcome {
+        Outcome::Won(winner) => format!("{} won.", viewer.name(winner)),
+        Outcome::Tied => "The match is a tie.".to_owned(),
+        Outcome::Lost => format!("{} lost.", viewer.name(Seat::First)),
     }
 }

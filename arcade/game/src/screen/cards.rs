@@ -1,8 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Choices, Group, Picture, Widget};
-
-const BACK: &str = "##";
+pub(super) const BACK: &str = "##";
 
 /// A row of cards: a hand, a trick or a pile.
 ///
@@ -33,7 +31,7 @@ impl Cards {
         }
     }
 
-    fn description(&self) -> String {
+    pub(super) fn description(&self) -> String {
         let up = self.cards.iter().filter(|card| card.face.is_some());
         let mut names: Vec<String> = up.map(|card| card.name.clone()).collect();
         match self.cards.len() - names.len() {
@@ -42,28 +40,6 @@ impl Cards {
             down => names.push(format!("{down} face down")),
         }
         format!("{}: {}.", self.title, names.join(", "))
-    }
-}
-
-/// It travels as a group of a picture and buttons, which a client that knows no cards can draw.
-impl From<Cards> for Widget {
-    fn from(row: Cards) -> Self {
-        let faces = row
-            .cards
-            .iter()
-            .map(|card| card.face.as_deref().unwrap_or(BACK));
-        let text = format!("{}: {}", row.title, faces.collect::<Vec<_>>().join(" "));
-        let button = |card: &Card| {
-            let choice = Choice::new(card.line.as_ref()?).enabled(card.enabled);
-            Some(choice.label(card.face.as_deref().unwrap_or(BACK)))
-        };
-        let buttons = Choices::new(row.cards.iter().filter_map(button));
-        let mut group = Group::column().with(Picture::new(row.description(), text));
-        if !buttons.items.is_empty() {
-            group = group.with(buttons);
-        }
-        group.cards = Some(row);
-        group.into()
     }
 }
 

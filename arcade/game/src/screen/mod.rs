@@ -13,7 +13,10 @@ mod grid;
 mod keypad;
 mod mark;
 mod plain;
+mod text;
 mod widgets;
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +26,8 @@ pub use drawing::Drawing;
 pub use grid::{Grid, Outline, Route};
 pub use keypad::{Key, Keypad, Press, Role};
 pub use mark::Mark;
-pub use widgets::{Banner, Choice, Choices, Group, List, Meter, Picture, Text, Tone, Widget};
+pub use text::{Text, Tone};
+pub use widgets::{Banner, Choice, Choices, Group, List, Meter, Picture, Widget};
 
 /// A position, as widgets from top to bottom.
 ///
@@ -44,6 +48,13 @@ pub struct Screen {
     pub status: String,
     /// The body.
     pub widgets: Vec<Widget>,
+}
+
+/// The whole body, as `!show` prints it.
+impl fmt::Display for Screen {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&plain::text_of(&self.widgets, &self.legend(), |_| true))
+    }
 }
 
 impl Screen {
@@ -98,6 +109,27 @@ impl Screen {
             Widget::Grid(grid) => Some(grid),
             _ => None,
         })
+    }
+
+    /// The grids and pictures alone, as plain mode prints them after a move.
+    pub fn drawings(&self) -> String {
+        let is_drawing = |widget: &Widget| matches!(widget, Widget::Grid(_) | Widget::Picture(_));
+        plain::text_of(&self.widgets, &self.legend(), is_drawing)
+    }
+
+    /// The symbols that the grids explain, each once.
+    pub fn legend(&self) -> Vec<&Mark> {
+        let mut marks: Vec<&Mark> = Vec::new();
+        for mark in self.grids().flat_map(|grid| &grid.legend) {
+            let is_same = |known: &&Mark| match (&known.face, &mark.face) {
+                (None, None) => known.symbol == mark.symbol,
+                _ => (known.shown(), &known.meaning) == (mark.shown(), &mark.meaning),
+            };
+            if mark.explained && !mark.stands_in && !marks.iter().any(is_same) {
+                marks.push(mark);
+            }
+        }
+        marks
     }
 
     /// Every whole line that a key or a click could send.

@@ -1,52 +1,21 @@
 //! A screen as plain text.
 
-use std::fmt;
-
 use unicode_width::UnicodeWidthStr;
 
-use super::{Choices, Grid, List, Screen, Widget};
+use super::{Choices, Grid, List, Mark, Widget};
 use crate::Square;
 
 const PAGE_WIDTH: usize = 79;
 const GAP: usize = 4;
 
-/// The whole body, as `!show` prints it.
-impl fmt::Display for Screen {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.text_of(|_| true))
-    }
-}
-
-impl Screen {
-    /// The grids and pictures alone, as plain mode prints them after a move.
-    pub fn drawings(&self) -> String {
-        self.text_of(|widget| matches!(widget, Widget::Grid(_) | Widget::Picture(_)))
-    }
-
-    /// The symbols that the grids explain, each once.
-    pub fn legend(&self) -> Vec<&super::Mark> {
-        let mut marks: Vec<&super::Mark> = Vec::new();
-        for mark in self.grids().flat_map(|grid| &grid.legend) {
-            let is_same = |known: &&super::Mark| match (&known.face, &mark.face) {
-                (None, None) => known.symbol == mark.symbol,
-                _ => (known.shown(), &known.meaning) == (mark.shown(), &mark.meaning),
-            };
-            if mark.explained && !mark.stands_in && !marks.iter().any(is_same) {
-                marks.push(mark);
-            }
-        }
-        marks
-    }
-
-    fn text_of(&self, wanted: fn(&Widget) -> bool) -> String {
-        let mut lines: Vec<String> = self.widgets.iter().flat_map(|w| block(w, wanted)).collect();
-        let legend = self.legend().into_iter();
-        lines.extend(flowed(
-            legend.map(|mark| format!("{} {}", mark.shown(), mark.meaning)),
-        ));
-        let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
-        lines.join("\n")
-    }
+pub fn text_of(widgets: &[Widget], legend: &[&Mark], wanted: fn(&Widget) -> bool) -> String {
+    let mut lines: Vec<String> = widgets.iter().flat_map(|it| block(it, wanted)).collect();
+    let explained = legend
+        .iter()
+        .map(|mark| format!("{} {}", mark.shown(), mark.meaning));
+    lines.extend(flowed(explained));
+    let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
+    lines.join("\n")
 }
 
 fn block(widget: &Widget, wanted: fn(&Widget) -> bool) -> Vec<String> {

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Cards, Drawing, Grid, Keypad};
+use super::cards::{BACK, Card, Cards};
+use super::{Drawing, Grid, Keypad, Text, Tone};
 
 /// One part of a [`Screen`](super::Screen). Each kind converts into it, as does a string.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,74 +47,6 @@ impl From<&str> for Widget {
 impl From<String> for Widget {
     fn from(text: String) -> Self {
         Self::Text(text.into())
-    }
-}
-
-/// What a text or a cell means. Never rely on it alone: some screens have no colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Tone {
-    /// Nothing special.
-    #[default]
-    Plain,
-    /// In the background: an empty square, a side note.
-    Faint,
-    /// Worth noticing.
-    Strong,
-    /// The viewer's own.
-    Mine,
-    /// The opponent's.
-    Theirs,
-    /// Good for the viewer.
-    Good,
-    /// Bad for the viewer.
-    Bad,
-    /// A try that struck something.
-    Hit,
-    /// A try that struck nothing.
-    Miss,
-    /// Destroyed, or out of play.
-    Gone,
-    /// Ruled out.
-    Blocked,
-    /// The lightest of three shades, as on a heat map.
-    Light,
-    /// The middle shade.
-    Medium,
-    /// The heaviest shade.
-    Heavy,
-}
-
-impl Tone {
-    /// `text` in this tone.
-    pub fn on(self, text: impl Into<String>) -> Text {
-        Text {
-            text: text.into(),
-            tone: self,
-        }
-    }
-}
-
-/// Words with a tone. Make one from a string, or with [`Tone::on`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Text {
-    /// The words.
-    pub text: String,
-    /// What they mean.
-    pub tone: Tone,
-}
-
-impl From<&str> for Text {
-    fn from(text: &str) -> Self {
-        Tone::Plain.on(text)
-    }
-}
-
-impl From<String> for Text {
-    fn from(text: String) -> Self {
-        Tone::Plain.on(text)
     }
 }
 
@@ -401,5 +334,27 @@ impl Group {
     pub fn with(mut self, widget: impl Into<Widget>) -> Self {
         self.widgets.push(widget.into());
         self
+    }
+}
+
+/// It travels as a group of a picture and buttons, which a client that knows no cards can draw.
+impl From<Cards> for Widget {
+    fn from(row: Cards) -> Self {
+        let faces = row
+            .cards
+            .iter()
+            .map(|card| card.face.as_deref().unwrap_or(BACK));
+        let text = format!("{}: {}", row.title, faces.collect::<Vec<_>>().join(" "));
+        let button = |card: &Card| {
+            let choice = Choice::new(card.line.as_ref()?).enabled(card.enabled);
+            Some(choice.label(card.face.as_deref().unwrap_or(BACK)))
+        };
+        let buttons = Choices::new(row.cards.iter().filter_map(button));
+        let mut group = Group::column().with(Picture::new(row.description(), text));
+        if !buttons.items.is_empty() {
+            group = group.with(buttons);
+        }
+        group.cards = Some(row);
+        group.into()
     }
 }

@@ -1,7 +1,7 @@
 //! Making moves and counting them, and playing a match out at random.
 
 use super::dice::Dice;
-use super::{Search, advance};
+use super::moves::{Search, advance};
 use crate::{Outcome, Rng, Seat, Status};
 
 /// A play-out that lasts longer counts as a tie.

@@ -1,6 +1,6 @@
 //! What every level sees, however small its budget: a win in one, and a loss in one.
 
-use super::{Search, advance};
+use super::moves::{Search, advance};
 use crate::{Outcome, Rng, Seat, Status, Verdict};
 
 /// The moves that win at once in all the imagined `positions`. Without any, those that don't lose

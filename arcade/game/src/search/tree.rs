@@ -7,7 +7,9 @@
 use std::ops::Range;
 
 use super::mover::Mover;
-use super::{Findings, Prospect, Search, tactics};
+use super::moves::Search;
+use super::prospect::Prospect;
+use super::tactics;
 use crate::{Outcome, Rng, Seat, Status, Verdict, Viewer};
 
 /// How much a move that has been tried little is preferred. Self-play found this best.
@@ -69,7 +71,12 @@ struct Proof {
 }
 
 impl<'a, G: Search> Tree<'a, G> {
-    pub fn search(view: &G::View, viewer: &Viewer, budget: u64, rng: &'a mut Rng) -> Findings {
+    pub fn search(
+        view: &G::View,
+        viewer: &Viewer,
+        budget: u64,
+        rng: &'a mut Rng,
+    ) -> (Vec<Prospect>, u64) {
         let (seat, draws) = (viewer.near(), rng.draws());
         let mut positions = vec![G::imagine(view, viewer, rng)];
         let is_known = rng.draws() == draws;
@@ -338,7 +345,8 @@ impl<'a, G: Search> Tree<'a, G> {
         }
     }
 
-    fn findings(self, is_simultaneous: bool) -> Findings {
+    /// The moves that were tried, best first, and the number of simulations.
+    fn findings(self, is_simultaneous: bool) -> (Vec<Prospect>, u64) {
         let root = &self.nodes[ROOT];
         let children = self.nodes[root.children()].iter();
         let mut tried: Vec<_> = children
@@ -367,10 +375,8 @@ impl<'a, G: Search> Tree<'a, G> {
                 is_proven: child.proof.is_some(),
             })
         };
-        Findings {
-            prospects: tried.into_iter().filter_map(prospect).collect(),
-            simulations: root.visits.into(),
-        }
+        let prospects = tried.into_iter().filter_map(prospect).collect();
+        (prospects, root.visits.into())
     }
 }
 

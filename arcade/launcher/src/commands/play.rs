@@ -132,7 +132,10 @@ fn spelled_names(
     people: usize,
 ) -> Result<Option<Vec<Name>>> {
     let is_rated = cabinet.info().rated;
-    let points = is_rated.then(|| context.points()).unwrap_or_default();
+    let points = match is_rated {
+        true => context.points(),
+        false => Default::default(),
+    };
     let mut names: Vec<Name> = given.iter().map(|name| points.spelling(name)).collect();
     if (1..names.len()).any(|later| names[..later].contains(&names[later])) {
         return Err(usage("The players need different names."));

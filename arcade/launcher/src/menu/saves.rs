@@ -1,7 +1,7 @@
 //! The list of saves.
 
 use anyhow::Result;
-use arcade_game::text::listed;
+use arcade_game::text::{listed, printable};
 use arcade_store::SaveInfo;
 
 use super::page::{Page, complaint_of};
@@ -96,7 +96,15 @@ fn list(menu: &Menu, shows_own: bool, number: usize) -> Page<Entry> {
         _ => "You have no saves yet. Ctrl-S or !save makes one in a match.".to_owned(),
     });
     for (entry, line) in entries.into_iter().zip(lines) {
-        page.add(entry, line, "");
+        // As a remark, a name that is cut in its row also stands whole below the list.
+        let name = match &entry {
+            Entry::Save(save) => printable(&save.name),
+            _ => String::new(),
+        };
+        match line.strip_suffix(&format!(" {name}")) {
+            Some(facts) => page.add(entry, facts, name),
+            None => page.add(entry, line, ""),
+        }
     }
     if number < pages {
         page.add(Entry::Page(number + 1), "Older", "");
@@ -137,6 +145,10 @@ fn offer_save(menu: &Menu, save: &SaveInfo) -> Result<bool> {
 
 fn delete(menu: &Menu, save: &SaveInfo) -> Result<()> {
     let mut page = Page::new(format!("Delete {}?", save.name));
+    if save.is_daily {
+        let warning = "It is your attempt at today's challenge, and you get no other.";
+        page.notes.push(warning.to_owned());
+    }
     page.add_back("Keep it");
     page.add((), "Delete it", "This can't be undone.");
     if page.pick(menu.prompter)?.is_some() {

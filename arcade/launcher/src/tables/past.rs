@@ -141,7 +141,8 @@ pub fn attempt(daily: &Daily) -> String {
     let state = match daily.attempt {
         Attempt::Open => "The same match for everyone.".to_owned(),
         Attempt::Begun => "Continue your attempt.".to_owned(),
-        _ => format!("Done. The next comes in {}.", daily.next_in),
+        _ if daily.summary.is_some() => "You have played it.".to_owned(),
+        _ => "Your attempt no longer counts.".to_owned(),
     };
     match daily.streak {
         0 => state,

@@ -70,7 +70,12 @@ pub fn saves(saves: &[SaveInfo], tournaments: &[Stored]) -> List {
                     .iter()
                     .map(|it| it.bot.as_deref().unwrap_or(&it.name));
                 let players = players.collect::<Vec<_>>().join(" vs ");
-                [summary.game.clone(), players, summary.progress.clone()]
+                let daily = if save.is_daily { "daily " } else { "" };
+                [
+                    format!("{daily}{}", summary.game),
+                    players,
+                    summary.progress.clone(),
+                ]
             }
             Err(_) => ["?".to_owned(), "?".to_owned(), "can't be read".to_owned()],
         };

@@ -37,7 +37,7 @@ pub fn router(site: &Arc<Site>) -> Router {
         .route("/r/{id}/qr.svg", get(qr_code))
         .route("/r/{id}/standings.csv", get(standings))
         .route("/m/{id}/save.json", get(export))
-        .route("/page/{name}", get(page_file))
+        .route("/page/{*path}", get(page_file))
         .route("/api/games", get(games))
         .route("/api/ratings", get(leaderboard))
         .route("/api/names", get(names::list).post(names::hand_back))

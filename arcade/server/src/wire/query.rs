@@ -107,6 +107,9 @@ pub struct Save {
     /// Whether it is where the match was left, and not a point that the player has named.
     #[serde(default)]
     pub autosave: bool,
+    /// Whether it is an attempt at the daily challenge, which is lost if it is deleted.
+    #[serde(default)]
+    pub daily: bool,
 }
 
 /// A room or a tournament that anyone may find.

@@ -145,5 +145,6 @@ pub(crate) fn add(
 /// A key is random and long, so a plain hash can't be searched. Only hashes are ever compared, so
 /// the time that takes tells nothing about a key.
 fn hash(key: &str) -> String {
-    format!("{:x}", Sha256::digest(key.trim().to_ascii_lowercase()))
+    let digest = Sha256::digest(key.trim().to_ascii_lowercase());
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }

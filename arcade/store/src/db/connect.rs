@@ -81,6 +81,10 @@ pub fn create(folder: &Folder) -> Result<(), Error> {
     if path.exists() {
         return Ok(());
     }
+    // The server waits for its own file, and putting that back would overwrite a new one.
+    if folder.is_served() {
+        return Err(Error::Moved(path));
+    }
     let draft = folder.join(DRAFT);
     let build = || -> Result<(), Box<dyn std::error::Error>> {
         fs::remove_file(&draft).ok();

@@ -81,6 +81,10 @@ impl Folder {
         }
     }
 
+    pub fn is_served(&self) -> bool {
+        self.join(SERVER_LOCK).exists() && matches!(self.lock_out_servers(), Ok(None))
+    }
+
     pub fn remark(&self, text: String) {
         self.remarks.lock().push(text);
     }

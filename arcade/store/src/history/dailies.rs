@@ -200,6 +200,13 @@ pub fn spoilt_until(
     Ok(None)
 }
 
+/// Whether a match is a first attempt at a challenge that hasn't closed.
+pub fn is_open_attempt(db: &Connection, number: i64) -> Result<bool> {
+    let mut query = db.prepare_cached("SELECT day FROM dailies WHERE match = ?")?;
+    let day = query.query_row([number], |row| row.get(0)).optional()?;
+    Ok(day.is_some_and(|day| Day(day) >= first_open_day()))
+}
+
 /// An attempt that is deleted after a move is spent, though a save of it may be left.
 pub fn give_up(db: &Connection, number: i64) -> Result<()> {
     db.prepare_cached(

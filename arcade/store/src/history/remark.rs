@@ -47,7 +47,7 @@ impl Remark {
             }
             Self::Score { names, wins, ties } => score(&names, wins, ties),
             Self::Beaten { bot, next } => {
-                let next = next.map_or(String::new(), |next| format!(" Next up is {next}."));
+                let next = next.map_or(String::new(), |next| format!(" Next opponent: {next}."));
                 let text = format!("That is your first win against {bot}.{next}");
                 Notice::new("beaten", text).with("bot", bot)
             }

@@ -19,6 +19,7 @@ pub struct UnfinishedMatch {
     pub name: String,
     pub updated: SystemTime,
     pub summary: Summary,
+    pub is_daily: bool,
 }
 
 /// One player's, or everyone's.
@@ -138,6 +139,8 @@ fn select(db: &Connection, condition: &str, value: Option<&str>) -> Result<Vec<U
                 name: row.get("autosave")?,
                 updated: time(row.get("updated")?),
                 summary: records::summary(db, row)?,
+                is_daily: !row.get::<_, bool>("practice")?
+                    && dailies::is_open_attempt(db, row.get("number")?)?,
             })
         })?
         .collect()

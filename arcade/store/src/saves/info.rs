@@ -27,6 +27,8 @@ pub struct SaveInfo {
     pub modified: SystemTime,
     /// What it holds, or why it can't be read.
     pub summary: Result<Summary, Refusal>,
+    /// Whether it is an attempt at the daily challenge, which is lost if it is deleted.
+    pub is_daily: bool,
 }
 
 impl SaveInfo {
@@ -58,6 +60,7 @@ impl SaveInfo {
             name,
             path,
             modified,
+            is_daily: false,
             summary: summary.map_err(|refusal| printable(&refusal.to_string()).into()),
         }
     }

@@ -345,6 +345,7 @@ impl<'a> Saves<'a> {
             name: stored.name,
             modified: stored.updated,
             summary: Ok(stored.summary),
+            is_daily: stored.is_daily,
         }
     }
 

@@ -5,11 +5,11 @@ mod density;
 mod layouts;
 mod rim;
 
-use arcade_game::{Bot, Hint, Opponent, Rng, Seat, Square, Viewer};
+use arcade_game::{Bot, Game, Hint, Opponent, Rng, Seat, Square, Viewer};
 
 use crate::draw::{self, Shading};
 use crate::view::{HIT, UNTRIED, View};
-use crate::{Battleship, Berth, Touch};
+use crate::{Berth, Touch};
 use chart::Chart;
 
 /// On a long streak of extra shots a bot names several squares at once, so that sinking a huge
@@ -18,7 +18,7 @@ const STREAK_PER_SQUARE: usize = 20;
 /// Every ship of two or more squares crosses a checkerboard, so hunting on one wastes less.
 const CHECKERBOARD_BONUS: f64 = 1.12;
 
-pub fn opponents() -> Vec<Opponent<Battleship>> {
+pub fn opponents<G: Game<View = View>>() -> Vec<Opponent<G>> {
     vec![
         Opponent::new(
             "easy",
@@ -42,7 +42,7 @@ enum Level {
     Hard,
 }
 
-impl Bot<Battleship> for Level {
+impl<G: Game<View = View>> Bot<G> for Level {
     fn choose(&self, view: &View, _: &Viewer, rng: &mut Rng) -> String {
         let Some(seat) = view.turn else {
             return self.placing_line(view, rng).to_owned();

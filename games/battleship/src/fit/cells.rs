@@ -3,9 +3,8 @@
 //! It takes the first square that some ship could still cover. Either a ship has its top-left
 //! square there, or the square stays water. It is at its best with many small ships.
 
-use super::Complete;
 use super::corners::Corners;
-use super::problem::{Answer, Budget, DeadEnds, Problem};
+use super::problem::{Answer, Budget, Complete, DeadEnds, Problem};
 use crate::{Berth, Touch};
 
 const WIDEST: usize = 63;

@@ -14,8 +14,8 @@ mod sweep;
 use arcade_game::Rng;
 
 use crate::rules::LONGEST_SIDE;
-use crate::{Berth, Rules, Size, Touch};
-use problem::{Answer, Budget, Problem};
+use crate::{Berth, Rules, Size};
+use problem::{Answer, Budget, Complete, Problem};
 
 /// A step of work takes about a nanosecond.
 const DECIDING_WORK: u64 = 700_000_000;
@@ -120,14 +120,4 @@ fn solve(problem: &Problem, work: u64, rng: &mut Rng) -> Answer {
         share *= 2;
     }
     Answer::OutOfWork
-}
-
-/// A search that can prove that there is no layout, and remembers its dead ends between turns.
-trait Complete {
-    fn resume(&mut self, budget: &mut Budget) -> Answer;
-}
-
-/// Whether `touch` makes the searches work on ships and a board that are one larger each way.
-fn margin(touch: Touch) -> usize {
-    usize::from(touch == Touch::None)
 }

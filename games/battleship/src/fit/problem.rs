@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::margin;
 use crate::{Berth, Rules, Shape, Size, Touch};
 
 /// Rectangles to lay on a board.
@@ -180,4 +179,14 @@ impl Hasher for LowBits {
     fn write(&mut self, bytes: &[u8]) {
         self.0 = bytes.first_chunk().copied().map_or(0, u64::from_ne_bytes);
     }
+}
+
+/// A search that can prove that there is no layout, and remembers its dead ends between turns.
+pub trait Complete {
+    fn resume(&mut self, budget: &mut Budget) -> Answer;
+}
+
+/// Whether `touch` makes the searches work on ships and a board that are one larger each way.
+fn margin(touch: Touch) -> usize {
+    usize::from(touch == Touch::None)
 }

@@ -4,8 +4,7 @@
 //! only then looks for their rows. It solves the largest ships alone first, and adds one kind at a
 //! time, since a fleet that doesn't fit mostly fails without its small ships.
 
-use super::Complete;
-use super::problem::{Answer, Budget, DeadEnds, Problem};
+use super::problem::{Answer, Budget, Complete, DeadEnds, Problem};
 use crate::{Berth, Shape, Size, Touch};
 
 /// It recurses for each ship and each column, and gains nothing on a large fleet.

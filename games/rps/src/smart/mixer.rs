@@ -1,7 +1,6 @@
 //! Online logistic regression from guesses to the opponent's next throw.
 
 use super::predictors::Guess;
-use super::turns;
 
 /// A guess is more often right than off by one, so that weight learns faster.
 const TURN_RATES: [f32; 3] = [3.0, 1.0, 1.0];
@@ -108,4 +107,9 @@ fn wrapped(throw: u16, turn: usize, options: usize) -> usize {
 /// Close to `e^x` for `x <= 0`. Unlike the platform's own, it gives the same bits everywhere.
 fn exp(x: f32) -> f32 {
     (0..6).fold(1.0 + x.max(-30.0) / 64.0, |power, _| power * power)
+}
+
+/// A throw, and its two neighbours: what beats it, and what it beats.
+pub fn turns(options: usize) -> [usize; 3] {
+    [0, 1, options - 1]
 }

@@ -10,12 +10,11 @@
 mod mixer;
 mod predictors;
 
-use arcade_game::{Bot, Rng, Viewer};
+use arcade_game::Rng;
 
-use crate::Rps;
 use crate::circle::compare;
-use crate::view::{News, View};
-use mixer::Mixer;
+use crate::view::{Round, View};
+use mixer::{Mixer, turns};
 use predictors::{Guess, Predictors};
 
 /// Each mixer's rate of learning and its memory, from steady to hasty. These figures and the
@@ -34,15 +33,15 @@ const MEMORIES: [f32; 4] = [0.8, 0.93, 0.98, 0.998];
 #[derive(Clone, Default)]
 pub struct Smart(Option<Box<Learner>>);
 
-impl Bot<Rps> for Smart {
-    fn observe(&mut self, News::Round(round): &News) {
+impl Smart {
+    pub fn learn(&mut self, round: &Round) {
         let learner = self
             .0
             .get_or_insert_with(|| Box::new(Learner::new(round.options)));
         learner.learn(round.near_first);
     }
 
-    fn choose(&self, view: &View, _: &Viewer, rng: &mut Rng) -> String {
+    pub fn throw(&self, view: &View, rng: &mut Rng) -> String {
         let names = view.options.names();
         let planned = self.0.as_ref().and_then(|learner| learner.plan);
         names[planned.unwrap_or_else(|| rng.below(names.len()))].clone()
@@ -114,11 +113,6 @@ impl Learner {
         let (throw, score) = self.final_round.leader(FINAL_MEMORY, head_start);
         self.plan = (score > LEAST_RECORD).then_some(throw);
     }
-}
-
-/// A throw, and its two neighbours: what beats it, and what it beats.
-fn turns(options: usize) -> [usize; 3] {
-    [0, 1, options - 1]
 }
 
 /// Ways of throwing, each with a record of how it would have done.

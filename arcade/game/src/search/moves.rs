@@ -1,0 +1,69 @@
+//! What a game has to offer a search.
+
+use crate::foresee::{MOST_CHANCE_EVENTS, next_by_chance};
+use crate::{Game, Rng, Seat, Viewer};
+
+/// What a tree search needs of a game. With [`Opponent::searching`](crate::Opponent::searching),
+/// it gives the opponents `easy`, `normal` and `hard`, and `!hint`.
+///
+/// The search plays many random matches to their end, and tries more of the moves that do well.
+/// Each starts from an [imagined](Search::imagine) position, so it can't peek.
+pub trait Search: Game {
+    /// A move. Two are equal where a player would call them the same.
+    type Move: Clone + PartialEq;
+
+    /// What listing the moves, making one and asking for the status cost together, in units of
+    /// about 10 ns. `hard` makes fewer moves where they are dear.
+    ///
+    /// The default suits a small game that has no [`make`](Search::make) of its own.
+    const COST: u32 = 60;
+
+    /// A position that could lie behind this view. Draw whatever is hidden from `rng`.
+    ///
+    /// The search proves results only where nothing was drawn, so leave `rng` alone once nothing
+    /// is hidden. A move that the opponent has made in secret is best left unmade.
+    fn imagine(view: &Self::View, viewer: &Viewer, rng: &mut Rng) -> Self;
+
+    /// Adds each legal move of an awaited seat to `out`, which is empty.
+    fn moves(&self, seat: Seat, out: &mut Vec<Self::Move>);
+
+    /// The line that plays a move.
+    fn line(chosen: &Self::Move) -> String;
+
+    /// Makes a legal move. [`Game::chance`] follows, as after any other.
+    ///
+    /// The default goes through text. One that changes the position directly is many times faster.
+    fn make(&mut self, seat: Seat, chosen: &Self::Move, rng: &mut Rng) {
+        // The strict test names a listed move that is refused.
+        for event in self.decide(seat, &Self::line(chosen), rng).iter().flatten() {
+            self.apply(event).ok();
+        }
+    }
+
+    /// Whether the seat whose turn it is has a move that wins, or `None` if the game never says.
+    ///
+    /// Say it where one move can win out of the blue, as by making a line. The random matches then
+    /// take each such win and block each such threat, which makes them worth many times as much.
+    fn can_win_at_once(&self) -> Option<bool> {
+        None
+    }
+}
+
+/// Makes a move, with all that follows by chance. Returns whether nothing was drawn.
+#[inline]
+pub(crate) fn advance<G: Search>(
+    game: &mut G,
+    seat: Seat,
+    chosen: &G::Move,
+    rng: &mut Rng,
+) -> bool {
+    let draws = rng.draws();
+    game.make(seat, chosen, rng);
+    for _ in 0..MOST_CHANCE_EVENTS {
+        match next_by_chance(game, rng) {
+            Some(event) if game.apply(&event).is_ok() => {}
+            _ => break,
+        }
+    }
+    rng.draws() == draws
+}

@@ -1,0 +1,139 @@
+// The row of commands under a match, and the menu with the rest.
+
+import { button, h } from "../shell/dom.js";
+import { icon } from "../shell/icons.js";
+import { Dialog, confirmFirst, menu } from "../shell/layers.js";
+import { clockText } from "./players.js";
+import { download } from "../lobby/profile.js";
+import { askSaveName } from "../lobby/saves.js";
+import { copyable, share, sharing } from "../shell/share.js";
+
+/** @import {Child} from "../shell/dom.js" */
+/** @import {Frame} from "../types.js" */
+
+const LABELS = {
+  undo: "Undo",
+  redo: "Redo",
+  hint: "Hint",
+  save: "Save",
+  resign: "Resign",
+  replay: "Replay",
+};
+
+export class Commands {
+  /** @type {((error: string | null) => void) | undefined} For a dialog that waits for an answer. */
+  onAnswer;
+
+  /** @param {(line: string) => void} send */
+  constructor(send) {
+    this.send = send;
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {number} elapsed Milliseconds since it came.
+   * @returns {Child[]}
+   */
+  dock(frame, elapsed) {
+    const { actions, decision, players } = frame.scene;
+    /** @param {keyof typeof LABELS} action */
+    const tool = (action) =>
+      button([icon(action), LABELS[action]], () => this.#act(action, frame), {
+        class: `tool${action.endsWith("do") ? " repeats" : ""}`,
+        off: !actions.includes(action),
+      });
+    /** @param {keyof typeof LABELS} action */
+    const ifOffered = (action) => actions.includes(action) && tool(action);
+    const isPrivate = actions.includes("save");
+    if (decision) {
+      const wait = decision.wait - elapsed;
+      const choices = decision.choices.map(({ label, line }, index) =>
+        button(wait > 0 ? `${label} in ${clockText(wait)}` : label, () => this.send(line), {
+          class: index === 0 && line !== "!decline" ? "wide primary" : "wide",
+          off: wait > 0,
+        }),
+      );
+      const link = frame.scene.replay_link;
+      return [
+        ...choices,
+        ifOffered("resign"),
+        link &&
+          button([icon("replay"), "Replay"], () => open(new URL(link).pathname), { class: "tool" }),
+      ];
+    }
+    if (actions.includes("again")) {
+      const label = isPrivate || players.length < 2 ? "Play again" : "Offer a rematch";
+      return [
+        button(label, () => this.send("!again"), { class: "wide primary" }),
+        ifOffered("replay"),
+        ifOffered("undo"),
+        ifOffered("save"),
+      ];
+    }
+    if (isPrivate)
+      return [tool("undo"), tool("redo"), ifOffered("hint"), tool("save"), ifOffered("resign")];
+    return [
+      button([icon("rules"), "Rules"], () => this.send("!help"), { class: "tool" }),
+      ifOffered("resign"),
+    ];
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Child} legend
+   * @param {() => void} type Opens the box for typing.
+   */
+  showMenu({ scene }, legend, type) {
+    const { link, log, title, replay_link: replay } = scene;
+    menu(title, [
+      ["Rules", () => this.send("!help")],
+      log.length > 0 && ["Latest moves", () => new Dialog("Latest moves", moves(log), legend)],
+      link !== undefined && ["Share the link", () => new Dialog("Others can watch", sharing(link))],
+      replay !== undefined && ["Share the replay", () => shareReplay(replay)],
+      ["Type a move or a command", type],
+    ]);
+  }
+
+  /**
+   * @param {keyof typeof LABELS} action
+   * @param {Frame} frame
+   */
+  #act(action, { scene }) {
+    const send = () => this.send(`!${action}`);
+    if (action === "save") this.onAnswer = askSaveName(scene, this.send);
+    else if (action === "resign")
+      confirmFirst("Give this match up?", "It counts as a loss.", "Resign", send);
+    else send();
+  }
+}
+
+/** @param {string} link */
+function shareReplay(link) {
+  new Dialog(
+    "Anyone with this link can replay it",
+    copyable(
+      "The link",
+      link,
+      button("Share", () => share(link)),
+    ),
+    button("Download as a save", () => download(link.slice(link.lastIndexOf("/") + 1))),
+  );
+}
+
+/** @param {string[]} log */
+export const moves = (log) => h("ol", { class: "log" }, ...log.map((line) => h("li", {}, line)));
+
+/**
+ * @param {string} title
+ * @param {string} help The rules, and then the commands.
+ */
+export function showRules(title, help) {
+  const [rules, commands] = help.split("\n\nCommands:\n");
+  const typed = h(
+    "details",
+    {},
+    h("summary", {}, "Commands that you can type"),
+    h("p", { class: "commands" }, commands),
+  );
+  new Dialog(title, ...rules.split("\n").map((paragraph) => h("p", {}, paragraph)), typed);
+}

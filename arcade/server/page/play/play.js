@@ -1,0 +1,314 @@
+// A match, from top to bottom: the players, the position, the latest result, the choices and the
+// commands. Each keeps its height through a match, so that nothing moves under a finger.
+
+import { choicesView, isKeyboard } from "../widgets/choices.js";
+import { Commands, moves, showRules } from "./commands.js";
+import { showResults } from "../lobby/daily.js";
+import { announce, button, capitalized, h, make, render } from "../shell/dom.js";
+import { onSwipe } from "../shell/gestures.js";
+import { icon } from "../shell/icons.js";
+import { confirmFirst } from "../shell/layers.js";
+import { players } from "./players.js";
+import { ReplayControls } from "./replay.js";
+import { ScreenView } from "../widgets/screen.js";
+import { sharing } from "../shell/share.js";
+import { askIfCostly } from "./stakes.js";
+import { screenChanged } from "../shell/taps.js";
+import { Typing } from "./typing.js";
+
+/** @import {Place} from "../shell/place.js" */
+/** @import {Choice, Frame, Text} from "../types.js" */
+
+const CLOCK_EVERY_MS = 250;
+/** @type {Record<string, string | undefined>} */
+const ARROWS = { ArrowLeft: "←", ArrowUp: "↑", ArrowDown: "↓", ArrowRight: "→" };
+/** The page shows what these say in its own way. */
+const SHOWN_ELSEWHERE = [
+  "help",
+  "show",
+  "over",
+  "start",
+  "room",
+  "standings",
+  "match",
+  "again",
+  "declined",
+  "away",
+  "back",
+  "left",
+  "daily",
+];
+
+export class Play {
+  element = make(h("div", { class: "play" }));
+  /** @type {Frame | null} */
+  #frame = null;
+  #received = 0;
+  /** @type {Text[]} The latest result. */
+  #news = [];
+  #send = (/** @type {string} */ line) => {
+    const send = () => {
+      this.place.send(line);
+      this.#draw();
+    };
+    if (this.#frame) askIfCostly(this.#frame.scene, line, send);
+  };
+  #screen = new ScreenView(
+    (line) => this.#move(line),
+    () => this.#draw(),
+  );
+  #typing = new Typing(this.#send, () => this.#draw());
+  #commands = new Commands(this.#send);
+  #replay = new ReplayControls(this.#send);
+  #clock = setInterval(() => void (this.#hasClock && this.#draw()), CLOCK_EVERY_MS);
+
+  /**
+   * @param {Place} place
+   * @param {() => void} leave
+   */
+  constructor(place, leave) {
+    this.place = place;
+    this.leave = leave;
+    onSwipe(this.#screen.element, (arrow) => {
+      const choice = this.#choiceOn(arrow);
+      if (choice) this.#choose(choice);
+    });
+  }
+
+  close() {
+    clearInterval(this.#clock);
+    this.#replay.moveTo(undefined);
+  }
+
+  /** @param {Frame} frame */
+  show(frame) {
+    const { update, scene } = frame;
+    const notice = (/** @type {string} */ kind) =>
+      update.events.find((event) => event.arcade && event.kind === kind);
+    if (notice("bye")) return this.leave();
+    if (!this.#frame || positionOf(this.#frame) !== positionOf(frame)) screenChanged();
+    this.#takeNews(frame, Boolean(notice("match")));
+    [this.#frame, this.#received] = [frame, performance.now()];
+    document.title = `${update.your_turn ? "Your turn – " : ""}${scene.title}`;
+    this.#replay.moveTo(scene.replay);
+    this.#screen.show(
+      scene.screen,
+      update.events.some((event) => !event.arcade),
+    );
+    this.#screen.element.classList.toggle("swiped", Boolean(this.#choiceOn("←")));
+    if (update.reply) {
+      this.#describeTyping(frame);
+      this.#typing.answered(update.error !== null);
+      this.#commands.onAnswer?.(update.error);
+    }
+    this.#draw();
+    this.#dropWhatOverflows();
+    const help = notice("help");
+    if (help) showRules(scene.title, help.text);
+    const daily = notice("daily");
+    if (daily)
+      showResults(
+        scene.title,
+        { summary: daily.text, table: [], next_in: daily.next_in ?? "" },
+        false,
+      );
+    if (document.activeElement === document.body) this.#screen.active?.focus();
+  }
+
+  /**
+   * A choice's key presses it. Any other starts a line, so a word is never taken for its letters.
+   * @param {KeyboardEvent} event
+   */
+  key(event) {
+    const isBusy = event.target instanceof HTMLInputElement || document.querySelector("dialog");
+    const [arrow, isCharacter] = [ARROWS[event.key], /^\S$/u.test(event.key)];
+    if (isBusy || event.ctrlKey || event.metaKey || event.altKey || !(arrow || isCharacter)) return;
+    const choice = this.#choiceOn(arrow ?? event.key);
+    if (choice) event.preventDefault();
+    if (choice && !event.repeat) this.#choose(choice);
+    else if (!choice && !arrow && (this.#frame?.update.your_turn || event.key === "!"))
+      this.#typing.open();
+  }
+
+  /** @param {string} pressed */
+  #choiceOn(pressed) {
+    return this.#screen.choices
+      .filter((set) => !set.frozen && !set.keypad && !isKeyboard(set))
+      .flatMap(({ items }) => items)
+      .find(({ key }) => key?.toLowerCase() === pressed.toLowerCase());
+  }
+
+  askToLeave() {
+    const actions = this.#frame?.scene.actions ?? [];
+    const toStandings = this.#frame?.scene.decision?.choices.find(({ line }) => line === "!watch");
+    if (toStandings) this.#send(toStandings.line);
+    else if (!actions.includes("resign") || actions.includes("save")) this.leave();
+    else confirmFirst("Leave this match?", "Leaving gives it up.", "Leave", this.leave);
+  }
+
+  get #hasClock() {
+    const scene = this.#frame?.scene;
+    return Boolean(
+      scene?.decision?.wait || scene?.players.some(({ clock }) => clock !== undefined),
+    );
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {boolean} isNewMatch
+   */
+  #takeNews({ update, scene }, isNewMatch) {
+    const { events, error, reply } = update;
+    const notes = events.filter(({ arcade, kind }) => arcade && !SHOWN_ELSEWHERE.includes(kind));
+    const told = events.filter(({ arcade }) => !arcade).length;
+    if (reply || notes.length + told > 0 || isNewMatch || !this.#frame || update.view === null) {
+      const latest = scene.log.slice(-Math.min(2, told || 2)).map((text) => ({ text, tone: "" }));
+      const remarks = notes.map(({ kind, text }) => ({
+        text,
+        tone: ["warning", "mistake"].includes(kind) ? "bad" : "strong",
+      }));
+      if (error)
+        remarks.push({ text: capitalized(error.replace(/^Invalid input: /, "")), tone: "bad" });
+      this.#news = told === 0 && remarks.length > 0 ? remarks : [...latest, ...remarks];
+    }
+    const spoken = events.filter(({ arcade, kind }) => !arcade || !["help", "over"].includes(kind));
+    if (reply || spoken.length > 0)
+      announce(
+        [...spoken.slice(-12).map(({ text }) => text), error ?? scene.screen.prompt].join(" "),
+      );
+  }
+
+  /** Older lines give way whole. The menu still has them. */
+  #dropWhatOverflows() {
+    const words = /** @type {HTMLElement} */ (this.element.querySelector(".words"));
+    const least = this.#frame?.scene.decision ? 0 : 1;
+    while (this.#news.length > least && words.scrollHeight > words.clientHeight + 1) {
+      this.#news.shift();
+      this.#draw();
+    }
+  }
+
+  #draw() {
+    if (!this.#frame) return;
+    const frame = this.#frame;
+    const { update, scene } = frame;
+    const elapsed = performance.now() - this.#received;
+    const invitation = update.view === null && scene.link;
+    const stakes = scene.replay
+      ? "replay"
+      : update.seat === null && update.view !== null
+        ? "watching"
+        : scene.rated && (update.practice ? "practice" : "rated");
+    const showMenu = () =>
+      this.#commands.showMenu(frame, this.#screen.legend(), () => this.#typing.open());
+    const needsTyping = this.#describeTyping(frame);
+    const isTypingAside = this.#typing.isOpen && !needsTyping;
+    const news = scene.decision
+      ? [...this.#news, { text: scene.decision.text, tone: "strong" }]
+      : this.#news;
+    const hands = {
+      pending: this.place.pending,
+      choose: this.#choose,
+      press: this.#typing.press.bind(this.#typing),
+      takes: this.#typing.takes.bind(this.#typing),
+    };
+    render(
+      this.element,
+      h(
+        "header",
+        {},
+        button(icon("back"), () => this.askToLeave(), { class: "bare", "aria-label": "Lobby" }),
+        h("div", { class: "facts" }, h("h1", {}, scene.title), h("small", {}, scene.screen.status)),
+        stakes && h("span", { class: "tag" }, stakes),
+        button(icon("more"), showMenu, { class: "bare", "aria-label": "Menu" }),
+      ),
+      h(
+        "main",
+        { class: scene.review?.is_on && "reviewing" },
+        players(frame, elapsed),
+        h("div", { class: "stage" }, invitation && sharing(invitation), this.#screen.element),
+        h(
+          "div",
+          { class: "result" },
+          h(
+            "div",
+            { class: "words", tabindex: 0, role: "group", "aria-label": "The latest result" },
+            h(
+              "p",
+              {
+                class: `prompt ${update.outcome ?? ""} ${scene.screen.prompt.length > 22 ? "" : "short"}`,
+              },
+              this.#typing.isLocked ? "Erase or clear that to go on." : scene.screen.prompt,
+            ),
+            ...news.map(({ text, tone }) => h("p", { class: `news ${tone}` }, text)),
+          ),
+          h("div", { class: "controls" }, ...(this.#screen.active?.controls() ?? [])),
+        ),
+        h(
+          "div",
+          { class: "hand" },
+          needsTyping && this.#typing.element,
+          ...(scene.replay
+            ? [this.#replay.hand(scene.replay, scene.review)]
+            : this.#screen.choices.map((set) => choicesView(set, hands))),
+        ),
+        h("div", { class: "history" }, moves(scene.log)),
+        h(
+          "div",
+          { class: "dock" },
+          ...(isTypingAside
+            ? [this.#typing.element]
+            : scene.replay
+              ? this.#replay.dock(scene.replay, !scene.watch_only)
+              : this.#commands.dock(frame, elapsed)),
+        ),
+      ),
+    );
+  }
+
+  /**
+   * Labels the box for typing, and gives whether this game needs it.
+   * @param {Frame} frame
+   */
+  #describeTyping({ update, scene }) {
+    const { choices, boards, hasCards } = this.#screen;
+    const keypad = choices.find(({ keypad }) => keypad)?.keypad;
+    const hasKeypad = keypad !== undefined;
+    const hasLetters = choices.some(isKeyboard);
+    const hasButtons =
+      hasCards ||
+      boards.length > 0 ||
+      choices.some(({ items }) => items.some(({ partial }) => !partial));
+    this.#typing.describe(
+      hasKeypad ? "Type a sum" : hasLetters ? "Type a word" : "Type a move",
+      keypad,
+    );
+    return (
+      !scene.replay &&
+      update.seat !== null &&
+      (hasKeypad || hasLetters || (!hasButtons && !update.over))
+    );
+  }
+
+  #choose = (/** @type {Choice} */ choice) => {
+    if (!choice.partial) return this.#move(choice.line);
+    this.#typing.start(choice.line);
+    this.#typing.open();
+  };
+
+  /**
+   * Against an opponent, a move that is made before the last is answered would be for a position
+   * that the player hasn't seen.
+   * @param {string} line
+   */
+  #move(line) {
+    const { pending } = this.place;
+    const isAlone =
+      (this.#frame?.scene.players.length ?? 0) < 2 && this.#frame?.update.view !== null;
+    if (isAlone ? !pending.includes(line) : pending.length === 0) this.#send(line);
+  }
+}
+
+/** @param {Frame} frame */
+const positionOf = ({ scene }) =>
+  `${scene.screen.status} ${scene.screen.prompt} ${scene.decision?.text}`;

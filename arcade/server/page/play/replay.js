@@ -1,0 +1,84 @@
+// The controls of a replay.
+
+import { button, h } from "../shell/dom.js";
+import { icon } from "../shell/icons.js";
+
+/** @import {ReplayPosition, Review} from "../types.js" */
+
+const STEP_MS = 700;
+
+export class ReplayControls {
+  #isPlaying = false;
+  #timer = 0;
+
+  /** @param {(line: string) => void} send */
+  constructor(send) {
+    this.send = send;
+  }
+
+  /** @param {ReplayPosition | undefined} position That of a new frame, unless the replay is over. */
+  moveTo(position) {
+    clearTimeout(this.#timer);
+    this.#isPlaying &&= position !== undefined && position.step < position.steps;
+    if (this.#isPlaying) this.#timer = setTimeout(() => this.send("next"), STEP_MS);
+  }
+
+  /**
+   * The slider, and the review where there is one.
+   * @param {ReplayPosition} position
+   * @param {Review | undefined} review
+   */
+  hand(position, review) {
+    const marks = (review?.marks ?? []).map((step) =>
+      button(`${step}??`, () => this.#go(String(step)), {
+        class: "chip bad",
+        "aria-label": `The mistake at step ${step}`,
+      }),
+    );
+    const toggle = {
+      class: review?.is_on ? "chip tinted" : "chip",
+      "aria-pressed": String(review?.is_on),
+    };
+    const reviewing = review && button("Review", () => this.#go("review"), toggle);
+    return h("div", { class: "review" }, this.#slider(position), ...marks, reviewing);
+  }
+
+  /** @param {ReplayPosition} position */
+  #slider({ step, steps }) {
+    /** @param {Event} event */
+    const onchange = (event) => this.#go(/** @type {HTMLInputElement} */ (event.target).value);
+    return h("input", {
+      type: "range",
+      min: 0,
+      max: steps,
+      value: step,
+      "aria-label": "Step",
+      onchange,
+    });
+  }
+
+  /**
+   * @param {ReplayPosition} position
+   * @param {boolean} mayPlayOn
+   */
+  dock({ step, steps }, mayPlayOn) {
+    /** @type {(name: import("../shell/icons.js").Icon, label: string, act: () => void) => import("../shell/dom.js").View} */
+    const tool = (name, label, act) => button([icon(name), label], act, { class: "tool repeats" });
+    return [
+      tool("back", "Back", () => this.#go("back")),
+      this.#isPlaying
+        ? tool("pause", "Pause", () => this.#go(String(step)))
+        : tool("play", "Play", () => this.#go(step < steps ? "next" : "first", true)),
+      tool("next", "Next", () => this.#go("next")),
+      mayPlayOn && tool("redo", "Play on", () => this.#go("continue")),
+      tool("close", "Stop", () => this.#go("stop")),
+    ];
+  }
+
+  /** @param {string} line */
+  #go(line, isPlaying = false) {
+    clearTimeout(this.#timer);
+    this.#isPlaying = isPlaying;
+    this.send(line);
+  }
+}
