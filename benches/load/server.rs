@@ -31,11 +31,11 @@ impl Server {
         Self::start(Command::new(std::env::current_exe().expect("this program")).arg("relay"))
     }
 
-    /// In MiB.
+    /// In MiB, without the pages of the program itself, which depend on the file cache.
     pub fn memory(&self) -> f64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.child.id()));
         let kib = |line: &str| {
-            let size = line.strip_prefix("VmRSS:")?.split_whitespace().next()?;
+            let size = line.strip_prefix("RssAnon:")?.split_whitespace().next()?;
             size.parse::<f64>().ok()
         };
         status

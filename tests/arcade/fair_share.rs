@@ -15,6 +15,8 @@ use crate::home::Home;
 use crate::site::play;
 
 const HARD_FIT: [&str; 3] = ["--size=14x14", "--fleet=2x2:8,3:16,5:4", "--touch=corners"];
+/// Long enough for the writer to have gathered its moves.
+const PAUSE: Duration = Duration::from_millis(20);
 const CORES: usize = 2;
 
 /// A hub whose searches run only when the test says so.
@@ -71,7 +73,10 @@ impl Bench {
     }
 
     fn send(&mut self, id: usize, message: Value) {
+        self.now += PAUSE;
         self.feed(Input::Message(id as u64, message.to_string()));
+        self.now += PAUSE;
+        self.feed(Input::Tick);
     }
 
     /// Returns whether the line was answered without a search.
@@ -86,9 +91,11 @@ impl Bench {
     }
 
     fn search(&mut self, took: Duration) {
+        self.now += PAUSE;
         let job = self.searches.pop_front().unwrap();
         let done = self.worker.run(job, self.now);
         self.feed(Input::Done(Done { took, ..done }.into()));
+        self.feed(Input::Tick);
     }
 
     fn wait_for_the_hub(&mut self) {
@@ -177,7 +184,7 @@ fn whoever_floods_is_slowed_even_on_a_new_connection() {
     bench.search(Duration::from_secs(30));
     let started = bench.now;
     let again = bench.join("Ada", against_hard());
-    assert!(bench.searches.is_empty() && bench.told[again].contains("waits for 30 s"));
+    assert!(bench.searches.is_empty() && bench.told[again].contains("waits for 29 s"));
 
     let bo = bench.join("Bo", against_hard());
     assert!(bench.searches.pop_front().is_some() && !bench.told[bo].contains("slow work"));
@@ -228,4 +235,22 @@ fn rooms_in_which_nobody_moves_ask_for_no_time() {
         bench.join(&format!("Player {player}"), play("xtreme", &[]));
     }
     assert_eq!(bench.hub.next_tick(), None);
+}
+
+#[test]
+fn moves_of_several_matches_share_a_commit_and_one_match_never_waits() {
+    let mut bench = Bench::new();
+    let players = ["Ada", "Bo", "Cy"].map(|name| bench.join(name, play("four-in-a-row", &[])));
+    let mut is_answered_at_once = |player: usize| {
+        bench.told[player].clear();
+        let line = json!({"type": "line", "line": "d"});
+        bench.feed(Input::Message(player as u64, line.to_string()));
+        bench.has_frame(player)
+    };
+    let answered = [0, 0, 1, 2].map(&mut is_answered_at_once);
+    assert_eq!(answered, [true, true, false, false]);
+    let asked = bench.now;
+    bench.wait_for_the_hub();
+    assert!(players.iter().all(|&player| bench.has_frame(player)));
+    assert_eq!(bench.now - asked, PAUSE);
 }

@@ -58,6 +58,20 @@ fn a_backup_of_a_busy_server_is_consistent() {
 }
 
 #[test]
+fn a_backup_of_format_1_is_restored_whole() {
+    let home = Home::new();
+    home.write("old", include_bytes!("../backup-1/arcade.backup"));
+    assert_eq!(home.run("restore old", "").status, 0);
+    assert_eq!(
+        home.json("history", &[])[0]["players"],
+        json!(["Ada", "Bo"])
+    );
+    assert_eq!(home.json("ratings", &[])[0]["rating"], 12);
+    assert_eq!(home.json("saves", &[]).len(), 3);
+    assert!(home.json("load halfway", &["a"])[1]["error"].is_null());
+}
+
+#[test]
 fn a_restore_keeps_what_it_displaces_as_a_data_folder() {
     let home = Home::new();
     duel(&home, "", "scissors");
@@ -187,6 +201,9 @@ fn a_server_whose_data_is_moved_takes_no_move_until_it_is_back() {
         fs::rename(&here, elsewhere.path("moved")).unwrap();
         assert_refused(&bo.play("paper"), "lost its data folder");
         ada.is_told("lost its data folder");
+        if moved == "arcade.db" {
+            site.home.run("play four-in-a-row --name Cy", "d\n");
+        }
         assert!(!here.exists());
 
         fs::rename(elsewhere.path("moved"), &here).unwrap();

@@ -1,4 +1,5 @@
-// The shapes that the server sends. docs/protocol.md describes them.
+// The shapes that the server sends. docs/protocol.md describes them, and tests/browser/types.test.js
+// checks them against a running server.
 
 /**
  * @typedef {{text: string, tone: string}} Text
@@ -24,18 +25,19 @@
  * @typedef {{step: number, steps: number}} ReplayPosition
  * @typedef {{is_on: boolean, marks: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
- * @typedef {{title: string, players: Badge[], screen: Screen, log: string[], actions: string[], rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, replay_link?: string, decision?: Decision, stake?: string, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
- * @typedef {{kind: string, text: string, arcade?: boolean, next_in?: string | null}} Notice
- * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, outcome: string | null, practice: boolean, view: unknown}} Update
+ * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
+ * @typedef {{kind: string, text: string, arcade?: boolean, next_in?: string | null, [detail: string]: unknown}} Notice
+ * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, winner: number | null, outcome: string | null, rating: number, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
- * @typedef {{kind: "play", game: string, flags: string[], vs?: string, practice?: boolean, clock?: number, tournament?: string, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean, daily?: boolean}
+ * @typedef {{game: string, flags: string[], vs?: string | null, practice?: boolean, clock?: number | null, tournament?: string | null, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean, daily?: boolean}} MatchRequest
+ * @typedef {{kind: "play"} & MatchRequest
  *   | {kind: "replay", id: string}
  *   | {kind: "visit", id: string}
  *   | {kind: "room", id: string, watch: boolean}
- *   | {kind: "load", save: string, replay: boolean}} Wish
+ *   | {kind: "load", save: string, replay: boolean, otherwise?: MatchRequest}} Wish
  * @typedef {{name: string, game: string, vs: string | null, progress: string, age: string, over: boolean, match: string, autosave: boolean, daily: boolean}} Save
  * @typedef {{id: string, game: string, title: string, remark: string, is_due?: boolean}} Posting
- * @typedef {{place: number, name: string, bot: string | null, score: number, points: number, results: string, away: boolean, out: boolean}} Row
+ * @typedef {{place: number, name: string, bot: string | null, score: number, points: number, wins: number, ties: number, losses: number, results: string, away: boolean, out: boolean}} Row
  * @typedef {{players: string[], winner: string | null, progress: string}} Meeting
  * @typedef {{id: string, title: string, status: string, is_knockout: boolean, by_points: boolean, phase: string, round: number, rounds: number, rows: Row[], meetings: Meeting[][], champion: string | null}} Sheet
  * @typedef {{name: string | null, brief: string[], commands: string[]}} Part
@@ -44,15 +46,15 @@
  * @typedef {{rating: number, deviation: number}} Skill
  * @typedef {{game: string, bot: string, records: Rival[]}} Suggestion
  * @typedef {{place: number, name: string, verdict: string, hits: number, misses: number}} Entrant
- * @typedef {{game: string, attempt: string, streak: number, summary: string | null, table: Entrant[], next_in: string}} Daily
- * @typedef {{id: string, game: string, players: string[], bots: (string | null)[], verdicts: string[], age: string | null, practice: boolean, has_replay: boolean}} Finished
+ * @typedef {{game: string, attempt: string, streak: number, summary: string | null, table: Entrant[], next: string, next_in: string}} Daily
+ * @typedef {{id: string, game: string, players: string[], bots: (string | null)[], winner: number | null, verdicts: string[], ended: string | null, age: string | null, practice: boolean, has_replay: boolean}} Finished
  * @typedef {{game: string, tally: Tally, skill: Skill | null, chart: number[]}} GameRecord
  * @typedef {{name: string, is_bot: boolean, game: string, tally: Tally, beaten: boolean}} Rival
  * @typedef {{name: string, rating: number, games: GameRecord[], rivals: Rival[], matches: Finished[]}} Profile
  * @typedef {Frame
  *   | {type: "today", dailies: Daily[], suggestions: Suggestion[]}
  *   | {type: "profile", profile: Profile, page: number}
- *   | {type: "greeting", protocol: number}
+ *   | {type: "greeting", protocol: number, server: string, longest: number}
  *   | {type: "welcome", name: string, rating: number, key: string | null}
  *   | {type: "entered", resumed: boolean, lines: number}
  *   | {type: "saves", saves: Save[]}

@@ -34,6 +34,8 @@ use switchboard::Switchboard;
 /// How long a stop waits for the last writes.
 const LONGEST_STOP: Duration = Duration::from_secs(4);
 const BACKLOG: u32 = 4096;
+/// So few sockets are read before the answers go out, or else a rush would pile those up in memory.
+const READS_AT_ONCE: usize = 16;
 
 /// A server that runs on threads of its own. Dropping it stops it, after its last writes.
 pub struct Server {
@@ -56,6 +58,7 @@ impl Server {
         let failure = |error: io::Error| format!("Can't listen on {}: {error}.", config.bind);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
+            .max_io_events_per_tick(READS_AT_ONCE)
             .build()
             .map_err(failure)?;
         let listener = runtime

@@ -19,7 +19,7 @@ use crate::limits::{Allowance, Limits};
 use crate::wire::Response;
 
 /// tungstenite's own 128 KiB would be most of a connection's memory.
-const READ_BUFFER: usize = 1024;
+const READ_BUFFER: usize = 256;
 const PINGS_PER_SILENCE: u32 = 3;
 /// With a pulse, either end knows within 5 s that the other has gone.
 const PULSE: Duration = Duration::from_millis(1500);
@@ -174,6 +174,7 @@ impl<'a, S: AsyncRead + AsyncWrite + Unpin> Socket<'a, S> {
     async fn write(&mut self, frames: impl IntoIterator<Item = Frame>) -> Option<()> {
         let (patience, mut bytes) = (self.silence(), Vec::new());
         for frame in frames {
+            bytes.reserve(frame.len());
             frame.format(&mut bytes).ok()?;
         }
         let write = async {

@@ -17,6 +17,8 @@ pub struct Connections {
     open: BTreeMap<ConnectionId, Connection>,
     /// `None` ends the connection.
     mail: Vec<(ConnectionId, Option<String>)>,
+    /// A message is written here first, so that its own copy has no room to spare while it waits.
+    draft: Vec<u8>,
 }
 
 pub struct Connection {
@@ -66,6 +68,7 @@ impl Connections {
             },
             open: BTreeMap::new(),
             mail: Vec::new(),
+            draft: Vec::new(),
         }
     }
 
@@ -147,8 +150,11 @@ impl Connections {
     }
 
     pub fn send(&mut self, id: ConnectionId, response: &Response) {
-        if let Ok(text) = serde_json::to_string(response) {
-            self.mail.push((id, Some(text)));
+        self.draft.clear();
+        if serde_json::to_writer(&mut self.draft, response).is_ok()
+            && let Ok(text) = str::from_utf8(&self.draft)
+        {
+            self.mail.push((id, Some(text.to_owned())));
         }
     }
 

@@ -131,8 +131,10 @@ impl Mailbox {
 
     /// Has everything after frame number `seen` sent again.
     pub fn resume(&mut self, seen: Option<u64>) {
-        if let Some(known) = self.restored_at.take() {
-            // The frames since the restart have numbers that the client may have had before it.
+        // A client that has missed the start of this place still counts the frames of its last one.
+        let is_ahead = seen.is_some_and(|seen| seen > self.frames_sent);
+        if let Some(known) = self.restored_at.take().or(is_ahead.then_some(0)) {
+            // The frames since then have numbers that the client may have had before.
             let shift = seen.unwrap_or(0).saturating_sub(known).min(u32::MAX.into());
             for told in self
                 .unconfirmed

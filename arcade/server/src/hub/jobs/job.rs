@@ -130,7 +130,7 @@ pub enum Unwritten {
 
 impl Lane {
     /// Quick jobs wait for files and for bots of middling speed, so they have more threads than cores.
-    pub const QUICK_THREADS: usize = 8;
+    pub const QUICK_THREADS: usize = 4;
 
     pub fn for_a_line(referee: &Referee) -> Self {
         let has_bot = referee.players().iter().any(Player::is_bot);

@@ -22,6 +22,11 @@ const RETRY_AFTER: Duration = Duration::from_secs(1);
 const SHORT_BACKLOG: usize = 100;
 /// With this many writes that the disk won't take, play stops.
 const LONGEST_BACKLOG: usize = 200_000;
+/// A commit of several moves costs little more than one of a single move. So on a busy server a move
+/// waits for others for up to this time, which is too short to be noticed.
+const BETWEEN_COMMITS: Duration = Duration::from_millis(20);
+/// The frames of all the rooms in one commit are made at once, and take memory until they are sent.
+const MOST_ASKERS: usize = 16;
 /// Each payment rewrites `rating.txt`, so a busy server makes no more than one in this time.
 const BETWEEN_PAYMENTS: Duration = Duration::from_millis(100);
 
@@ -46,6 +51,8 @@ pub struct Writer {
     committing: Option<Vec<(RoomId, usize)>>,
     moves_in_commit: usize,
     commit_failed_at: Option<Instant>,
+    /// Until when moves are gathered, and who has asked for the last commit.
+    gathering: Option<(Instant, RoomId)>,
     /// After a panic, so many writes are tried one at a time, to find the one that causes it.
     suspects: usize,
     payments: Payments,
@@ -73,9 +80,15 @@ impl Writer {
 
     /// Queues writes that go in together. The `asker` gets the receipt of the first.
     pub fn write(&mut self, writes: impl IntoIterator<Item = Write>, asker: Option<RoomId>) {
-        self.askers
-            .extend(asker.map(|asker| (asker, self.writes.len())));
+        let first = self.writes.len();
         self.writes.extend(writes);
+        // One match alone is never kept waiting, however fast it is played. Neither is a write that
+        // has no receipt, since whoever has asked for it goes on at once.
+        let is_others = |(_, last): &(Instant, RoomId)| asker.as_ref().is_some_and(|it| it != last);
+        if self.writes.len() > first {
+            self.gathering = self.gathering.take().filter(is_others);
+        }
+        self.askers.extend(asker.map(|asker| (asker, first)));
     }
 
     pub fn claim(&mut self, connection: ConnectionId, claim: Claim) {
@@ -100,6 +113,7 @@ impl Writer {
     pub fn hurry(&mut self, now: Instant) {
         let long_ago = now.checked_sub(RETRY_AFTER);
         self.commit_failed_at = self.commit_failed_at.and(long_ago);
+        self.gathering = None;
         self.payments.last = None;
     }
 
@@ -116,27 +130,34 @@ impl Writer {
     /// When a commit or a payment that has been put off is due.
     pub fn next_tick(&self) -> Option<Instant> {
         let may_commit = self.committing.is_none() && !self.writes.is_empty();
-        let retry = self.commit_failed_at.filter(|_| may_commit);
+        let commit = self.commit_put_off_until().filter(|_| may_commit);
         let may_pay = self.payments.under_way.is_none() && self.payments.is_owed;
         let payment = self.payments.put_off_until().filter(|_| may_pay);
-        earliest([retry.map(|at| at + RETRY_AFTER), payment])
+        earliest([commit, payment])
+    }
+
+    fn commit_put_off_until(&self) -> Option<Instant> {
+        let is_awaited = !self.askers.is_empty() && self.writes.len() < SHORT_BACKLOG;
+        match self.commit_failed_at {
+            Some(failed_at) => (!is_awaited).then(|| failed_at + RETRY_AFTER),
+            None if self.askers.len() >= MOST_ASKERS => None,
+            None => self.gathering.as_ref().map(|&(until, _)| until),
+        }
     }
 
     fn next_commit(&mut self, now: Instant) -> Option<Job> {
-        let is_awaited = !self.askers.is_empty() && self.writes.len() < SHORT_BACKLOG;
-        let is_due = self
-            .commit_failed_at
-            .is_none_or(|at| is_awaited || now >= at + RETRY_AFTER);
+        let is_due = self.commit_put_off_until().is_none_or(|at| now >= at);
         if self.committing.is_some() || self.writes.is_empty() || !is_due {
             return None;
         }
-        let count = if self.suspects > 0 {
-            1
-        } else {
-            self.writes.len()
+        let count = match self.askers.get(MOST_ASKERS) {
+            _ if self.suspects > 0 => 1,
+            Some(&(_, place)) => place,
+            None => self.writes.len(),
         };
-        let later = self.writes.split_off(count);
-        let writes = mem::replace(&mut self.writes, later);
+        let last = self.askers.last().filter(|_| self.suspects == 0);
+        self.gathering = last.map(|(asker, _)| (now + BETWEEN_COMMITS, asker.clone()));
+        let writes: Vec<Write> = self.writes.drain(..count).collect();
         let served = self.askers.partition_point(|&(_, place)| place < count);
         self.committing = Some(self.askers.drain(..served).collect());
         for (_, place) in &mut self.askers {
@@ -148,7 +169,7 @@ impl Writer {
 
     /// Those whose writes have joined a backlog that is not being tried now.
     pub fn turned_down(&mut self) -> Vec<(RoomId, Receipt)> {
-        if self.committing.is_some() {
+        if self.committing.is_some() || !self.is_behind() {
             return Vec::new();
         }
         self.askers
