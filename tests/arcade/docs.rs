@@ -9,10 +9,16 @@ fn without_indentation(code: &str) -> String {
 fn every_link_in_the_manual_leads_to_a_file() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = std::fs::read_dir(root.join("docs")).unwrap();
-    let pages = pages.map(|page| page.unwrap().path()).filter(|page| page.is_file());
+    let pages = pages
+        .map(|page| page.unwrap().path())
+        .filter(|page| page.is_file());
     for page in pages.chain([root.join("README.md")]) {
         let text = std::fs::read_to_string(&page).unwrap();
-        for link in text.split("](").skip(1).filter(|link| !link.starts_with("http")) {
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter(|link| !link.starts_with("http"))
+        {
             let file = link.split([')', '#']).next().unwrap();
             assert!(page.with_file_name(file).exists(), "{page:?}: {file}");
         }

@@ -48,7 +48,7 @@ fn leaving_or_timing_out_before_a_first_move_calls_the_match_off() {
         (timed("xtreme"), "rock", false),
     ] {
         let site = Site::new(|_| {});
-        let ([mut ada, mut bo], _) = site.friends(["Ada", "Bo"], wish);
+        let [mut ada, mut bo] = site.strangers(["Ada", "Bo"], wish);
         ada.play(line);
         if leaves {
             bo.send(json!({"type": "leave"}));
@@ -64,7 +64,7 @@ fn leaving_or_timing_out_before_a_first_move_calls_the_match_off() {
 fn resigning_concedes_at_any_time_and_leaving_does_after_a_move() {
     for (line, ending) in [("!resign", "resigned"), ("random", "forfeited")] {
         let site = Site::new(|_| {});
-        let ([mut ada, mut bo], _) = site.friends(["Ada", "Bo"], play("battleship", &[]));
+        let [mut ada, mut bo] = site.strangers(["Ada", "Bo"], play("battleship", &[]));
         bo.play(line);
         bo.send(json!({"type": "leave"}));
         assert_eq!(end(&site, &mut ada), json!([0, "won", ending]));
@@ -78,8 +78,9 @@ fn a_final_that_both_miss_pays_nobody() {
     let wish = json!({"kind": "play", "game": "battleship", "tournament": "knockout", "clock": 1, "no_play": true});
     let mut boss = site.player("Boss", wish);
     let link = boss.next("frame")["back"].clone();
-    for name in ["Ada", "Bo"] {
-        site.player(name, link.clone()).next("frame");
+    let mut dozing = ["Ada", "Bo"].map(|name| site.player(name, link.clone()));
+    for entrant in &mut dozing {
+        entrant.next("frame");
     }
     boss.play("!start");
     let end = boss.until(|frame| frame["update"]["over"] == true);

@@ -1,139 +1,14 @@
 //! Whose work a server does next, and what a panic in that work costs.
 
-use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use arcade_game::Rng;
-use arcade_game::engine::Cabinet;
-use arcade_server::Limits;
-use arcade_server::hub::{Done, Hub, Input, Job, Lane, Outcome, Output, Task, Unwritten, Worker};
-use arcade_store::matches::Write;
-use arcade_store::{Store, secret};
+use arcade_server::hub::Input;
 use serde_json::{Value, json};
 
-use crate::home::Home;
+use crate::bench::{Bench, CORES, PAUSE};
 use crate::site::play;
 
 const HARD_FIT: [&str; 3] = ["--size=14x14", "--fleet=2x2:8,3:16,5:4", "--touch=corners"];
-/// Long enough for the writer to have gathered its moves.
-const PAUSE: Duration = Duration::from_millis(20);
-const CORES: usize = 2;
-
-/// A hub whose searches run only when the test says so.
-struct Bench {
-    hub: Hub,
-    worker: Worker,
-    key: String,
-    now: Instant,
-    searches: VecDeque<Job>,
-    /// All that each connection has been sent.
-    told: Vec<String>,
-    /// A commit that holds such a write panics.
-    is_poison: fn(&Write) -> bool,
-    home: Home,
-}
-
-impl Bench {
-    fn new() -> Self {
-        let (home, now) = (Home::new(), Instant::now());
-        let (store, limits) = (Store::new(home.path("")), Limits::default());
-        let cabinets = vec![
-            Cabinet::of::<arcade_battleship::Battleship>(),
-            Cabinet::of::<arcade_four_in_a_row::FourInARow>(),
-            Cabinet::of::<arcade_xtreme::Xtreme>(),
-        ];
-        let rng = Rng::new(1);
-        Self {
-            hub: Hub::new(cabinets.clone(), &store, limits.clone(), CORES, rng, now).unwrap(),
-            key: store.accounts().make_owner_key().unwrap(),
-            worker: Worker::new(cabinets, store, limits),
-            now,
-            searches: VecDeque::new(),
-            told: Vec::new(),
-            is_poison: |_| false,
-            home,
-        }
-    }
-
-    /// Everyone comes from one address.
-    fn join(&mut self, name: &str, wish: Value) -> usize {
-        let id = self.told.len();
-        self.told.push(String::new());
-        self.feed(Input::Connected(
-            id as u64,
-            [127, 0, 0, 1].into(),
-            String::new(),
-        ));
-        self.send(id, json!({"type": "hello", "name": name, "key": self.key}));
-        self.send(
-            id,
-            json!({"type": "enter", "ticket": secret(), "wish": wish}),
-        );
-        id
-    }
-
-    fn send(&mut self, id: usize, message: Value) {
-        self.now += PAUSE;
-        self.feed(Input::Message(id as u64, message.to_string()));
-        self.now += PAUSE;
-        self.feed(Input::Tick);
-    }
-
-    /// Returns whether the line was answered without a search.
-    fn type_line(&mut self, id: usize, line: &str) -> bool {
-        self.told[id].clear();
-        self.send(id, json!({"type": "line", "line": line}));
-        self.told[id].contains(r#""reply":true"#)
-    }
-
-    fn has_frame(&self, id: usize) -> bool {
-        self.told[id].contains(r#"{"type":"frame""#)
-    }
-
-    fn search(&mut self, took: Duration) {
-        self.now += PAUSE;
-        let job = self.searches.pop_front().unwrap();
-        let done = self.worker.run(job, self.now);
-        self.feed(Input::Done(Done { took, ..done }.into()));
-        self.feed(Input::Tick);
-    }
-
-    fn wait_for_the_hub(&mut self) {
-        self.now = self.hub.next_tick().unwrap();
-        self.feed(Input::Tick);
-    }
-
-    fn feed(&mut self, input: Input) {
-        for output in self.hub.handle(input, self.now) {
-            match output {
-                Output::Work(job) if job.lane == Lane::Searches => self.searches.push_back(job),
-                Output::Work(job) => {
-                    let done = self.run(job);
-                    self.feed(Input::Done(done.into()));
-                }
-                Output::Send(id, text) => self.told[id as usize] += &text,
-                _ => {}
-            }
-        }
-    }
-
-    fn run(&self, job: Job) -> Done {
-        let (took, log) = (Duration::ZERO, Vec::new());
-        match job.task {
-            Task::Commit(writes) if writes.iter().any(self.is_poison) => Done {
-                outcome: Outcome::Committed(Err(Unwritten::Panicked(writes))),
-                lane: job.lane,
-                payer: job.payer,
-                took,
-                log,
-            },
-            _ => Done {
-                took,
-                ..self.worker.run(job, self.now)
-            },
-        }
-    }
-}
 
 /// Its first move takes a search.
 fn against_hard() -> Value {
@@ -234,7 +109,7 @@ fn rooms_in_which_nobody_moves_ask_for_no_time() {
     for player in 0..5 {
         bench.join(&format!("Player {player}"), play("xtreme", &[]));
     }
-    assert_eq!(bench.hub.next_tick(), None);
+    assert!(bench.hub.next_tick().unwrap() > bench.now + Duration::from_secs(25));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The `arcade` binary, driven as people and scripts drive it.
 
+mod bench;
 mod commands;
 mod daily;
 mod database;
@@ -30,4 +31,5 @@ mod template;
 #[cfg(unix)]
 mod terminal;
 mod tournaments;
+mod waiting;
 mod wire;

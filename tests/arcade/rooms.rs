@@ -29,9 +29,10 @@ fn has_fresh_hands(client: &mut Client) -> bool {
 fn the_win_can_be_claimed_after_the_countdown_and_the_loser_is_told_once() {
     for (claim_after, has_moved) in [(600, true), (0, true), (0, false)] {
         let site = Site::new(|config| config.limits.claim_after = claim_after);
-        let ([mut ada, mut bo], _) = site.friends(["Ada", "Bo"], play("xtreme", &[]));
+        let [mut ada, mut bo] = site.strangers(["Ada", "Bo"], play("xtreme", &[]));
         assert_refused(&ada.play("!claim"), "nothing to claim");
         if has_moved {
+            ada.play("rock");
             bo.play("rock");
         }
         let Client { key, .. } = { bo };
@@ -82,7 +83,7 @@ fn a_client_with_a_pulse_is_away_while_it_is_silent() {
 #[test]
 fn friends_are_told_how_an_offer_stands() {
     let site = Site::new(|_| {});
-    let (mut pair, room) = site.friends(["Ada", "Bo"], play("xtreme", &["--turns=1"]));
+    let (mut pair, _) = site.friends(["Ada", "Bo"], play("xtreme", &["--turns=1"]));
     finish(&mut pair);
     let [mut ada, mut bo] = pair;
     assert_refused(&bo.play("!decline"), "No rematch is on offer.");
@@ -92,11 +93,8 @@ fn friends_are_told_how_an_offer_stands() {
     bo.decision("Ada has withdrawn");
     bo.play("!again");
     bo.send(json!({"type": "leave"}));
-    ada.decision("Bo has left.");
-    assert_eq!(ada.play("!again")["over"], true);
-    bo.enter(room);
-    bo.decision("Ada offers a rematch.");
-    bo.send(json!({"type": "line", "line": "!again"}));
+    ada.hear("left");
+    ada.send(json!({"type": "line", "line": "!again"}));
     assert!(!has_fresh_hands(&mut ada));
 }
 

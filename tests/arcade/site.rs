@@ -145,6 +145,18 @@ impl Site {
         client
     }
 
+    /// Two strangers in a match that has started.
+    pub fn strangers(&self, names: [&str; 2], mut wish: Value) -> [Client; 2] {
+        wish["vs"] = json!("human");
+        let mut first = self.player(names[0], wish.clone());
+        first.next("frame");
+        let mut pair = [first, self.player(names[1], wish)];
+        for client in &mut pair {
+            client.hear("match");
+        }
+        pair
+    }
+
     /// Two friends in a match that has started, and the wish that leads to their room.
     pub fn friends(&self, names: [&str; 2], mut wish: Value) -> ([Client; 2], Value) {
         wish["vs"] = json!("friend");

@@ -133,7 +133,8 @@ fn a_seat_is_listed_for_its_player_and_follows_them_to_another_device() {
     ada.play("rock");
     let mut phone = site.sign_in("Ada", &ada.key);
     phone.send(json!({"type": "rooms"}));
-    let listed = json!([{"id": room["id"], "game": "xtreme", "vs": "Bo", "arranged": false, "age": "just now"}]);
+    let listed = json!([{"id": room["id"], "game": "xtreme", "vs": "Bo", "arranged": false, "age": "just now",
+        "players": ["Ada", "Bo"], "your_turn": false, "waits": "opponent", "deadline": null, "time_left": null}]);
     assert_eq!(phone.next("rooms")["rooms"], listed);
     assert_eq!(site.home.json("saves", &[]), [Value::Null; 0]);
 

@@ -193,7 +193,7 @@ fn points_that_a_failed_write_leaves_owed_outlast_their_player() {
 #[test]
 fn a_refused_enter_leaves_the_player_in_their_match() {
     let site = Site::new(|_| {});
-    let ([mut ada, mut bo], _) = site.friends(["Ada", "Bo"], play("xtreme", &[]));
+    let [mut ada, mut bo] = site.strangers(["Ada", "Bo"], play("xtreme", &[]));
     ada.play("rock");
     let mut with_a_friend = play("xtreme", &["--turns=0"]);
     with_a_friend["vs"] = json!("friend");

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import {
+  PHONE,
   buttonOf,
   linkOn,
   openArcade,
@@ -16,6 +17,15 @@ import {
 
 const arcade = await openArcade("--claim-after", "2");
 
+async function strangers(names, guestUrl) {
+  const pages = [await arcade.visit(), await arcade.visit(guestUrl)];
+  for (const [seat, page] of pages.entries()) {
+    await startGame(page, names[seat], "rpsXtreme", { Opponent: "human" });
+    await sees(page, seat ? "Your throw." : "Waiting for an opponent.");
+  }
+  return pages;
+}
+
 async function playATurn(pages) {
   for (const page of pages) await press(page, "Rock");
   await sees(pages[0], "Turn 2");
@@ -23,7 +33,7 @@ async function playATurn(pages) {
 
 test("a dead line shows at both ends, the win can be claimed, and the loser is told", async (t) => {
   const cable = await arcade.cable(t);
-  const [host, guest] = await arcade.friends(["Ada", "Bo"], {}, cable.url);
+  const [host, guest] = await strangers(["Ada", "Bo"], cable.url);
   await playATurn([host, guest]);
   cable.isCut = true;
   await Promise.all([sees(guest, "The connection is lost"), sees(host, /Claim the win in 0:0\d/)]);
@@ -35,7 +45,7 @@ test("a dead line shows at both ends, the win can be claimed, and the loser is t
 
 test("Leave works without a connection, and counts once there is one", async (t) => {
   const cable = await arcade.cable(t);
-  const [host, guest] = await arcade.friends(["Cy", "Di"], {}, cable.url);
+  const [host, guest] = await strangers(["Cy", "Di"], cable.url);
   await playATurn([host, guest]);
   cable.isCut = true;
   await press(guest, "Lobby");
@@ -44,6 +54,42 @@ test("Leave works without a connection, and counts once there is one", async (t)
   cable.mend();
   await sees(host, "You won.");
   assert.equal(await guest.locator(".play").count(), 0);
+});
+
+test("invitations and turns wait in the lobby, and one tap leads to the next match", async () => {
+  const [host, guest] = [
+    await arcade.visit(undefined, PHONE),
+    await arcade.visit(undefined, PHONE),
+  ];
+  await startGame(guest, "Zed", "rpsXtreme");
+  await sees(guest, "Your throw.");
+  await press(guest, "Lobby");
+  for (const name of ["Yan", null]) {
+    await startGame(host, name, "rpsXtreme", {
+      Opponent: "invite",
+      Invite: "zed",
+      Clock: "259200",
+    });
+    await sees(host, "Waiting for Zed.");
+    await press(host, "Lobby");
+  }
+  for (let left = 2; left > 0; left--) {
+    const invitations = guest.getByRole("listitem").filter({ hasText: "You are invited" });
+    await invitations
+      .nth(left - 1)
+      .getByRole("button")
+      .click();
+    await sees(guest, "Yan invites you to rpsXtreme.");
+    await press(guest, "Accept");
+    await sees(guest, "Your throw.");
+    await press(guest, "Lobby");
+  }
+  await host.waitForFunction(() => document.title.startsWith("(2) Your turn"));
+  await sees(host, "Your turn · 3 days left");
+  await host.getByRole("button", { name: "Return" }).first().click();
+  await press(host, "Rock");
+  await press(host, "Next match");
+  await sees(host, "Your throw.");
 });
 
 test("a rematch is offered, declined, and accepted", async () => {

@@ -4,6 +4,15 @@ use std::fmt::Display;
 
 use unicode_normalization::UnicodeNormalization;
 
+/// A time in the unit that suits it, such as `45 s`, `10 minutes` or `3 days`.
+pub fn lasting(seconds: u64) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|&(length, _)| seconds >= 2 * length) {
+        Some((length, unit)) => counted((seconds + length / 2) / length, unit),
+        None => format!("{seconds} s"),
+    }
+}
+
 /// A key that is equal for texts that differ only in letter case or accent composition.
 ///
 /// ```

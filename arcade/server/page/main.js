@@ -73,7 +73,8 @@ function receive(response) {
       showLobby();
       return (complain ?? toast)(response.error);
     default:
-      return lobby.take(response);
+      lobby.take(response);
+      return void (view instanceof Play && view.offerNext(nextMatch(view.link)));
   }
 }
 
@@ -120,8 +121,24 @@ function showFrame(frame) {
   }
   if (frame.back?.kind === "replay") setAddress(`/m/${encodeURIComponent(frame.back.id)}`);
   else if (frame.back) setAddress(back ? `/r/${back.id}${back.watch ? "?watch" : ""}` : "/");
+  if (frame.scene.waits && !frame.update.your_turn) askForLists(["rooms"]);
   if (view instanceof Play) view.show(frame);
   else if (data) view.show(frame, data);
+}
+
+/**
+ * The way to another match in which it is the player's turn.
+ * @param {string | undefined} link That of the present one.
+ */
+function nextMatch(link) {
+  const next = lobby.nextTurn(link);
+  return (
+    next &&
+    (() => {
+      leave();
+      desk.go({ kind: "visit", id: next.id }, true);
+    })
+  );
 }
 
 function leave() {
@@ -178,7 +195,7 @@ function start() {
   socket.open();
 }
 
-setInterval(() => void (view || askForLists(["lobby", "tournaments"])), LOBBY_EVERY_MS);
+setInterval(() => void (view || askForLists(["lobby", "tournaments", "rooms"])), LOBBY_EVERY_MS);
 document.addEventListener(
   "visibilitychange",
   () => void (view || document.hidden || askForLists(["rooms", "saves", "today"])),

@@ -25,11 +25,11 @@
  * @typedef {{step: number, steps: number}} ReplayPosition
  * @typedef {{is_on: boolean, marks: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
- * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
+ * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, waits?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
  * @typedef {{kind: string, text: string, arcade?: boolean, next_in?: string | null, [detail: string]: unknown}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, winner: number | null, outcome: string | null, rating: number, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
- * @typedef {{game: string, flags: string[], vs?: string | null, practice?: boolean, clock?: number | null, tournament?: string | null, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean, daily?: boolean}} MatchRequest
+ * @typedef {{game: string, flags: string[], vs?: string | null, invite?: string[], practice?: boolean, clock?: number | null, tournament?: string | null, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean, daily?: boolean}} MatchRequest
  * @typedef {{kind: "play"} & MatchRequest
  *   | {kind: "replay", id: string}
  *   | {kind: "visit", id: string}
@@ -41,7 +41,7 @@
  * @typedef {{players: string[], winner: string | null, progress: string}} Meeting
  * @typedef {{id: string, title: string, status: string, is_knockout: boolean, by_points: boolean, phase: string, round: number, rounds: number, rows: Row[], meetings: Meeting[][], champion: string | null}} Sheet
  * @typedef {{name: string | null, brief: string[], commands: string[]}} Part
- * @typedef {{id: string, game: string, vs: string, age: string, arranged: boolean}} Room
+ * @typedef {{id: string, game: string, vs: string, age: string, arranged: boolean, players: string[], your_turn: boolean, waits: string, deadline: string | null, time_left: string | null}} Room
  * @typedef {{wins: number, ties: number, losses: number}} Tally
  * @typedef {{rating: number, deviation: number}} Skill
  * @typedef {{game: string, bot: string, records: Rival[]}} Suggestion

@@ -5,7 +5,9 @@
 // Reachable for the workspace's simulation test alone. It may change in any release.
 #[doc(hidden)]
 pub mod hub;
+mod invitations;
 mod limits;
+mod matches_list;
 mod net;
 // Reachable for the launcher alone. It may change too.
 #[doc(hidden)]

@@ -1,18 +1,18 @@
 //! Answering a [`Query`] from a data folder, for a server's client or for the menu.
 
 use arcade_game::engine::Cabinet;
-use arcade_store::matches::InRoom;
-use arcade_store::{Error, Finished, Name, SaveInfo, Store, age};
+use arcade_store::{Error, Finished, Name, SaveInfo, Store};
 
-use crate::wire::{Answer, Query, Room, Save};
+use crate::matches_list;
+use crate::wire::{Answer, Query, Save};
 
 /// Who asks.
 #[derive(Clone, Copy)]
 pub struct Asker<'a> {
     /// A spectator may have none.
     pub name: Option<&'a Name>,
-    /// Whether they ask through the folder's server, which has daily challenges of its own.
-    pub is_served: bool,
+    /// That of the folder's server, if they ask through it. It has daily challenges of its own.
+    pub uptime: Option<u64>,
 }
 
 /// A folder by itself has nobody waiting, so its lobby is empty.
@@ -34,8 +34,8 @@ pub fn answer(
             answer(store, cabinets, asker, Query::Saves)
         }
         Query::Rooms => {
-            let found = store.matches().in_rooms(player()?)?;
-            let rooms = found.into_iter().map(room).collect();
+            let uptime = asker.uptime.unwrap_or_else(|| store.server().uptime());
+            let rooms = matches_list::of(store, player()?, uptime)?;
             Ok(Answer::Rooms { rooms })
         }
         Query::Today => {
@@ -45,7 +45,7 @@ pub fn answer(
             Ok(Answer::Today {
                 dailies: store
                     .history()
-                    .dailies(cabinets, asker.name, asker.is_served)?,
+                    .dailies(cabinets, asker.name, asker.uptime.is_some())?,
                 suggestions: suggestions.transpose()?.unwrap_or_default(),
             })
         }
@@ -78,16 +78,6 @@ fn profile(store: &Store, name: &Name, page: usize, asker: Option<&Name>) -> Res
 fn has_played(person: &Name, found: &Finished) -> bool {
     let mut seats = found.players.iter().zip(&found.bots);
     seats.any(|(name, bot)| bot.is_none() && person.matches(name))
-}
-
-fn room(found: InRoom) -> Room {
-    Room {
-        id: found.room,
-        game: found.game,
-        vs: found.opponent,
-        age: age(found.updated),
-        arranged: found.is_arranged,
-    }
 }
 
 /// A client gets the list of its saves, and never their content.

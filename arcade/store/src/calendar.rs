@@ -41,6 +41,11 @@ pub fn rfc_3339(time: Timestamp) -> String {
     format!("{time:.0}")
 }
 
+/// The same for a time of the system's.
+pub fn timestamp(time: SystemTime) -> String {
+    rfc_3339(time.try_into().unwrap_or(Timestamp::MAX))
+}
+
 /// How long ago something happened, in words.
 pub fn age(time: SystemTime) -> String {
     let seconds = time.elapsed().unwrap_or_default().as_secs();

@@ -30,7 +30,7 @@ mod upgrade;
 pub use accounts::Accounts;
 pub use accounts::keys::{Admission, Claim, secret};
 pub use backup::{Backups, Restored};
-pub use calendar::age;
+pub use calendar::{age, timestamp};
 pub use db::texts::TextTable;
 pub use device::Device;
 pub use error::Error;

@@ -7,6 +7,8 @@ use crate::db::texts::TextTable;
 use crate::db::{Database, Outlast};
 use crate::error::Error;
 use crate::files::folder::Folder;
+use crate::matches::rooms;
+use crate::name::Name;
 
 /// A server's id, address, rooms and tournaments. [`Store::server`](crate::Store::server) gives it.
 #[derive(Clone, Copy)]
@@ -58,6 +60,32 @@ impl ServerData<'_> {
             TextTable::Server.set(db, "address", Some(url))?;
             TextTable::Server.set(db, "port", Some(&port.to_string()))
         })
+    }
+
+    /// The milliseconds for which it has run, as far as that is stored.
+    pub fn uptime(self) -> u64 {
+        self.fact("uptime")
+            .and_then(|it| it.parse().ok())
+            .unwrap_or(0)
+    }
+
+    /// The rooms that it needs at its start, each with its id.
+    pub fn live_rooms(self) -> Result<Vec<(String, String)>, Error> {
+        self.db.read(rooms::live)
+    }
+
+    /// Some of the rooms whose deadlines have passed. `None` where no room has a deadline.
+    pub fn overdue_rooms(self, uptime: u64) -> Result<Option<Vec<(String, String)>>, Error> {
+        self.db.read(|db| {
+            rooms::has_deadlines(db)?
+                .then(|| rooms::overdue(db, uptime))
+                .transpose()
+        })
+    }
+
+    /// In how many rooms a player has a seat.
+    pub fn rooms_of(self, player: &Name) -> Result<usize, Error> {
+        self.db.read(|db| rooms::count_seats(db, player))
     }
 
     /// Each row of a table, with its id.

@@ -13,6 +13,9 @@ pub struct MatchRequest {
     pub flags: Vec<String>,
     /// A bot's name, [`MatchRequest::ANYONE`] or [`MatchRequest::FRIEND`]. The default is the game's default bot.
     pub vs: Option<String>,
+    /// The one player who may take the other seat of a private room.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub invite: Vec<String>,
     /// Whether it pays no points.
     pub practice: bool,
     /// The seconds for which a seat may be awaited.

@@ -171,6 +171,15 @@ impl Tournament {
         self.facts.out.contains(&entrant)
     }
 
+    /// Whether the organiser has taken an entrant out.
+    pub(crate) fn is_removed(&self, entrant: usize) -> bool {
+        self.is_out(entrant)
+            && self
+                .facts
+                .barred
+                .contains(&self.facts.entrants[entrant].name)
+    }
+
     /// The entrants of each match that is due, by seat.
     pub fn due(&self) -> Vec<[usize; 2]> {
         match &self.bracket {

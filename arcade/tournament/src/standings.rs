@@ -28,6 +28,17 @@ pub fn sheet(tournament: &Tournament, is_away: impl Fn(usize) -> bool) -> Sheet 
         || vec![(0..entrants.len()).collect()],
         |bracket| ranking::places(bracket, by_points),
     );
+    // Whoever has been removed keeps their results, and comes last.
+    let without = |is_removed: bool| {
+        places.iter().map(move |level: &Vec<usize>| {
+            let kept = level
+                .iter()
+                .filter(|&&entrant| tournament.is_removed(entrant) != is_removed);
+            kept.copied().collect::<Vec<usize>>()
+        })
+    };
+    let mut places: Vec<Vec<usize>> = without(true).chain(without(false)).collect();
+    places.retain(|level| !level.is_empty());
     let mut rows: Vec<Row> = Vec::new();
     for level in &places {
         let place = rows.len() + 1;
@@ -59,7 +70,7 @@ pub fn sheet(tournament: &Tournament, is_away: impl Fn(usize) -> bool) -> Sheet 
     let shown = MOST_MEETINGS / rounds.last().map_or(1, Vec::len).max(1);
     let latest = &rounds[rounds.len().saturating_sub(shown)..];
     let champion = match (tournament.phase(), places.first().map(Vec::as_slice)) {
-        (Phase::Finished, Some(&[alone])) => Some(name(alone)),
+        (Phase::Finished, Some(&[alone])) if !tournament.is_removed(alone) => Some(name(alone)),
         _ => None,
     };
     Sheet {

@@ -55,11 +55,11 @@ pub fn audit(world: &World) {
     }
 }
 
-/// The rows of a server that nobody uses.
+/// The rows of a server that nobody uses. What friends have left waits for them.
 pub fn leftovers(world: &World) -> i64 {
     let db = Connection::open(world.store.folder().join("arcade.db")).unwrap();
-    let rows = "SELECT (SELECT count(*) FROM rooms) + (SELECT count(*) FROM places) + (SELECT count(*) FROM tournaments)
-        + (SELECT count(*) FROM matches WHERE holder NOTNULL AND finished ISNULL)";
+    let rows = "SELECT (SELECT count(*) FROM rooms WHERE NOT is_for_friends) + (SELECT count(*) FROM places) + (SELECT count(*) FROM tournaments)
+        + (SELECT count(*) FROM matches WHERE holder NOT IN (SELECT id FROM rooms) AND holder NOTNULL AND finished ISNULL)";
     db.query_row(rows, [], |row| row.get(0)).unwrap()
 }
 

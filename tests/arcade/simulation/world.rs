@@ -212,6 +212,12 @@ impl World {
             _ if client.is_offered("start") && entrants == people + bots as usize => {
                 self.type_line(who, "!start")
             }
+            _ if client.frame["scene"]["screen"]
+                .to_string()
+                .contains("!resume") =>
+            {
+                self.type_line(who, "!resume")
+            }
             _ if client.is_offered("again") && !is_chaos => self.type_line(who, "!again"),
             _ if moves.iter().any(|line| line == "ready") => self.type_line(who, "ready"),
             _ if !moves.is_empty() => {

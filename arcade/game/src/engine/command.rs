@@ -29,6 +29,8 @@ pub enum Command {
     Exit,
     Decline,
     Claim,
+    Draw,
+    Takeback,
     Enter,
     /// With whether the player has confirmed it.
     Withdraw(bool),
@@ -43,8 +45,8 @@ pub enum Command {
 impl Command {
     /// Whether it would change a match that is being played, and not only look at it.
     pub fn changes_match(&self) -> bool {
-        use Command::{Hint, Move, Redo, Resign, Undo};
-        matches!(self, Move(_) | Undo | Redo | Hint | Resign)
+        use Command::{Draw, Hint, Move, Redo, Resign, Undo};
+        matches!(self, Move(_) | Undo | Redo | Hint | Resign | Draw)
     }
 
     /// Whether it is for a tournament, even in the middle of one of its matches.
@@ -98,6 +100,8 @@ impl FromStr for Command {
             ("exit", "") => Self::Exit,
             ("decline", "") => Self::Decline,
             ("claim", "") => Self::Claim,
+            ("draw", "") => Self::Draw,
+            ("takeback", "") => Self::Takeback,
             ("enter", "") => Self::Enter,
             ("withdraw", answer) => Self::Withdraw(answer.eq_ignore_ascii_case("yes")),
             ("watch", "") => Self::Watch(None),

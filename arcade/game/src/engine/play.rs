@@ -87,6 +87,52 @@ impl Match {
         })
     }
 
+    /// Where a takeback for `seat` leads. It must tell nobody anything, so the game may have no
+    /// secrets, and the moves no chance.
+    pub(super) fn takeback_point(&mut self, seat: Seat) -> Result<usize, Refusal> {
+        let at = self.timeline.at();
+        let moves = &self.timeline.record.moves[..at];
+        let target = moves.iter().rposition(|step| step.seat == seat);
+        let target = target.ok_or("You have no move to take back.")?;
+        let undone: Vec<(Seat, String)> = moves[target..]
+            .iter()
+            .map(|step| (step.seat, step.line.clone()))
+            .collect();
+        let mut is_open = self.cabinet.info().takes_turns;
+        for (number, (mover, line)) in (target..).zip(undone) {
+            self.timeline.seek(number)?;
+            is_open &= !self.has_secrets() && !self.takes_chance(mover, &line);
+        }
+        self.timeline.seek(at)?;
+        match is_open && !self.has_secrets() {
+            true => Ok(target),
+            false => {
+                Err("A move can be taken back only in a game without secrets or chance.".into())
+            }
+        }
+    }
+
+    fn has_secrets(&self) -> bool {
+        Seat::BOTH.into_iter().any(|seat| {
+            let viewer = self.timeline.viewer(Some(seat));
+            let all_seeing = Viewer {
+                hindsight: true,
+                ..viewer
+            };
+            self.position().show(&viewer).0 != self.position().show(&all_seeing).0
+        })
+    }
+
+    fn takes_chance(&self, seat: Seat, line: &str) -> bool {
+        let mut rngs = [Rng::new(0), Rng::new(0)];
+        let before = rngs.each_ref().map(Rng::draws);
+        let [decision, chance] = &mut rngs;
+        let events = self
+            .position()
+            .propose(Cause::Line(seat, line), decision, chance);
+        events.is_err() || rngs.each_ref().map(Rng::draws) != before
+    }
+
     /// Plays the move that was taken back last, with the same replies.
     pub fn redo(&mut self) -> Result<(), Refusal> {
         if !self.can_redo() {

@@ -225,6 +225,9 @@ pub struct Scene {
     /// Whether this viewer can't play on from the replay.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub watch_only: bool,
+    /// Whether the match waits for a player who leaves it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub waits: bool,
     /// The link to the replay of a finished match, on a server.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay_link: Option<String>,

@@ -76,14 +76,20 @@ fn join(cabinet: &Cabinet) -> Command {
         );
     let clock = option(
         "clock",
-        "SECONDS",
-        "How long a seat may be awaited [default: 60; none for friends]",
+        "TIME",
+        "The time for a move, such as 90, 10m, 12h or 3d [default: 60 s; none for friends]",
     );
+    let invite = option(
+        "invite",
+        "NAME",
+        "Challenge a player, who needn't be online",
+    )
+    .conflicts_with(id("tournament"));
     let no_play = switch("no-play", "Open it without entering it").requires(id("tournament"));
     with_tournaments(
         unless_taken(command, ways_to_play(cabinet)),
         cabinet,
-        [clock.value_parser(value_parser!(u32)), no_play],
+        [clock.value_parser(seconds), invite, no_play],
     )
 }
 
@@ -161,4 +167,24 @@ fn opponent(cabinet: &Cabinet, people: &[(&'static str, &'static str)]) -> Optio
     let values: Vec<PossibleValue> = bots.chain(people).collect();
     (cabinet.info().seats > 1)
         .then(|| option("vs", "OPPONENT", "Whom to play").value_parser(values))
+}
+
+/// A bare number is seconds.
+fn seconds(time: &str) -> Result<u32, &'static str> {
+    let time = time.trim().to_lowercase();
+    let (number, unit) = time.split_at(
+        time.find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(time.len()),
+    );
+    let length = match unit.trim().trim_end_matches('s') {
+        "" | "sec" | "second" => Some(1),
+        "m" | "min" | "minute" if unit.trim() != "ms" => Some(60),
+        "h" | "hour" => Some(3600),
+        "d" | "day" => Some(86_400),
+        _ => None,
+    };
+    let seconds = length
+        .zip(number.parse().ok())
+        .map(|(length, number)| u32::saturating_mul(length, number));
+    seconds.ok_or("it takes whole seconds, or a time such as 10m, 12h or 3d")
 }

@@ -53,6 +53,8 @@ pub enum Command {
     /// Play on a server
     #[command(arg(screen_reader()))]
     Join(Join),
+    /// List your matches against people on a server, with your turns first
+    Matches(Matches),
     /// Serve the web arcade and online matches
     Serve(Box<Serve>),
     /// Make a key by which a device signs in to this folder's server
@@ -82,6 +84,8 @@ pub enum Command {
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
         page: Option<u32>,
     },
+    /// List the tournaments in the data folder
+    Tournaments,
     /// Show the leaderboard
     Ratings {
         /// Rank by skill at this game
@@ -126,6 +130,18 @@ pub struct Join {
     /// Watch the room or tournament, and don't play
     #[arg(long)]
     pub watch: bool,
+}
+
+#[derive(Args)]
+pub struct Matches {
+    /// The server's URL
+    pub url: String,
+    /// The player
+    #[arg(long)]
+    pub name: String,
+    /// The key that `arcade invite` printed
+    #[arg(long)]
+    pub key: Option<String>,
 }
 
 #[derive(Args)]

@@ -62,7 +62,7 @@ pub fn join(context: &Context, asked: Join, matches: &ArgMatches) -> Result<()> 
     menu::run_after(exit, context, None)
 }
 
-fn ask_player(cause: &str, question: &str) -> Result<Option<String>> {
+pub fn ask_player(cause: &str, question: &str) -> Result<Option<String>> {
     if !plain::is_interactive() {
         return Ok(None);
     }

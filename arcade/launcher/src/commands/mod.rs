@@ -3,10 +3,12 @@
 mod backup;
 mod history;
 mod join;
+mod matches;
 mod new_game;
 mod play;
 mod saves;
 mod serve;
+mod tournaments;
 
 use std::path::PathBuf;
 
@@ -68,7 +70,9 @@ fn dispatch(context: &Context, matches: &ArgMatches) -> Result<()> {
         Command::Daily { name } => history::dailies(context, name.as_deref()),
         Command::Ratings { game: Some(game) } => history::ranking(context, &game),
         Command::Ratings { game: None } => ratings::print(context),
+        Command::Tournaments => tournaments::list(context),
         Command::Join(asked) => join::join(context, asked, within),
+        Command::Matches(asked) => matches::list(context, asked),
         Command::Serve(asked) => serve::serve(context, *asked),
         Command::Invite { name } => serve::invite(context, &name),
         Command::OwnerLink => serve::make_owner_link(context),

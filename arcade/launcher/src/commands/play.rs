@@ -72,6 +72,7 @@ pub fn request(cabinet: Cabinet, matches: &ArgMatches) -> MatchRequest {
     request.no_play = flags.is_on("no-play");
     request.practice = flags.is_on("practice");
     request.vs = flags.get("vs");
+    request.invite = flags.all("invite");
     request.clock = flags.get("clock");
     request.tournament = flags.get("tournament");
     request.bots = flags.get("bots").unwrap_or(0);

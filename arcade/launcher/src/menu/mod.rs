@@ -15,11 +15,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
-use arcade_store::{Name, age};
+use arcade_server::wire::{Answer, Query};
+use arcade_store::Name;
 
 use crate::context::Context;
 use crate::front::{Exit, FrontEnd, tui};
-use crate::source::unfinished_tournaments;
+use crate::source::{Source, unfinished_tournaments};
 use crate::tables::{ratings, reports};
 use crate::terminal::FullScreen;
 use page::{Page, Prompter, complaint_of};
@@ -171,11 +172,16 @@ fn add_unfinished(menu: &Menu, page: &mut Page<Entry>) {
         let remark = format!("Continue the {}.", own.order.title.unwrap_or_default());
         page.add(Entry::Tournament(own.id), "Tournament", remark);
     }
-    let rooms = store.matches().in_rooms(name).unwrap_or_default();
+    let Ok(Answer::Rooms { rooms }) = menu.folder().ask(Query::Rooms) else {
+        return;
+    };
     for found in rooms.into_iter().take(MOST_ROOMS) {
-        let title = menu.title_of(&found.game);
-        let remark = format!("{title} vs {}, {}", found.opponent, age(found.updated));
-        page.add(Entry::Return(name.clone(), found.room), "Return", remark);
+        let remark = format!(
+            "{}: {}",
+            online::label(menu, &found),
+            reports::waiting(&found)
+        );
+        page.add(Entry::Return(name.clone(), found.id), "Return", remark);
     }
 }
 

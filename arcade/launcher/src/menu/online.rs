@@ -6,7 +6,7 @@ use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
 use arcade_server::Config;
-use arcade_server::wire::{Answer, Destination, MatchRequest, Posting, Query};
+use arcade_server::wire::{Answer, Destination, MatchRequest, Posting, Query, Room};
 use arcade_store::Name;
 
 use super::options::Opponents;
@@ -18,6 +18,7 @@ use crate::front::qr::qr_code;
 use crate::front::{FrontEnd, plain, tui};
 use crate::output::say;
 use crate::source::{Address, Server, Source};
+use crate::tables::reports;
 use crate::{serving, terminal};
 
 /// A row of a server's page. `E` is a row that the caller has added, and deals with.
@@ -40,6 +41,7 @@ enum Hosting {
 #[derive(Clone, Copy)]
 enum Whom {
     People(&'static str),
+    Named,
     Tournament,
     Computer,
 }
@@ -141,7 +143,9 @@ pub fn return_to(menu: &Menu, name: &Name, id: &str) -> Result<()> {
     let url = url.ok_or(Refusal::from(
         "That match waits for its server. Choose Host to start it.",
     ))?;
-    visit(menu, url.parse()?, name).enter(&room(id)).map(drop)
+    visit(menu, url.parse()?, name)
+        .enter(&own_room(id))
+        .map(drop)
 }
 
 fn visit<'a>(menu: &Menu<'a>, address: Address, name: &Name) -> Server<'a> {
@@ -229,8 +233,11 @@ fn lists(menu: &Menu, server: &mut Server) -> Result<[List; 3]> {
     let mut open = List::new("Tournaments");
     if let Answer::Rooms { rooms } = server.ask(Query::Rooms)? {
         for found in rooms {
-            let label = format!("{} vs {}", menu.title_of(&found.game), found.vs);
-            own.add(room(&found.id), &label, &found.age);
+            own.add(
+                own_room(&found.id),
+                &label(menu, &found),
+                &reports::waiting(&found),
+            );
         }
     }
     if let Answer::Saves { saves } = server.ask(Query::Saves)? {
@@ -279,6 +286,18 @@ impl List {
     }
 }
 
+pub fn label(menu: &Menu, room: &Room) -> String {
+    match &*room.vs {
+        "" => format!("{} by link", menu.title_of(&room.game)),
+        other => format!("{} vs {other}", menu.title_of(&room.game)),
+    }
+}
+
+/// An invitation is shown first, so that it can be declined.
+fn own_room(id: &str) -> Destination {
+    Destination::Visit { id: id.to_owned() }
+}
+
 fn room(id: &str) -> Destination {
     Destination::Room {
         id: id.to_owned(),
@@ -305,6 +324,7 @@ fn ask_request(menu: &Menu, cabinet: Cabinet, server: &mut Server) -> Result<Opt
         "round-robin, knockout or Swiss",
     );
     page.add(Whom::Computer, "The computer", "");
+    page.add(Whom::Named, "A player by name", "who needn't be online");
     let whom = match info.seats {
         1 => Some(Whom::Computer),
         _ => page.pick(menu.prompter)?,
@@ -316,13 +336,25 @@ fn ask_request(menu: &Menu, cabinet: Cabinet, server: &mut Server) -> Result<Opt
             let standing = Standing::at(info.id, server);
             setup::ask_request(menu, cabinet, Opponents::Bots, &standing)
         }
-        Some(Whom::People(whom)) => {
-            let standing = Standing::default();
-            let mut request = setup::ask_request(menu, cabinet, Opponents::Settled, &standing)?;
+        Some(Whom::People(whom)) => ask_for_people(menu, cabinet, whom),
+        Some(Whom::Named) => {
+            let Some(name) = menu.ask_name("Their name", &[])? else {
+                return Ok(None);
+            };
+            let mut request = ask_for_people(menu, cabinet, MatchRequest::FRIEND)?;
             if let Some(request) = &mut request {
-                request.vs = Some(whom.to_owned());
+                request.invite.push(name.into());
             }
             Ok(request)
         }
     }
+}
+
+fn ask_for_people(menu: &Menu, cabinet: Cabinet, whom: &str) -> Result<Option<MatchRequest>> {
+    let standing = Standing::default();
+    let mut request = setup::ask_request(menu, cabinet, Opponents::Settled, &standing)?;
+    if let Some(request) = &mut request {
+        request.vs = Some(whom.to_owned());
+    }
+    Ok(request)
 }

@@ -185,7 +185,7 @@ impl Source for Folder<'_> {
     fn ask(&mut self, query: Query) -> Result<Answer> {
         let asker = queries::Asker {
             name: self.people.first(),
-            is_served: false,
+            uptime: None,
         };
         Ok(queries::answer(
             &self.context.store,

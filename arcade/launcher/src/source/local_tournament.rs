@@ -195,15 +195,15 @@ impl LocalTournament {
     /// Plays on until only people's matches are due, and stores how far that is.
     fn play_the_bots(&mut self) -> Result<(), Refusal> {
         loop {
-            let row = match self.tournament.has_ended() {
-                true => Write::Row(
-                    TextTable::LocalTournaments,
-                    self.tournament.id().to_owned(),
-                    None,
-                ),
-                false => self.tournament.row(TextTable::LocalTournaments),
+            let id = self.tournament.id().to_owned();
+            let rows = match self.tournament.has_ended() {
+                true => vec![
+                    self.tournament.row(TextTable::PastTournaments),
+                    Write::Row(TextTable::LocalTournaments, id, None),
+                ],
+                false => vec![self.tournament.row(TextTable::LocalTournaments)],
             };
-            self.store.matches().commit(&[row])?;
+            self.store.matches().commit(&rows)?;
             let (round, is_bot) = (self.tournament.round(), |entrant: &usize| {
                 self.tournament.facts().entrants[*entrant].is_bot()
             });

@@ -3,6 +3,7 @@
 use arcade_game::engine::Cabinet;
 use arcade_game::screen::{List, Screen, Text, Tone};
 use arcade_game::text::printable;
+use arcade_server::wire::{Room, Waits};
 use arcade_store::{Name, SaveInfo, Standing, Tally};
 use arcade_tournament::Stored;
 use serde_json::{Value, json};
@@ -94,6 +95,22 @@ pub fn saves(saves: &[SaveInfo], tournaments: &[Stored]) -> List {
         list.push([&*order.game, &players, "Tournament", "", id]);
     }
     list
+}
+
+/// What a match on a server waits for.
+pub fn waiting(room: &Room) -> String {
+    let state = match room.waits {
+        Waits::Turn => "Your turn",
+        Waits::Invitation => "You are invited",
+        Waits::Rematch => "A rematch is on offer",
+        Waits::Guest => "Waiting for an answer",
+        Waits::Result => "It has ended",
+        _ => "Their turn",
+    };
+    match &room.time_left {
+        Some(left) => format!("{state}, {left} left"),
+        None => state.to_owned(),
+    }
 }
 
 /// Marks the row of `player`. A game gets a column once someone has finished a match of it.

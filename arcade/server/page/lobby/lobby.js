@@ -16,6 +16,15 @@ import { screenChanged } from "../shell/taps.js";
 /** A longer list would push the games off a phone's screen. */
 const FIRST_ROWS = 3;
 const PAGE = 20;
+/** @type {Record<string, [string, string, boolean]>} In words, its button, and whether it is the player's move. */
+const WAITS = {
+  turn: ["Your turn", "Return", true],
+  invitation: ["You are invited", "Open", true],
+  rematch: ["A rematch is on offer", "Open", true],
+  opponent: ["Their turn", "Return", false],
+  guest: ["Waiting for an answer", "Open", false],
+  result: ["It has ended", "See how", false],
+};
 
 export class Lobby {
   element = make(h("div", { class: "lobby" }));
@@ -63,13 +72,21 @@ export class Lobby {
     this.#draw();
   }
 
+  /** @param {string | undefined} link That of the match which the player is in. */
+  nextTurn(link) {
+    return this.#lists.rooms.find((room) => room.your_turn && !link?.endsWith(`/${room.id}`));
+  }
+
   #draw() {
     const { rooms, saves, waiting, matches, own: entered } = this.#lists;
     const tournaments = this.#lists.tournaments.filter(
       ({ id }) => !entered.some((own) => own.id === id),
     );
+    const turns =
+      rooms.filter((room) => room.your_turn && !room.arranged).length +
+      entered.filter(({ is_due }) => is_due).length;
     if (this.element.isConnected)
-      document.title = entered.some(({ is_due }) => is_due) ? "Your turn – Arcade" : "Arcade";
+      document.title = turns > 0 ? `(${turns}) Your turn – Arcade` : "Arcade";
     const saved = byMatch(saves);
     /** @type {(over: boolean) => Child[]} */
     const savedRows = (over) =>
@@ -91,6 +108,7 @@ export class Lobby {
     const isDue = this.#player && dailies.some(({ attempt }) => attempt !== "over");
     const layout = JSON.stringify([
       own.length,
+      rooms.map(({ id }) => id),
       isDue,
       ...[waiting, tournaments, others].map((list) => list.map(({ id }) => id)),
     ]);
@@ -122,7 +140,7 @@ export class Lobby {
         h(
           "div",
           { class: "live" },
-          this.#section("Your matches", own),
+          this.#section("Your matches", own, Math.max(turns, FIRST_ROWS)),
           this.#section(
             "Waiting for an opponent",
             waiting.map((posting) => this.#posting(posting, "Join")),
@@ -162,10 +180,11 @@ export class Lobby {
   /**
    * @param {string} heading
    * @param {Child[]} rows
+   * @param {number} first How many are shown before more are asked for.
    */
-  #section(heading, rows) {
+  #section(heading, rows, first = FIRST_ROWS) {
     if (rows.length === 0) return null;
-    const shown = rows.slice(0, this.#unfolded.get(heading) ?? FIRST_ROWS);
+    const shown = rows.slice(0, this.#unfolded.get(heading) ?? first);
     const hidden = rows.length - shown.length;
     const unfold = () => {
       this.#unfolded.set(heading, shown.length + PAGE);
@@ -182,13 +201,17 @@ export class Lobby {
   }
 
   /** @param {Room} room */
-  #room({ id, game, vs, age }) {
-    const go = () => this.desk.go({ kind: "room", id, watch: false }, true);
+  #room({ id, game, vs, age, waits, time_left }) {
+    const go = () => this.desk.go({ kind: "visit", id }, true);
+    const [state, verb, isUrgent] = WAITS[waits] ?? WAITS.opponent;
+    const time = time_left
+      ? `${time_left} left`
+      : ["turn", "opponent"].includes(waits) && `last move ${age}`;
     return this.games.row(
       game,
-      `${this.games.titleOf(game)} vs ${vs}`,
-      `Last move ${age}`,
-      button("Return", go, { class: "primary" }),
+      `${this.games.titleOf(game)} ${vs ? `vs ${vs}` : "by link"}`,
+      [state, time].filter(Boolean).join(" · "),
+      button(verb, go, { class: isUrgent ? "primary" : "tinted" }),
     );
   }
 

@@ -9,6 +9,7 @@ import { Dialog, toast } from "../shell/layers.js";
 /** @type {[string, string][]} */
 const PEOPLE = [
   ["friend", "A friend, by link"],
+  ["invite", "A player, by name"],
   ["human", "Anyone who is waiting"],
 ];
 /** @type {[string, string][]} */
@@ -16,6 +17,17 @@ const FORMATS = [
   ["swiss", "Swiss: a few rounds, and equal scores meet"],
   ["knockout", "Knockout: the loser is out"],
   ["round-robin", "Round-robin: everyone plays everyone"],
+];
+/** @type {[string, string][]} Friends may take days. */
+const CLOCKS = [
+  ["60", "1 minute"],
+  ["600", "10 minutes"],
+  ["3600", "1 hour"],
+  ["43200", "12 hours"],
+  ["86400", "1 day"],
+  ["259200", "3 days"],
+  ["604800", "7 days"],
+  ["1209600", "14 days"],
 ];
 const NUMBERS = ["bots", "clock", "swiss-rounds"];
 
@@ -28,13 +40,16 @@ function ownFields(game, versus) {
   const [isTournament, isPerson] = [FORMATS, PEOPLE].map((kinds) =>
     kinds.some(([name]) => name === versus),
   );
+  const areFriends = ["friend", "invite"].includes(versus);
   /** @type {[boolean, string, string, string | null][]} With no default, it is a switch. */
   const fields = [
     [isTournament, "title", "What it is called", "none"],
     [isTournament, "no-play", "You only organise it", null],
     [isTournament, "bots", "How many of the entrants the computer plays", "0"],
     [versus === "swiss", "swiss-rounds", "Usually enough to leave one unbeaten", "usual"],
-    [isTournament || isPerson, "clock", "Seconds for a move", versus === "friend" ? "none" : "60"],
+    [versus === "invite", "invite", "Their name. They needn't be online.", "a name"],
+    [areFriends, "clock", "The time for a move", "none"],
+    [(isTournament || isPerson) && !areFriends, "clock", "Seconds for a move", "60"],
     [game.takes_turns && !isTournament && !isPerson, "second", "The computer starts", null],
     [game.rated, "practice", "Play for no points", null],
   ];
@@ -43,7 +58,7 @@ function ownFields(game, versus) {
     .map(([, flag, help, usual]) => ({
       flag,
       help,
-      kind: usual ? "text" : "switch",
+      kind: flag === "clock" && areFriends ? "time" : usual ? "text" : "switch",
       values: [],
       default: usual,
     }));
@@ -85,14 +100,16 @@ export function askOptions(game, desk, isTournament = false, suggested) {
       kind: "play",
       game: game.id,
       flags,
-      [isTournament ? "tournament" : "vs"]: versus || undefined,
+      [isTournament ? "tournament" : "vs"]: versus === "invite" ? "friend" : versus || undefined,
     };
+    if (versus === "invite" && !values.invite?.trim())
+      return complain("--invite takes a player's name.");
     for (const { flag, kind } of own.filter(isGiven)) {
       if (NUMBERS.includes(flag) && !/^\d{1,9}$/.test(values[flag]))
         return complain(`--${flag} takes a whole number.`);
       const value =
         kind === "switch" || (NUMBERS.includes(flag) ? Number(values[flag]) : values[flag]);
-      Object.assign(wish, { [flag.replace("-", "_")]: value });
+      Object.assign(wish, { [flag.replace("-", "_")]: flag === "invite" ? [value] : value });
     }
     desk.go(wish, game.rated || isTournament, complain);
   };
@@ -188,19 +205,25 @@ function row({ flag, help, kind, values, default: usual, usual: inWords }, fault
   /** @type {[string, string][]} */
   const named = values.map(([value, meaning]) => [value, meaning ? `${value}: ${meaning}` : value]);
   const input =
-    kind === "choice"
-      ? h("select", shared, ...options(usual ? named : [["", inWords ?? "none"], ...named], usual))
-      : h(
-          "input",
-          kind === "switch"
-            ? { ...shared, type: "checkbox" }
-            : {
-                ...shared,
-                placeholder: usual ?? inWords ?? "none",
-                autocapitalize: "off",
-                autocomplete: "off",
-              },
-        );
+    kind === "time"
+      ? h("select", shared, ...options([["", "No clock"], ...CLOCKS], ""))
+      : kind === "choice"
+        ? h(
+            "select",
+            shared,
+            ...options(usual ? named : [["", inWords ?? "none"], ...named], usual),
+          )
+        : h(
+            "input",
+            kind === "switch"
+              ? { ...shared, type: "checkbox" }
+              : {
+                  ...shared,
+                  placeholder: usual ?? inWords ?? "none",
+                  autocapitalize: "off",
+                  autocomplete: "off",
+                },
+          );
   return labelled(labelOf(flag), reworded(help), input, error);
 }
 

@@ -32,9 +32,10 @@ export class Commands {
   /**
    * @param {Frame} frame
    * @param {number} elapsed Milliseconds since it came.
+   * @param {(() => void) | undefined} toNext Leads to another match that waits for the player.
    * @returns {Child[]}
    */
-  dock(frame, elapsed) {
+  dock(frame, elapsed, toNext) {
     const { actions, decision, players } = frame.scene;
     /** @param {keyof typeof LABELS} action */
     const tool = (action) =>
@@ -73,6 +74,10 @@ export class Commands {
     if (isPrivate)
       return [tool("undo"), tool("redo"), ifOffered("hint"), tool("save"), ifOffered("resign")];
     return [
+      frame.scene.waits &&
+        !frame.update.your_turn &&
+        toNext &&
+        button("Next match", toNext, { class: "wide primary" }),
       button([icon("rules"), "Rules"], () => this.send("!help"), { class: "tool" }),
       ifOffered("resign"),
     ];
@@ -85,8 +90,14 @@ export class Commands {
    */
   showMenu({ scene }, legend, type) {
     const { link, log, title, replay_link: replay } = scene;
+    const isWithAPerson =
+      scene.actions.includes("resign") &&
+      scene.players.length > 1 &&
+      !scene.players.some(({ bot }) => bot);
     menu(title, [
       ["Rules", () => this.send("!help")],
+      isWithAPerson && ["Offer a tie", () => this.send("!draw")],
+      isWithAPerson && scene.waits && ["Ask to take a move back", () => this.send("!takeback")],
       log.length > 0 && ["Latest moves", () => new Dialog("Latest moves", moves(log), legend)],
       link !== undefined && ["Share the link", () => new Dialog("Others can watch", sharing(link))],
       replay !== undefined && ["Share the replay", () => shareReplay(replay)],

@@ -37,6 +37,7 @@ const SHOWN_ELSEWHERE = [
   "back",
   "left",
   "daily",
+  "offer",
 ];
 
 export class Play {
@@ -46,6 +47,8 @@ export class Play {
   #received = 0;
   /** @type {Text[]} The latest result. */
   #news = [];
+  /** @type {(() => void) | undefined} Leads to another match that waits for the player. */
+  #toNext;
   #send = (/** @type {string} */ line) => {
     const send = () => {
       this.place.send(line);
@@ -73,6 +76,16 @@ export class Play {
       const choice = this.#choiceOn(arrow);
       if (choice) this.#choose(choice);
     });
+  }
+
+  get link() {
+    return this.#frame?.scene.link;
+  }
+
+  /** @param {(() => void) | undefined} toNext */
+  offerNext(toNext) {
+    this.#toNext = toNext;
+    this.#draw();
   }
 
   close() {
@@ -142,7 +155,8 @@ export class Play {
     const actions = this.#frame?.scene.actions ?? [];
     const toStandings = this.#frame?.scene.decision?.choices.find(({ line }) => line === "!watch");
     if (toStandings) this.#send(toStandings.line);
-    else if (!actions.includes("resign") || actions.includes("save")) this.leave();
+    else if (!actions.includes("resign") || actions.includes("save") || this.#frame?.scene.waits)
+      this.leave();
     else confirmFirst("Leave this match?", "Leaving gives it up.", "Leave", this.leave);
   }
 
@@ -260,7 +274,7 @@ export class Play {
             ? [this.#typing.element]
             : scene.replay
               ? this.#replay.dock(scene.replay, !scene.watch_only)
-              : this.#commands.dock(frame, elapsed)),
+              : this.#commands.dock(frame, elapsed, this.#toNext)),
         ),
       ),
     );

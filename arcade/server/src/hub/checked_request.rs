@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use arcade_game::engine::Cabinet;
+use arcade_game::text::lasting;
 use arcade_game::{Player, Refusal, Table, Venue};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -11,6 +12,9 @@ use crate::wire::MatchRequest;
 
 const USUAL_CLOCK: u32 = 60;
 const LONGEST_CLOCK: u32 = 86_400;
+const LONGEST_CLOCK_OF_FRIENDS: u32 = 14 * 86_400;
+/// From this on a clock is stored with its match.
+const LONG_CLOCK: Duration = Duration::from_secs(3600);
 const MOST_REMARKS: usize = 6;
 const LONGEST_REMARK: usize = 30;
 
@@ -29,11 +33,21 @@ pub fn is_for_people(order: &MatchRequest, cabinet: Cabinet) -> Result<bool, Ref
             order.vs.as_deref(),
             Some(MatchRequest::ANYONE | MatchRequest::FRIEND)
         );
+    let is_for_friends =
+        order.tournament.is_none() && order.vs.as_deref() == Some(MatchRequest::FRIEND);
+    let longest = if is_for_friends {
+        LONGEST_CLOCK_OF_FRIENDS
+    } else {
+        LONGEST_CLOCK
+    };
     if order
         .clock
-        .is_some_and(|clock| !(1..=LONGEST_CLOCK).contains(&clock))
+        .is_some_and(|clock| !(1..=longest).contains(&clock))
     {
-        return Err("The clock is 1 to 86,400 seconds.".into());
+        return Err("The clock is 1 to 86,400 seconds, and between friends up to 14 days.".into());
+    }
+    if order.invite.len() > usize::from(is_for_friends) {
+        return Err("--invite names one friend, for a match without --vs or --tournament.".into());
     }
     if order.bots > 0 && order.tournament.is_none() {
         return Err("Only a tournament has entrants that bots can play.".into());
@@ -82,6 +96,10 @@ impl CheckedRequest {
         Some(Duration::from_secs(self.order.clock.or(usual)?.into()))
     }
 
+    pub fn has_long_clock(&self) -> bool {
+        self.is_for_friends() && self.clock().is_some_and(|clock| clock >= LONG_CLOCK)
+    }
+
     pub fn is_for_friends(&self) -> bool {
         self.order.tournament.is_none() && self.order.vs.as_deref() == Some(MatchRequest::FRIEND)
     }
@@ -108,7 +126,7 @@ impl CheckedRequest {
             .collect();
         parts.extend(
             self.clock()
-                .map(|clock| format!("{} s a move", clock.as_secs())),
+                .map(|clock| format!("{} a move", lasting(clock.as_secs()))),
         );
         parts.extend(self.order.practice.then(|| "practice".to_owned()));
         parts.join(", ")

@@ -14,10 +14,13 @@ use arcade_tournament::{Stored, Tournament};
 use super::checked_request::CheckedRequest;
 use super::deadlines::Deadlines;
 use super::effect::{Effect, Member, Message};
-use super::hall::{self, Hall, Intent, Life};
-use super::ids::{Place, RoomId, VisitorId, fresh_key, fresh_room_id};
+use super::hall::{self, Hall, Life};
+use super::ids::{Intent, Place, RoomId, VisitorId, fresh_key, fresh_room_id};
+use super::jobs::job::Recalled;
+use super::jobs::worker::NO_SUCH_ROOM;
 use super::jobs::writer::Receipt;
 use super::room::{self, Alone, Room, Step};
+use super::uptime::Uptime;
 use crate::wire::{Answer, Destination, MatchRequest, Posting, Response};
 
 /// How many of each kind the lobby lists.
@@ -40,6 +43,7 @@ pub struct Directory {
     /// With the time until which it is good.
     lobby: Option<(Response, Instant)>,
     rng: Rng,
+    uptime: Uptime,
     now: Instant,
 }
 
@@ -49,6 +53,7 @@ impl Directory {
         rooms: BTreeMap<RoomId, Box<Room>>,
         tournaments: BTreeMap<RoomId, Hall>,
         rng: Rng,
+        uptime: Uptime,
         now: Instant,
     ) -> Self {
         let mut deadlines = Deadlines::default();
@@ -65,12 +70,18 @@ impl Directory {
             receipts: VecDeque::new(),
             lobby: None,
             rng,
+            uptime,
             now,
         }
     }
 
     pub fn set_time(&mut self, now: Instant) {
         self.now = now;
+    }
+
+    /// In milliseconds.
+    pub fn uptime(&self) -> u64 {
+        self.uptime.at(self.now)
     }
 
     pub fn next_effects(&mut self) -> Option<(RoomId, Vec<Effect>)> {
@@ -159,21 +170,50 @@ impl Directory {
         if self.is_tournament(&id) {
             self.tell_tournament(&id, hall::Input::Enter(visitor, name, intent));
         } else if purpose.is_some_and(|purpose| !purpose.is_for_one()) {
-            let name = if intent == Intent::Watch { None } else { name };
-            self.tell_room(&id, room::Input::Enter(visitor, name));
+            self.tell_room(&id, room::Input::Enter(visitor, name, intent));
         } else {
             return false;
         }
         true
     }
 
-    /// Shows a visitor a tournament that has ended.
-    pub fn recall(&mut self, tournament: Tournament, visitor: VisitorId, name: Option<Name>) {
-        let (id, rng) = (tournament.id().to_owned(), self.fresh_rng());
-        self.tournaments
-            .entry(id.clone())
-            .or_insert_with(|| Hall::new(tournament, Life::Past, rng, self.now));
-        self.follow_link(&id, visitor, name, Intent::Look);
+    /// Takes a visitor to what a job has read from the disk.
+    pub fn recall(
+        &mut self,
+        found: Recalled,
+        visitor: VisitorId,
+        name: Option<Name>,
+        intent: Intent,
+    ) -> Result<(), Refusal> {
+        let (id, intent) = match found {
+            Recalled::Room(id, text) => {
+                self.unpark(&id, &text)?;
+                (id, intent)
+            }
+            Recalled::Tournament(tournament) => {
+                let id = tournament.id().to_owned();
+                let hall = Hall::new(*tournament, Life::Past, self.fresh_rng(), self.now);
+                self.tournaments.entry(id.clone()).or_insert(hall);
+                (id, Intent::Look)
+            }
+        };
+        self.follow_link(&id, visitor, name, intent);
+        Ok(())
+    }
+
+    /// Brings a room of friends into memory, unless it has come there since its row was read.
+    pub fn unpark(&mut self, id: &RoomId, text: &str) -> Result<(), Refusal> {
+        let rng = self.fresh_rng();
+        let mut room =
+            Room::restored(id.clone(), text, &self.cabinets, rng, self.uptime, self.now)?;
+        if !room.purpose().is_for_friends() {
+            return Err(NO_SUCH_ROOM.into());
+        }
+        for member in room.members_mut() {
+            member.set_presence(Presence::Left);
+        }
+        self.rooms.entry(id.clone()).or_insert(Box::new(room));
+        Ok(())
     }
 
     pub fn open_alone(
@@ -185,7 +225,10 @@ impl Directory {
         let mut rng = self.fresh_rng();
         let alone = Alone::new(wish, name, &self.cabinets, &mut rng)?;
         let id = fresh_room_id(&mut self.rng);
-        self.add_room(id.clone(), Room::alone(id, visitor, alone, rng));
+        self.add_room(
+            id.clone(),
+            Room::alone(id, visitor, alone, rng, self.uptime),
+        );
         Ok(())
     }
 
@@ -206,7 +249,10 @@ impl Directory {
         if !options.is_for_friends() {
             self.waiting.push(id.clone());
         }
-        self.add_room(id.clone(), Room::waiting(id, options, info, member, rng));
+        self.add_room(
+            id.clone(),
+            Room::waiting(id, options, info, member, rng, self.uptime),
+        );
         Ok(())
     }
 
@@ -266,11 +312,11 @@ impl Directory {
                 let rng = self.fresh_rng();
                 self.add_room(
                     id.clone(),
-                    Room::arranged(id, options, source.clone(), *members, rng),
+                    Room::arranged(id, options, source.clone(), *members, rng, self.uptime),
                 );
             }
             Message::Seat(visitor, name, room) => {
-                self.tell_room(&room, room::Input::Enter(visitor, name))
+                self.tell_room(&room, room::Input::Enter(visitor, name, Intent::Play))
             }
             Message::Refresh(visitor, room) => self.step(&room, Step::Show(visitor)),
             Message::Wake(room) => self.tell_room(&room, room::Input::Wake),

@@ -27,3 +27,12 @@ pub fn fresh_room_id(rng: &mut Rng) -> RoomId {
 pub fn fresh_key(rng: &mut Rng) -> [u64; 4] {
     [(); 4].map(|()| rng.seed())
 }
+
+/// Why someone follows a link.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intent {
+    Play,
+    /// To play, but for a tournament or a named invitation, which they look at first.
+    Look,
+    Watch,
+}

@@ -19,6 +19,7 @@ mod jobs;
 mod requests;
 mod restart;
 mod room;
+mod uptime;
 mod usher;
 
 use std::collections::VecDeque;
@@ -28,6 +29,7 @@ use std::time::{Duration, Instant};
 use arcade_game::engine::Cabinet;
 use arcade_game::{Refusal, Rng};
 use arcade_store::Store;
+use arcade_store::matches::Write;
 
 use crate::limits::Limits;
 use crate::wire::{Destination, Response};
@@ -44,6 +46,8 @@ pub use jobs::job::{Done, Job, Lane, Outcome, Task, Unwritten};
 use jobs::scheduler::Scheduler;
 pub use jobs::worker::{Worker, guarded};
 use jobs::writer::Writer;
+pub(crate) use room::StoredRoom;
+use uptime::Uptime;
 use usher::Usher;
 
 /// Something that has happened.
@@ -78,6 +82,8 @@ pub struct Hub {
     floor: Floor,
     outputs: Vec<Output>,
     jobs_under_way: usize,
+    /// When it next looks for long clocks that have run out.
+    next_beat: Instant,
     is_stopping: bool,
 }
 
@@ -96,7 +102,8 @@ impl Hub {
     ) -> Result<Self, Refusal> {
         let longest = limits.max_message.saturating_mul(1024);
         let connections = Connections::new(store.server().id()?, longest);
-        let restored = restart::restore(store, &cabinets, &mut rng, now)?;
+        let uptime = Uptime::new(store.server().uptime(), now);
+        let restored = restart::restore(store, &cabinets, &mut rng, uptime, now)?;
         let mut writer = Writer::new();
         writer.write(restored.writes, None);
         let floor = Floor {
@@ -105,7 +112,14 @@ impl Hub {
             now,
             connections,
             visitors: restored.visitors,
-            directory: Directory::new(cabinets, restored.rooms, restored.tournaments, rng, now),
+            directory: Directory::new(
+                cabinets,
+                restored.rooms,
+                restored.tournaments,
+                rng,
+                uptime,
+                now,
+            ),
             writer,
             ready: VecDeque::new(),
             is_folder_gone: false,
@@ -114,6 +128,7 @@ impl Hub {
             floor,
             outputs: restored.log.into_iter().map(Output::Log).collect(),
             jobs_under_way: 0,
+            next_beat: now + Uptime::BEAT,
             is_stopping: false,
         })
     }
@@ -147,6 +162,11 @@ impl Hub {
             Input::Tick => {
                 floor.expire_places();
                 floor.directory.tick();
+                if floor.now >= self.next_beat {
+                    self.next_beat = floor.now + Uptime::BEAT;
+                    let task = Task::FindOverdue(floor.directory.uptime());
+                    floor.queue(Job::new(Lane::Quick, Payer::Server, task));
+                }
             }
             Input::FolderGone(is_gone) => {
                 floor.is_folder_gone = is_gone;
@@ -157,6 +177,9 @@ impl Hub {
             }
             Input::Stop => {
                 self.is_stopping = true;
+                floor
+                    .writer
+                    .write([Write::Uptime(floor.directory.uptime())], None);
                 floor.writer.hurry(floor.now);
             }
         }
@@ -172,6 +195,7 @@ impl Hub {
     /// When it needs an [`Input::Tick`]. Any other input may bring that forward.
     pub fn next_tick(&self) -> Option<Instant> {
         earliest([
+            Some(self.next_beat),
             self.floor.directory.next_tick(),
             self.floor.visitors.next_tick(),
             self.floor.scheduler.next_tick(),
@@ -310,10 +334,21 @@ impl Hub {
                     .directory
                     .tell_room(&room, room::Input::Refereed(refereed));
             }
-            Outcome::Recalled(visitor, found) => {
+            Outcome::Recalled(visitor, intent, found) => {
                 let name = floor.visitors.name_of(visitor);
-                let placed = found.map(|found| floor.directory.recall(*found, visitor, name));
+                let placed =
+                    found.and_then(|found| floor.directory.recall(found, visitor, name, intent));
                 self.unless_placed(visitor, placed);
+            }
+            Outcome::Overdue(Some(rooms)) => {
+                floor
+                    .writer
+                    .write([Write::Uptime(floor.directory.uptime())], None);
+                for (id, text) in rooms {
+                    if floor.directory.unpark(&id, &text).is_ok() {
+                        floor.directory.tell_room(&id, room::Input::Wake);
+                    }
+                }
             }
             Outcome::Points(visitor, points) => floor.tell_points(visitor, points),
             Outcome::Answered(connection, answer) => floor.connections.answer(connection, answer),
@@ -335,7 +370,7 @@ impl Hub {
                     floor.connections.welcome(connection, answer);
                 }
             }
-            Outcome::Nothing => {}
+            Outcome::Overdue(None) | Outcome::Nothing => {}
         }
     }
 

@@ -75,7 +75,8 @@ fn ask(floor: &mut Floor, id: ConnectionId, query: Query) -> Result<(), Refusal>
         query => {
             connection.await_answer()?;
             let payer = Payer::of(name.as_ref(), connection.address);
-            floor.queue(Job::new(Lane::Quick, payer, Task::Ask(id, name, query)));
+            let task = Task::Ask(id, name, query, floor.directory.uptime());
+            floor.queue(Job::new(Lane::Quick, payer, task));
         }
     }
     Ok(())

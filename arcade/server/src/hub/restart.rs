@@ -17,6 +17,7 @@ use super::effect::Member;
 use super::hall::{Hall, Life};
 use super::ids::{RoomId, fresh_key};
 use super::room::Room;
+use super::uptime::Uptime;
 use crate::tournaments;
 
 #[derive(Default)]
@@ -37,6 +38,7 @@ pub fn restore(
     store: &Store,
     cabinets: &[Cabinet],
     rng: &mut Rng,
+    uptime: Uptime,
     now: Instant,
 ) -> Result<Restored, Refusal> {
     let mut restored = Restored::default();
@@ -89,17 +91,23 @@ pub fn restore(
         restored.tournaments.insert(id, tournament);
     }
 
-    for (id, text) in store.server().rows(TextTable::Rooms)? {
-        let mut room =
-            match Room::restored(id.clone(), &text, cabinets, Rng::keyed(fresh_key(rng)), now) {
-                Ok(room) => Box::new(room),
-                Err(cause) => {
-                    restored
-                        .log
-                        .push(format!("The room {id} is not resumed: {cause}"));
-                    continue;
-                }
-            };
+    for (id, text) in store.server().live_rooms()? {
+        let mut room = match Room::restored(
+            id.clone(),
+            &text,
+            cabinets,
+            Rng::keyed(fresh_key(rng)),
+            uptime,
+            now,
+        ) {
+            Ok(room) => Box::new(room),
+            Err(cause) => {
+                restored
+                    .log
+                    .push(format!("The room {id} is not resumed: {cause}"));
+                continue;
+            }
+        };
         if let Some(by) = room.purpose().arranged_by().cloned() {
             let is_over = room.is_over();
             let tournament = restored.tournaments.get_mut(&by);

@@ -7,8 +7,7 @@ use arcade_game::{Player, Refusal};
 use super::checked_request::{self, CheckedRequest};
 use super::effect::{FOLDER_GONE, Member, NO_DISK};
 use super::floor::Floor;
-use super::hall::Intent;
-use super::ids::{ConnectionId, Place, RoomId, VisitorId};
+use super::ids::{ConnectionId, Intent, Place, RoomId, VisitorId};
 use super::jobs::job::Task;
 use crate::wire::{Destination, MatchRequest};
 
@@ -108,7 +107,8 @@ impl Usher<'_> {
         floor.directory.seek(member, Arc::new(request))
     }
 
-    /// A link that leads to nothing open may be that of a tournament which has ended.
+    /// A link that leads to nothing open may be that of a room which waits on the disk, or of a
+    /// tournament which has ended.
     fn follow_link(
         &mut self,
         id: RoomId,
@@ -118,21 +118,33 @@ impl Usher<'_> {
         let name = self.0.visitors.name_of(visitor);
         if !self.0.directory.follow_link(&id, visitor, name, intent) {
             self.check_opening(visitor)?;
-            self.0.queue_for(visitor, Task::Recall(visitor, id));
+            if self.0.writer.is_behind() {
+                return Err(NO_DISK.into());
+            }
+            self.0.queue_for(visitor, Task::Recall(visitor, id, intent));
         }
         Ok(())
     }
 
-    fn take_request(&mut self, visitor: VisitorId, request: MatchRequest) -> Result<(), Refusal> {
+    fn take_request(
+        &mut self,
+        visitor: VisitorId,
+        mut request: MatchRequest,
+    ) -> Result<(), Refusal> {
+        if !request.invite.is_empty() {
+            request
+                .vs
+                .get_or_insert_with(|| MatchRequest::FRIEND.to_owned());
+        }
         let cabinet = self.0.directory.cabinet(&request.game)?;
         if !checked_request::is_for_people(&request, cabinet)? {
             return self.open_alone(visitor, Destination::Play(request));
         }
         self.check_opening(visitor)?;
         let name = self.0.visitors.name_of(visitor);
-        name.ok_or("Sign in with a name first.")?;
+        let name = name.ok_or("Sign in with a name first.")?;
         self.0
-            .queue_for(visitor, Task::Check(visitor, request.into()));
+            .queue_for(visitor, Task::Check(visitor, name, request.into()));
         Ok(())
     }
 

@@ -8,7 +8,7 @@ mod response;
 pub use arcade_store::Suggestion;
 pub use arcade_tournament::{Format, MatchRequest, Meeting, Part, Phase, Progress, Row, Sheet};
 pub use links::{invitation, match_in, room_in};
-pub use query::{Answer, Posting, Query, Room, Save};
+pub use query::{Answer, Posting, Query, Room, Save, Waits};
 pub use request::{Destination, Request};
 pub use response::Response;
 

@@ -15,7 +15,7 @@ pub enum Query {
         /// Its name.
         save: String,
     },
-    /// Asks for the player's unfinished matches against other people.
+    /// Asks for the player's matches against other people, and their invitations.
     Rooms,
     /// Asks who waits for an opponent, and what there is to enter or to watch.
     Lobby,
@@ -49,7 +49,7 @@ pub enum Answer {
         /// The player's saves.
         saves: Vec<Save>,
     },
-    /// The answer to [`Query::Rooms`], newest first.
+    /// The answer to [`Query::Rooms`], with those first that wait for the player.
     Rooms {
         /// The rooms in which the player has a seat.
         rooms: Vec<Room>,
@@ -129,7 +129,7 @@ pub struct Posting {
     pub is_due: bool,
 }
 
-/// An unfinished match against a person.
+/// A match against a person, or an invitation to one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Room {
@@ -137,11 +137,46 @@ pub struct Room {
     pub id: String,
     /// The game's id.
     pub game: String,
-    /// The opponent's name.
+    /// The opponent's name. It is empty for an invitation by link.
     pub vs: String,
-    /// How long ago its last move was made.
+    /// How long ago its last move was made. It is empty before the start.
     pub age: String,
     /// Whether it is part of a tournament.
     #[serde(default)]
     pub arranged: bool,
+    /// By seat, and then whoever is invited.
+    #[serde(default)]
+    pub players: Vec<String>,
+    /// Whether it is the player's move.
+    #[serde(default)]
+    pub your_turn: bool,
+    /// What it waits for.
+    #[serde(default)]
+    pub waits: Waits,
+    /// When a clock of an hour or more runs out, by RFC 3339.
+    #[serde(default)]
+    pub deadline: Option<String>,
+    /// How long that is from now, in words.
+    #[serde(default)]
+    pub time_left: Option<String>,
+}
+
+/// What a room waits for, in the order of a player's list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Waits {
+    /// The player's move.
+    Turn,
+    /// Their answer to an invitation.
+    Invitation,
+    /// Their answer to the offer of a rematch.
+    Rematch,
+    /// The opponent's move.
+    #[default]
+    Opponent,
+    /// An answer to the player's own invitation, or to their offer of a rematch.
+    Guest,
+    /// The player, who hasn't seen how it has ended.
+    Result,
 }

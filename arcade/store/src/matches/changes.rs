@@ -127,7 +127,7 @@ fn add_moves(db: &Connection, number: i64, change: &Change, is_practice: bool) -
     }
     let is_served = !change.placement.is_at_keyboard();
     db.prepare_cached(
-        "UPDATE matches SET position = ?, practice = ?, progress = ?, updated = ?,
+        "UPDATE matches SET position = ?, practice = ?, progress = ?, awaited = ?, updated = ?,
              served = ifnull(served, 1) AND ?
          WHERE number = ?",
     )?
@@ -135,6 +135,7 @@ fn add_moves(db: &Connection, number: i64, change: &Change, is_practice: bool) -
         integer(change.position),
         is_practice,
         change.progress,
+        change.awaited,
         now(),
         is_served,
         number

@@ -4,6 +4,7 @@
 mod changes;
 mod open;
 pub(crate) mod records;
+pub(crate) mod rooms;
 pub(crate) mod seats;
 pub(crate) mod unfinished;
 pub(crate) mod writes;
@@ -16,6 +17,7 @@ use arcade_game::engine::{Cabinet, Command, Notice};
 use rusqlite::Connection;
 
 use crate::accounts::messages;
+use crate::db::texts::TextTable;
 use crate::db::{Database, Outlast};
 use crate::error::Error;
 use crate::history::{History, results};
@@ -26,7 +28,7 @@ pub use crate::saves::names::autosave_name_of;
 use crate::saves::names::{default_name, owner};
 use open::Opener;
 pub use open::{NewMatch, Open, SaveAt, Shown};
-pub use records::InRoom;
+pub use rooms::{InRoom, RoomRow};
 pub use writes::{Autosave, Committed, Stored, Write};
 
 /// The matches that are being played. [`Store::matches`](crate::Store::matches) gives it.
@@ -130,9 +132,9 @@ impl Matches<'_> {
         Some(Notice::new("autosaved", format!("Autosaved as {name}.")).with("name", name))
     }
 
-    /// A player's unfinished matches in the rooms of this folder's server, newest first.
+    /// The rooms of this folder's server in which a player has a seat or is offered one.
     pub fn in_rooms(self, player: &Name) -> Result<Vec<InRoom>, Error> {
-        self.db.read(|db| records::in_rooms(db, player))
+        self.db.read(|db| rooms::of(db, player))
     }
 
     fn save(
@@ -208,6 +210,10 @@ impl Matches<'_> {
                     }
                 }
                 Write::Message(player, text) => messages::add(db, player, text)?,
+                Write::Room(id, row) => rooms::set(db, id, row.as_ref())?,
+                Write::Uptime(uptime) => {
+                    TextTable::Server.set(db, "uptime", Some(&uptime.to_string()))?
+                }
                 Write::Row(table, id, text) => table.set(db, id, text.as_deref())?,
             }
             done.stored.push(stored);

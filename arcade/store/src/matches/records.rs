@@ -1,29 +1,11 @@
 //! A match's row and its moves: finding them, reading them back, and who holds them.
 
-use std::time::SystemTime;
-
 use arcade_game::engine::Summary;
 use arcade_game::engine::referee::{Parts, Past};
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 
 use super::seats;
 use crate::db::values::{time, variant};
-use crate::name::Name;
-
-/// A player's unfinished match in a room of the folder's server.
-#[derive(Clone, Debug)]
-pub struct InRoom {
-    /// The last part of the room's link.
-    pub room: String,
-    /// The game's id.
-    pub game: String,
-    /// Whom it is against.
-    pub opponent: String,
-    /// When its last move was made.
-    pub updated: SystemTime,
-    /// Whether a tournament has asked for it.
-    pub is_arranged: bool,
-}
 
 /// The number of a match's row, which is made if there is none.
 pub fn row_of(db: &Connection, id: &str, game: &str) -> Result<i64> {
@@ -78,7 +60,8 @@ pub fn summary(db: &Connection, row: &Row) -> Result<Summary> {
 /// A match without a row has no past.
 pub fn past(db: &Connection, id: &str) -> Result<Past> {
     let mut query = db.prepare_cached(
-        "SELECT finished NOTNULL, ending, practice, EXISTS (SELECT 1 FROM dailies WHERE match = number)
+        "SELECT finished NOTNULL, ending, practice, EXISTS (SELECT 1 FROM dailies WHERE match = number),
+             updated
          FROM matches WHERE id = ?",
     )?;
     let past = query.query_row([id], |row| {
@@ -87,6 +70,10 @@ pub fn past(db: &Connection, id: &str) -> Result<Past> {
             ending: variant(row.get(1)?),
             is_practice: row.get(2)?,
             is_daily: row.get(3)?,
+            idle: row
+                .get::<_, Option<_>>(4)?
+                .and_then(|at| time(at).elapsed().ok())
+                .unwrap_or_default(),
             ..Past::default()
         })
     });
@@ -122,26 +109,4 @@ pub fn drop_moves(db: &Connection, number: i64) -> Result<()> {
     )?
     .execute([setup])
     .map(drop)
-}
-
-/// Newest first.
-pub fn in_rooms(db: &Connection, player: &Name) -> Result<Vec<InRoom>> {
-    db.prepare_cached(
-        "SELECT holder, game, other.name, updated, value -> '$.purpose.arranged' NOTNULL
-         FROM matches INDEXED BY unfinished JOIN rooms ON rooms.id = holder
-         JOIN seats own ON own.match = number AND own.player = ?
-         JOIN seats other ON other.match = number AND other.seat != own.seat
-         WHERE owner IS NULL AND finished IS NULL AND setup IS NOT NULL
-         ORDER BY updated DESC",
-    )?
-    .query_map([player.key()], |row| {
-        Ok(InRoom {
-            room: row.get(0)?,
-            game: row.get(1)?,
-            opponent: row.get(2)?,
-            updated: time(row.get(3)?),
-            is_arranged: row.get(4)?,
-        })
-    })?
-    .collect()
 }

@@ -3,6 +3,7 @@
 use arcade_game::engine::referee::{Change, Receipt, Referee};
 use serde_json::Value;
 
+use super::rooms::RoomRow;
 use crate::db::texts::TextTable;
 use crate::history::standing::MatchResult;
 use crate::name::Name;
@@ -23,6 +24,10 @@ pub enum Write {
     },
     /// Something to tell a player at their next sign-in.
     Message(Name, String),
+    /// A room's next row. `None` removes it.
+    Room(String, Option<RoomRow>),
+    /// The milliseconds for which the folder's server has run, in which deadlines are counted.
+    Uptime(u64),
     /// A row's next text. `None` removes it.
     Row(TextTable, String, Option<String>),
 }

@@ -40,3 +40,26 @@ CREATE TABLE ladders (
 
 -- The keys that sign in as anyone. They last until the server stops.
 CREATE TABLE owner_keys (sha256 TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- In a match between people on a server, a bit for each seat whose move it is.
+ALTER TABLE matches ADD COLUMN awaited INTEGER;
+
+-- In whose lists each room stands.
+CREATE TABLE room_players (
+    player     TEXT,
+    room       TEXT,
+    is_invited INTEGER NOT NULL,
+    PRIMARY KEY (player, room)
+) WITHOUT ROWID;
+CREATE INDEX players_of_rooms ON room_players (room);
+INSERT OR IGNORE INTO room_players
+    SELECT player, holder, 0 FROM matches JOIN seats ON match = number JOIN rooms ON rooms.id = holder
+    WHERE owner ISNULL AND finished ISNULL AND player NOTNULL;
+
+-- What the queries need of a room's text. A deadline is in milliseconds of the server's `uptime`.
+ALTER TABLE rooms ADD COLUMN match AS (iif(json_valid(value), value ->> '$.match', NULL));
+ALTER TABLE rooms ADD COLUMN deadline AS (iif(json_valid(value), value ->> '$.deadline', NULL));
+ALTER TABLE rooms ADD COLUMN is_for_friends
+    AS (iif(json_valid(value), value ->> '$.purpose.pair.order.vs' IS 'friend', 0));
+CREATE INDEX live_rooms ON rooms (id) WHERE NOT is_for_friends;
+CREATE INDEX deadlines ON rooms (deadline) WHERE deadline NOTNULL;

@@ -30,6 +30,8 @@ pub struct Change {
     pub practice: bool,
     /// How far a private match has come, in a few words.
     pub progress: String,
+    /// A bit for each seat whose move it is.
+    pub awaited: u8,
     /// Each seat's running total.
     pub points: Vec<u64>,
     /// Where it has ended.
@@ -113,6 +115,8 @@ pub enum Ending {
     /// One did before their first move, so it counts for nobody.
     #[serde(rename = "called off")]
     CalledOff,
+    /// The players have agreed on a tie.
+    Agreed,
     /// A panic in the game's code.
     Fault,
 }
@@ -173,6 +177,7 @@ impl Change {
                 .map(json)
                 .collect(),
             position: game.timeline.at(),
+            awaited: game.awaited().map(|seat| 1 << seat.index()).sum(),
             practice: game.is_practice(),
             progress: String::new(),
             points: seats.map(|seat| game.points(seat)).collect(),

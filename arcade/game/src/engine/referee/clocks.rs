@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::placement::Placement;
 use crate::Seat;
 use crate::engine::Match;
 
@@ -22,17 +23,29 @@ pub(super) struct Clocks {
     pub limit: Option<Duration>,
     /// Whether time away counts as well, so that an absent player can't stall a tournament.
     pub counts_absence: bool,
+    /// Whether it makes no difference who is there.
+    waits: bool,
     pub presence: [Presence; 2],
     deadlines: [Option<Instant>; 2],
 }
 
 impl Clocks {
-    pub fn new(limit: Option<Duration>, counts_absence: bool) -> Self {
+    pub fn new(placement: Placement) -> Self {
         Self {
-            limit,
-            counts_absence,
+            limit: placement.clock(),
+            counts_absence: placement.is_in_tournament(),
+            waits: placement.waits(),
             ..Self::default()
         }
+    }
+
+    /// When the first of the running clocks runs out.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadlines.into_iter().flatten().min()
+    }
+
+    pub fn set_deadline(&mut self, at: Instant) {
+        self.deadlines = self.deadlines.map(|deadline| deadline.and(Some(at)));
     }
 
     /// Runs the clock of each awaited person. That of `mover` starts afresh.
@@ -62,21 +75,21 @@ impl Clocks {
 
     /// Whether a seat's player has left, or has stayed away for too long.
     pub fn is_gone(&self, seat: Seat, now: Instant) -> bool {
-        self.presence[seat] == Presence::Left
-            || self.absence_left(seat, now) == Some(Duration::ZERO)
+        self.absence_left(seat, now) == Some(Duration::ZERO)
     }
 
     /// The seats that have run out of time, once that ends the match.
     pub fn late(&self, now: Instant) -> Option<[bool; 2]> {
         let left = Seat::BOTH.map(|seat| self.time_left(seat, now));
         let is_on = left != [None; 2];
-        let is_late = Seat::BOTH.map(|seat| {
-            left[seat] == Some(Duration::ZERO) || is_on && self.presence[seat] == Presence::Left
-        });
+        let is_late = Seat::BOTH
+            .map(|seat| left[seat] == Some(Duration::ZERO) || is_on && self.has_left(seat));
         // Someone who is away, with time of their own running out, has to come back to win.
         let may_return = |seat: Seat| {
             let left = left[seat].or(self.absence_left(seat, now));
-            self.presence[seat] != Presence::Here && left.is_some_and(|left| !left.is_zero())
+            !self.waits
+                && self.presence[seat] != Presence::Here
+                && left.is_some_and(|left| !left.is_zero())
         };
         if is_late == [false; 2] || Seat::BOTH.into_iter().any(may_return) {
             return None;
@@ -105,13 +118,16 @@ impl Clocks {
         }
     }
 
+    fn has_left(&self, seat: Seat) -> bool {
+        !self.waits && self.presence[seat] == Presence::Left
+    }
+
     fn absence_left(&self, seat: Seat, now: Instant) -> Option<Duration> {
         match self.presence[seat] {
             Presence::Away(since) if self.counts_absence => {
                 Some((since + self.limit?).saturating_duration_since(now))
             }
-            Presence::Left => Some(Duration::ZERO),
-            Presence::Here | Presence::Away(_) => None,
+            _ => self.has_left(seat).then_some(Duration::ZERO),
         }
     }
 }

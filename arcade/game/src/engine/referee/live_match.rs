@@ -1,6 +1,7 @@
 //! One match under a referee: how it has ended, and how much of it has been stored.
 
 use super::change::{Change, End, Ending, Origin, Start};
+use super::offer::Offer;
 use super::past::Past;
 use super::placement::Window;
 use crate::engine::{Concession, Frame, Match, Notice};
@@ -12,6 +13,7 @@ pub(super) struct LiveMatch {
     pub save_name: Option<String>,
     /// Whether it is a player's attempt at a daily challenge.
     pub is_daily: bool,
+    pub offer: Option<Offer>,
     /// An end that the rules know nothing of, and in which nobody wins.
     halt: Option<Ending>,
     /// Until the first change is handed over.
@@ -28,6 +30,7 @@ impl LiveMatch {
         Self {
             save_name: None,
             is_daily: false,
+            offer: None,
             halt: None,
             has_change: false,
             has_result: false,
@@ -232,6 +235,7 @@ impl LiveMatch {
     pub fn verdict(&self, seat: Seat) -> Option<Verdict> {
         match self.halt {
             Some(Ending::Abandoned) => Some(Verdict::Lost),
+            Some(Ending::Agreed) => Some(Verdict::Tied),
             _ => Some(self.game.status().outcome()?.verdict(seat)),
         }
     }
@@ -240,6 +244,7 @@ impl LiveMatch {
 fn halt_text(ending: Ending) -> &'static str {
     match ending {
         Ending::Abandoned => "Both players have run out of time or left, so nobody wins.",
+        Ending::Agreed => "The players have agreed on a tie.",
         _ => "The match is called off, and counts for nobody.",
     }
 }

@@ -11,6 +11,7 @@
 mod change;
 mod clocks;
 mod live_match;
+mod offer;
 mod past;
 mod placement;
 mod rulings;
@@ -20,6 +21,7 @@ pub use super::inspection::read_save;
 pub use super::record::Parts;
 pub use change::{Change, End, Ending, Receipt, Start};
 pub use clocks::Presence;
+pub use offer::Offer;
 pub use past::Past;
 pub use placement::{Placement, Window, fresh_id};
 pub use rulings::{FollowUp, NO_OFFER, Referee};

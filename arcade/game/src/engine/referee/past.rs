@@ -1,5 +1,7 @@
 //! What the store knows of a match that its save can't tell.
 
+use std::time::Duration;
+
 use super::change::Ending;
 
 /// What has become of a match, apart from its moves.
@@ -15,6 +17,8 @@ pub struct Past {
     pub is_daily: bool,
     /// Whether it has been played beyond the save that is being loaded.
     pub has_later_play: bool,
+    /// How long ago its last move was stored.
+    pub idle: Duration,
     /// What each seat has been paid, where only older saves tell that.
     pub paid: [u64; 2],
 }

@@ -15,7 +15,12 @@ pub enum Placement {
     Solo,
     /// On a server, by one person who has given no name, and so can't come back to it.
     Guest,
-    /// On a server, between two people.
+    /// On a server, between two friends. It waits for them, so only its clock can end it.
+    Friends {
+        /// How long a person may take over a move.
+        clock: Option<Duration>,
+    },
+    /// On a server, between two strangers.
     Pair {
         /// How long a person may take over a move.
         clock: Option<Duration>,
@@ -45,21 +50,31 @@ impl Placement {
 
     /// Whether all its people are at one window, which another window can take it from.
     pub fn is_at_one_window(self) -> bool {
-        !matches!(self, Self::Pair { .. } | Self::Tournament { .. })
+        self.is_private() || self.is_at_keyboard()
+    }
+
+    /// Whether two people meet on a server by themselves, and so can agree on another match.
+    pub fn is_a_pair(self) -> bool {
+        matches!(self, Self::Friends { .. } | Self::Pair { .. })
+    }
+
+    /// Whether the match goes on when its players leave.
+    pub fn waits(self) -> bool {
+        matches!(self, Self::Friends { .. })
     }
 
     /// What a game is told of it.
     pub fn venue(self) -> Venue {
         match self {
             Self::Keyboard => Venue::Local,
-            Self::Solo | Self::Guest | Self::Pair { .. } => Venue::Server,
+            Self::Solo | Self::Guest | Self::Friends { .. } | Self::Pair { .. } => Venue::Server,
             Self::KeyboardTournament | Self::Tournament { .. } => Venue::Tournament,
         }
     }
 
     pub(super) fn clock(self) -> Option<Duration> {
         match self {
-            Self::Pair { clock } | Self::Tournament { clock } => clock,
+            Self::Friends { clock } | Self::Pair { clock } | Self::Tournament { clock } => clock,
             _ => None,
         }
     }

@@ -1,11 +1,12 @@
 //! The referee itself: it takes each line and the time, and says what to store and to tell.
 
 use std::mem;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::change::{Change, Ending, Receipt};
 use super::clocks::{Clocks, Presence};
 use super::live_match::LiveMatch;
+use super::offer::{Deal, Offer};
 use super::past::Past;
 use super::placement::{Placement, Window, fresh_id};
 use super::stage::Stage;
@@ -20,6 +21,9 @@ const NOT_BETWEEN_PEOPLE: &str =
 /// Why there is nothing to `!decline`.
 pub const NO_OFFER: &str = "No rematch is on offer.";
 
+/// After this long without a move, the friend who waits may call the match off.
+const WEEK: Duration = Duration::from_secs(7 * 86_400);
+
 /// Runs a match, and the matches that follow it in the same window.
 pub struct Referee {
     cabinet: Cabinet,
@@ -27,6 +31,8 @@ pub struct Referee {
     window: Window,
     stage: Stage,
     clocks: Clocks,
+    /// From when the match has gone for a week without a move.
+    stale_from: Option<Instant>,
     /// Each seat's points in `rating.txt`.
     points: [i64; 2],
     news: News,
@@ -82,6 +88,7 @@ impl Referee {
         let live = LiveMatch::stored(game, past, is_upgraded);
         let mut referee = Self::new(cabinet, table, window, Stage::Playing(live.into()));
         referee.run_clocks(None, now);
+        referee.stale_from = Some(now + WEEK.saturating_sub(past.idle));
         Ok(referee)
     }
 
@@ -150,11 +157,16 @@ impl Referee {
                 self.change(seat, now, |game| game.concede(seat, Concession::Resigned))?;
             }
             (Command::Again, _) => return self.again(now),
-            (Command::Decline, _) => {
-                return match placement {
-                    Placement::Pair { .. } if self.is_over() => Ok(Some(FollowUp::Rematch(false))),
-                    _ => Err(NO_OFFER.into()),
-                };
+            (Command::Decline, _) if self.is_over() && placement.is_a_pair() => {
+                return Ok(Some(FollowUp::Rematch(false)));
+            }
+            (Command::Decline, Some(seat)) => self.decline(seat)?,
+            (Command::Draw, Some(seat)) => self.propose(seat, Deal::Tie, now)?,
+            (Command::Takeback, Some(seat)) => self.propose(seat, Deal::Takeback, now)?,
+            (Command::Cancel, Some(seat)) if placement.waits() => {
+                let wait = "You can call the match off once your friend hasn't moved for a week.";
+                self.call_off_offer(seat, now).ok_or(wait)?;
+                self.call_off();
             }
             (Command::Claim, Some(seat)) => self.claim(seat, now)?,
             (command, _) if command.is_for_tournament() => {
@@ -205,7 +217,7 @@ impl Referee {
             }
             (Command::Move(_), _) => self.players().iter().any(is_slow),
             (Command::Again, _) => self.players().first().is_some_and(is_slow),
-            (command, _) => *command == Command::Hint,
+            (command, _) => *command == Command::Hint && self.placement().is_private(),
         }
     }
 
@@ -221,6 +233,24 @@ impl Referee {
     /// When [`tick`](Self::tick) is next needed, unless a line or a change of presence comes first.
     pub fn next_tick(&self, now: Instant) -> Option<Instant> {
         self.clocks.next_deadline(now)
+    }
+
+    /// When the first of its running clocks runs out.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.clocks.deadline()
+    }
+
+    /// The proposal that waits for an answer.
+    pub fn offer(&self) -> Option<Offer> {
+        self.stage.live().filter(|live| !live.is_over())?.offer
+    }
+
+    /// Gives a resumed match back what its moves don't tell.
+    pub fn restore(&mut self, deadline: Option<Instant>, offer: Option<Offer>) {
+        if let Some(deadline) = deadline {
+            self.clocks.set_deadline(deadline);
+        }
+        self.with_live(|live| live.offer = offer);
     }
 
     /// Ends a match between people against the seats that are `out`, by the clock or by leaving.
@@ -307,7 +337,7 @@ impl Referee {
             frame.scene.replay_link = self.stage.finished_id(seat).map(str::to_owned);
         }
         frame.scene.decision = match (seat, placement) {
-            (Some(seat), _) => self.claim_offer(seat, now),
+            (Some(seat), _) => self.decision(seat, now),
             (None, Placement::Tournament { .. }) => {
                 let back = [("!watch", "Back to the standings")];
                 Some(Decision::new("You are watching.".into(), &back))
@@ -419,7 +449,8 @@ impl Referee {
     fn new(cabinet: Cabinet, table: Table, window: Window, stage: Stage) -> Self {
         let placement = window.placement;
         Self {
-            clocks: Clocks::new(placement.clock(), placement.is_in_tournament()),
+            clocks: Clocks::new(placement),
+            stale_from: None,
             is_repeatable: true,
             cabinet,
             table,
@@ -485,10 +516,12 @@ impl Referee {
     ) -> Result<T, Refusal> {
         let live = self.stage.playing()?;
         let done = live.change(act)?;
+        live.offer = live.offer.filter(|offer| offer.outlasts_a_move_of(seat));
         let news = live.game.take_news();
         let has_outlived_its_result = live.has_outlived_its_result();
         // A clock runs on through moves that the opponent can't see, such as placing ships.
         self.run_clocks(news.is_public().then_some(seat), now);
+        self.stale_from = Some(now + WEEK);
         self.news.append(news);
         if has_outlived_its_result {
             self.branch_off();
@@ -536,9 +569,88 @@ impl Referee {
         }
     }
 
-    /// What a player can do about an opponent who is away. A tournament's clocks see to that.
+    /// Makes an offer, or accepts the same one. At one keyboard, whoever types speaks for both.
+    fn propose(&mut self, seat: Seat, deal: Deal, now: Instant) -> Result<(), Refusal> {
+        let placement = self.placement();
+        if !self.table.is_between_people() {
+            return Err("That is for a match between two people.".into());
+        } else if deal == Deal::Takeback && placement.is_private() {
+            return Err("At one keyboard, !undo takes a move back.".into());
+        } else if deal == Deal::Takeback && !placement.waits() {
+            return Err("Only friends can take a move back.".into());
+        }
+        let live = self.stage.playing()?;
+        if live.is_over() || live.game.is_endless() {
+            return Err("Only a match that is still to be decided takes an offer.".into());
+        }
+        let is_others = |offer: &Offer| offer.by != seat || placement.is_at_keyboard();
+        match live
+            .offer
+            .filter(|offer| offer.of == deal && is_others(offer))
+        {
+            Some(_) if deal == Deal::Tie => {
+                self.with_live(|live| live.halt(Ending::Agreed));
+                self.clocks.stop();
+            }
+            Some(offer) => {
+                let point = live.game.takeback_point(offer.by)?;
+                self.change(seat, now, |game| game.timeline.seek(point))?;
+                self.announce(&Notice::new("takeback", "The move is taken back."));
+            }
+            None => {
+                if deal == Deal::Takeback {
+                    live.game.takeback_point(seat)?;
+                }
+                let offer = Offer { by: seat, of: deal };
+                live.offer = Some(offer);
+                let text = offer.text(&self.players()[seat.index()].name);
+                self.announce(&Notice::new("offer", text).with("seat", seat.index()));
+            }
+        }
+        Ok(())
+    }
+
+    fn decline(&mut self, seat: Seat) -> Result<(), Refusal> {
+        let offer = self.offer().ok_or("Nothing is on offer.")?;
+        self.with_live(|live| live.offer = None);
+        let text = match offer.by == seat && !self.placement().is_at_keyboard() {
+            true => "The offer is withdrawn.",
+            false => "The offer is declined.",
+        };
+        self.announce(&Notice::new("refused", text));
+        Ok(())
+    }
+
+    /// What a player can decide besides their move.
+    fn decision(&self, seat: Seat, now: Instant) -> Option<Decision> {
+        let offered = self.offer().map(|offer| {
+            let may_accept = offer.by != seat || self.placement().is_at_keyboard();
+            offer.decision(&self.players()[offer.by.index()].name, may_accept)
+        });
+        let claim = self.claim_offer(seat, now);
+        claim.or_else(|| self.call_off_offer(seat, now)).or(offered)
+    }
+
+    /// Whether the match waits for a seat's opponent, and not for that seat alone.
+    fn awaits_opponent_of(&self, seat: Seat) -> bool {
+        !self.is_over()
+            && self
+                .game()
+                .is_some_and(|game| game.status().awaits(seat.other()))
+    }
+
+    fn call_off_offer(&self, seat: Seat, now: Instant) -> Option<Decision> {
+        let has_no_clock = self.placement() == Placement::Friends { clock: None };
+        (has_no_clock && self.awaits_opponent_of(seat) && now >= self.stale_from?).then(|| {
+            let name = &self.players()[seat.other().index()].name;
+            let text = format!("{name} hasn't moved for a week.");
+            Decision::new(text, &[("!cancel", "Call the match off")])
+        })
+    }
+
+    /// What a player can do about a stranger who is away and whose move it is.
     fn claim_offer(&self, seat: Seat, now: Instant) -> Option<Decision> {
-        if !matches!(self.placement(), Placement::Pair { .. }) {
+        if !matches!(self.placement(), Placement::Pair { .. }) || !self.awaits_opponent_of(seat) {
             return None;
         }
         let absent = seat.other();
@@ -581,8 +693,18 @@ impl Referee {
         if self.is_repeatable {
             terms.seed = self.window.rng.seed();
         }
-        let table = self.table.clone().carrying(live.game.carry());
-        self.begin(&table, terms, now)?;
+        let mut carried = live.game.carry();
+        let mut table = self.table.clone();
+        let changes_sides = table.is_between_people() && self.cabinet.info().takes_turns;
+        if changes_sides {
+            table.players.reverse();
+            carried.reverse();
+        }
+        self.begin(&table.clone().carrying(carried), terms, now)?;
+        if changes_sides {
+            self.table = table;
+            self.points.reverse();
+        }
         let opening = self.take_news();
         self.announce(&Notice::new("again", "A new match starts."));
         self.news.append(opening);
@@ -606,6 +728,7 @@ impl Referee {
         }
         self.news.append(live.game.take_news());
         self.stage = Stage::Playing(live.into());
+        self.stale_from = Some(now + WEEK);
         self.run_clocks(None, now);
         Ok(())
     }

@@ -83,11 +83,25 @@ impl Stage {
             _ => REPLAY_RULES.to_owned(),
         };
         let mut commands: Vec<_> = self.actions(placement).map(Action::usage).collect();
-        if let Placement::Pair { .. } = placement {
+        if self
+            .live()
+            .is_some_and(|live| live.game.players().iter().filter(|it| !it.is_bot()).count() > 1)
+        {
+            commands.push(("!draw", "offer a tie, or accept one"));
+        }
+        if placement.waits() {
             commands.extend([
-                ("!claim", "end the match against an opponent who stays away"),
-                ("!decline", "turn a rematch down, or withdraw your offer"),
+                (
+                    "!takeback",
+                    "ask to take your last move back, or agree to that",
+                ),
+                ("!cancel", "call the match off after a week without a move"),
             ]);
+        } else if placement.is_a_pair() {
+            commands.push(("!claim", "end the match against an opponent who stays away"));
+        }
+        if placement.is_a_pair() {
+            commands.push(("!decline", "turn an offer down, or withdraw yours"));
         }
         Notice::help_with(&rules, commands)
     }
@@ -111,6 +125,7 @@ impl Stage {
             Self::Taken => Frame::lobby(info, Screen::new("To play on here, load it again.")),
         };
         let scene = &mut frame.scene;
+        scene.waits = placement.waits();
         if seat.is_some() && placement.is_private() {
             scene.stake = self.stake(frame.update.practice).map(str::to_owned);
         }
@@ -145,7 +160,7 @@ impl Stage {
     fn actions(&self, placement: Placement) -> impl Iterator<Item = Action> + use<> {
         let actions = match (self, placement) {
             (Self::Playing(live), _) if placement.is_private() => private_actions(&live.game),
-            (Self::Playing(_), Placement::Pair { .. }) => vec![Action::Resign, Action::Again],
+            (Self::Playing(_), _) if placement.is_a_pair() => vec![Action::Resign, Action::Again],
             (Self::Playing(_), _) => vec![Action::Resign],
             _ => Vec::new(),
         };

@@ -254,7 +254,7 @@ impl App {
             }
             // The screen shows these already.
             "show" | "over" | "start" | "room" | "standings" => {}
-            "away" | "left" | "again" | "declined" if scene.decision.is_some() => {}
+            "away" | "left" | "again" | "declined" | "offer" if scene.decision.is_some() => {}
             "daily" => {
                 // The full screen has the mouse, so the lines are left in the terminal too.
                 crate::terminal::remark(&text);

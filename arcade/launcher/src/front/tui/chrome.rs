@@ -97,12 +97,11 @@ fn clocks(app: &App) -> Canvas {
     let (mut canvas, mut x) = (Canvas::default(), 0);
     for player in &app.frame.scene.players {
         if let Some(left) = app.time_left(player).map(|left| left.as_secs()) {
-            let text = format!(
-                "  {} {}:{:02}",
-                clip(&player.name, 10),
-                left / 60,
-                left % 60
-            );
+            let time = match left {
+                ..7200 => format!("{}:{:02}", left / 60, left % 60),
+                _ => arcade_game::text::lasting(left),
+            };
+            let text = format!("  {} {time}", clip(&player.name, 10));
             x = canvas.put(
                 x,
                 0,

@@ -307,7 +307,8 @@ fn tab(app: &App) -> Option<Effect> {
 
 /// A match against a person on a server can be resigned, and not saved.
 fn would_forfeit(app: &App) -> bool {
-    app.offers(Action::Resign) && !app.offers(Action::Save) && app.frame.scene.link.is_some()
+    let scene = &app.frame.scene;
+    app.offers(Action::Resign) && !app.offers(Action::Save) && scene.link.is_some() && !scene.waits
 }
 
 fn arrow(app: &mut App, step: (isize, isize), is_shifted: bool) -> Option<Effect> {

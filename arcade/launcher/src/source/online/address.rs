@@ -29,6 +29,12 @@ pub struct Address {
 }
 
 impl Address {
+    /// What the server's links start with, as this device reaches it.
+    pub fn base_url(&self) -> String {
+        let url = self.socket_url.replacen("ws", "http", 1);
+        url.trim_end_matches("/ws?pulse").to_owned()
+    }
+
     /// Where a link leads. A server's own URL leads nowhere.
     pub fn wish(&self) -> Option<Destination> {
         let room = self.room.clone().map(|id| Destination::Room {

@@ -53,6 +53,14 @@ impl Attendance {
         all.any(|presence| presence == Presence::Here)
     }
 
+    /// Whether more than half of the people among these entrants are away.
+    pub fn are_mostly_away(&self, entrants: impl Iterator<Item = usize>) -> bool {
+        let members = entrants.map(|entrant| &self.entrants[entrant]);
+        let people = members.filter(|member| !member.player.is_bot());
+        let (here, away): (Vec<_>, Vec<_>) = people.partition(|it| it.presence == Presence::Here);
+        away.len() > here.len()
+    }
+
     /// The entrants after this one move up.
     pub fn make_a_guest_of(&mut self, entrant: usize) {
         let member = self.entrants.remove(entrant);

@@ -19,7 +19,7 @@ use serde_json::Value;
 use super::checked_request::CheckedRequest;
 use super::deadlines::earliest;
 use super::effect::{Effect, Effects, Member, Message, WRITE_FAILED};
-use super::ids::{RoomId, VisitorId, fresh_room_id};
+use super::ids::{Intent, RoomId, VisitorId, fresh_room_id};
 use super::jobs::worker::TIME_TO_RETURN;
 use super::jobs::writer::Receipt;
 use crate::wire::{Destination, Posting};
@@ -38,6 +38,8 @@ pub struct Hall {
     board: Board,
     life: Life,
     last_visit: Instant,
+    /// Whether the organiser has told it to go on without those who are away.
+    is_urged_on: bool,
     /// When something first happened that the next tick may have to act on.
     stirred_at: Option<Instant>,
     rng: Rng,
@@ -51,15 +53,6 @@ pub enum Life {
     AwaitingReturn,
     /// It has ended, and stays only while someone looks at it.
     Past,
-}
-
-/// Why someone follows a link.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Intent {
-    Play,
-    /// To play in a room, or where they have entered before. Otherwise they look first.
-    Look,
-    Watch,
 }
 
 pub enum Input {
@@ -101,6 +94,7 @@ impl Hall {
             board: Board::new(now),
             life,
             last_visit: now,
+            is_urged_on: false,
             rng,
             stirred_at: Some(now),
             effects: Effects::default(),
@@ -292,16 +286,33 @@ impl Hall {
         if is_entrant {
             self.board.mark(Change::Picture);
         }
-        if self.life == Life::AwaitingReturn
-            && presence == Presence::Here
-            && (is_entrant || self.is_organiser(visitor))
-        {
+        if presence == Presence::Here && (is_entrant || self.is_organiser(visitor)) {
+            self.wake(now);
+        }
+    }
+
+    /// Starts the clocks again after a restart, once enough players are back.
+    fn wake(&mut self, now: Instant) {
+        if self.life == Life::AwaitingReturn && !self.is_deserted() {
             self.life = Life::Open;
             for entrant in &mut self.attendance.entrants {
                 entrant.excuse_until(now + TIME_TO_RETURN);
             }
             self.tell_rooms(Message::Wake);
         }
+    }
+
+    /// Whether it has paused by itself.
+    fn is_deserted(&self) -> bool {
+        let is_held_up = self.life == Life::AwaitingReturn || self.attendance.rooms.is_empty();
+        is_held_up && !self.is_urged_on && self.are_most_away()
+    }
+
+    /// Only those count who are due to play, so the knocked-out may go home.
+    fn are_most_away(&self) -> bool {
+        let due = self.tournament.due().into_iter().flatten();
+        let due = due.filter(|&entrant| !self.tournament.is_out(entrant));
+        self.attendance.are_mostly_away(due)
     }
 
     // Lines.
@@ -320,6 +331,14 @@ impl Hall {
                 return Ok(Obeyed::Told(Notice::show(&frame.scene.screen)));
             }
             Command::Exit => self.effects.push(Effect::Dismiss(visitor)),
+            Command::Resume if self.is_deserted() && self.is_organiser(visitor) => {
+                self.is_urged_on = true;
+                self.wake(now);
+                self.board.mark(Change::Picture);
+                if self.tournament.phase() == Phase::Paused {
+                    return self.pass_command_on(visitor, &Command::Resume);
+                }
+            }
             Command::Enter => return self.take_part(visitor, now),
             Command::Watch(name) => self.watch(visitor, name.as_deref())?,
             command => return self.pass_command_on(visitor, &command),
@@ -520,6 +539,12 @@ impl Hall {
                 Change::Picture
             });
         }
+        if self.attendance.rooms.is_empty() && !self.are_most_away() {
+            self.is_urged_on = false;
+        }
+        if self.is_deserted() {
+            return;
+        }
         let busy: Vec<usize> = self.attendance.rooms.values().flatten().copied().collect();
         for entrants in self.tournament.due() {
             if entrants.iter().any(|entrant| busy.contains(entrant)) {
@@ -608,7 +633,14 @@ impl Hall {
         let role = self.role_of(visitor);
         let is_any_match_on = !self.attendance.rooms.is_empty();
         let commands = commands::offered(&self.tournament, &role, is_any_match_on);
-        let you = arcade_tournament::part(&self.tournament, &sheet, role.entrant, commands);
+        let mut you = arcade_tournament::part(&self.tournament, &sheet, role.entrant, commands);
+        if self.is_deserted() {
+            you.brief[0] = "Paused, since more than half of its players are away.".to_owned();
+            you.commands
+                .retain(|command| command != "!pause" && command != "!resume");
+            you.commands
+                .extend(role.is_organiser.then(|| "!resume".to_owned()));
+        }
         (sheet, you)
     }
 

@@ -12,7 +12,7 @@ use arcade_store::{Admission, Claim, Name, Ratings};
 use arcade_tournament::Tournament;
 
 use crate::hub::checked_request::CheckedRequest;
-use crate::hub::ids::{ConnectionId, RoomId, VisitorId};
+use crate::hub::ids::{ConnectionId, Intent, RoomId, VisitorId};
 use crate::wire::{Answer, MatchRequest, Query};
 
 /// Each lane has its own threads, so a job never waits for one in another lane.
@@ -57,15 +57,18 @@ pub struct Asker {
 
 pub enum Task {
     /// Checks the flags of an order for more than one person.
-    Check(VisitorId, Box<MatchRequest>),
+    Check(VisitorId, Name, Box<MatchRequest>),
     Open(RoomId, Box<Opening>),
     Play(RoomId, Box<Referee>, Option<Seat>, Command),
     /// Brings the autosaves' files into line with a commit.
     Files(Vec<Autosave>),
-    /// Reads a tournament that has ended, for a visitor who has its link.
-    Recall(VisitorId, RoomId),
+    /// Reads what a link leads to, where that is not in memory.
+    Recall(VisitorId, RoomId, Intent),
+    /// Finds the rooms whose long clocks have run out by this uptime.
+    FindOverdue(u64),
     Points(VisitorId, Name),
-    Ask(ConnectionId, Option<Name>, Query),
+    /// With the server's uptime.
+    Ask(ConnectionId, Option<Name>, Query, u64),
     Commit(Vec<Write>),
     /// Answers these claims, and pays all that is owed.
     Pay(Vec<Claim>),
@@ -97,7 +100,9 @@ pub enum Outcome {
     Postponed(Box<Job>),
     Checked(VisitorId, Result<Box<CheckedRequest>, Refusal>),
     Refereed(RoomId, Refereed),
-    Recalled(VisitorId, Result<Box<Tournament>, Refusal>),
+    Recalled(VisitorId, Intent, Result<Recalled, Refusal>),
+    /// Each room with its text. `None` where no room has a long clock.
+    Overdue(Option<Vec<(RoomId, String)>>),
     Points(VisitorId, Option<i64>),
     Answered(ConnectionId, Result<Answer, Refusal>),
     Committed(Result<Committed, Unwritten>),
@@ -108,6 +113,12 @@ pub enum Outcome {
         Option<Vec<Result<Admission, Refusal>>>,
         Option<Arc<Ratings>>,
     ),
+}
+
+pub enum Recalled {
+    /// With the text of its row.
+    Room(RoomId, String),
+    Tournament(Box<Tournament>),
 }
 
 /// What a room gets back for the referee that it has lent, or asked for.

@@ -7,21 +7,21 @@ use arcade_game::engine::referee::{FollowUp, Placement, Referee, Window};
 use arcade_game::engine::{Cabinet, Command};
 use arcade_game::{Player, Refusal, Rng, Seat};
 use arcade_store::matches::Open;
-use arcade_store::{Error, Store};
+use arcade_store::{Error, Store, TextTable};
 use cpu_time::ThreadTime;
 
-use super::job::{Done, Job, Lane, Opening, Outcome, Refereed, Task, Unwritten};
+use super::job::{Done, Job, Lane, Opening, Outcome, Recalled, Refereed, Task, Unwritten};
 use crate::hub::checked_request::CheckedRequest;
 use crate::hub::effect::FOLDER_GONE;
 use crate::limits::Limits;
-use crate::{queries, tournaments};
+use crate::{invitations, queries, tournaments};
 
 /// After a restart, clocks start this much later. A client tries again every two seconds.
 pub const TIME_TO_RETURN: Duration = Duration::from_secs(5);
 
 pub const GAME_FAILED: &str = "The game has met a fault in its own code, and this match has ended.";
 const SERVER_FAILED: &str = "The server has met a fault in its own code. Its owner has been told.";
-const NO_SUCH_ROOM: &str = "There is no such room. A room closes when its players leave.";
+pub const NO_SUCH_ROOM: &str = "There is no such room. A room closes once its match is over.";
 const DISK_FAILED: &str = "The server can't use its disk for that. Its owner has been told why.";
 
 pub struct Worker {
@@ -111,14 +111,19 @@ impl Shift<'_> {
             limits,
         } = self.worker;
         Ok(match task {
-            Task::Check(visitor, request) => {
+            Task::Check(visitor, name, mut request) => {
+                if let Err(refusal) =
+                    self.attempt(|| invitations::check(store, limits, &name, &mut request))
+                {
+                    return Ok(Outcome::Checked(visitor, Err(refusal)));
+                }
                 let check = || {
                     let cabinet = Cabinet::find(cabinets, &request.game)?;
                     CheckedRequest::check(cabinet, *request.clone(), self.is_hurried)
                 };
                 match guarded(check).unwrap_or_else(|_| Err(GAME_FAILED.into())) {
                     Err(refusal) if self.must_wait(&refusal) => {
-                        return Err(Task::Check(visitor, request).into());
+                        return Err(Task::Check(visitor, name, request).into());
                     }
                     checked => Outcome::Checked(visitor, checked.map(Box::new)),
                 }
@@ -160,22 +165,23 @@ impl Shift<'_> {
                 self.attempt(|| store.saves().update(&files)).ok();
                 Outcome::Nothing
             }
-            Task::Recall(visitor, id) => {
-                let found = self.attempt(|| tournaments::find(&id, store, cabinets));
-                let ended = found.and_then(|found| {
-                    let ended = found.filter(|tournament| tournament.has_ended());
-                    Ok(Box::new(ended.ok_or(NO_SUCH_ROOM)?))
-                });
-                Outcome::Recalled(visitor, ended)
+            Task::Recall(visitor, id, intent) => Outcome::Recalled(
+                visitor,
+                intent,
+                self.attempt(|| recall(id, store, cabinets)),
+            ),
+            Task::FindOverdue(uptime) => {
+                let found = self.attempt(|| store.server().overdue_rooms(uptime));
+                Outcome::Overdue(found.ok().flatten())
             }
             Task::Points(visitor, name) => {
                 let all = self.attempt(|| store.points().read()).ok();
                 Outcome::Points(visitor, all.map(|all| all.score(&name).unwrap_or(0)))
             }
-            Task::Ask(connection, name, query) => {
+            Task::Ask(connection, name, query, uptime) => {
                 let asker = queries::Asker {
                     name: name.as_ref(),
-                    is_served: true,
+                    uptime: Some(uptime),
                 };
                 let answer = || queries::answer(store, cabinets, asker, query);
                 Outcome::Answered(connection, self.attempt(answer))
@@ -309,4 +315,12 @@ impl Shift<'_> {
             error => error.into(),
         }
     }
+}
+
+fn recall(id: String, store: &Store, cabinets: &[Cabinet]) -> Result<Recalled, Error> {
+    if let Some(text) = store.server().row(TextTable::Rooms, &id)? {
+        return Ok(Recalled::Room(id, text));
+    }
+    let ended = tournaments::find(&id, store, cabinets)?.filter(|found| found.has_ended());
+    Ok(Recalled::Tournament(Box::new(ended.ok_or(NO_SUCH_ROOM)?)))
 }

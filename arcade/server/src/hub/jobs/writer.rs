@@ -53,8 +53,10 @@ pub struct Writer {
     commit_failed_at: Option<Instant>,
     /// Until when moves are gathered, and who has asked for the last commit.
     gathering: Option<(Instant, RoomId)>,
-    /// After a panic, so many writes are tried one at a time, to find the one that causes it.
+    /// After a panic, so many writes are tried in small parts, to find the one that causes it.
     suspects: usize,
+    /// Whether those parts are single writes, and not each room's writes together.
+    splits_rooms: bool,
     payments: Payments,
 }
 
@@ -151,13 +153,18 @@ impl Writer {
             return None;
         }
         let count = match self.askers.get(MOST_ASKERS) {
-            _ if self.suspects > 0 => 1,
+            _ if self.suspects > 0 && self.splits_rooms => 1,
+            _ if self.suspects > 0 => {
+                let mut starts = self.askers.iter().map(|&(_, place)| place);
+                starts.find(|&place| place > 0).unwrap_or(self.writes.len())
+            }
             Some(&(_, place)) => place,
             None => self.writes.len(),
         };
         let last = self.askers.last().filter(|_| self.suspects == 0);
         self.gathering = last.map(|(asker, _)| (now + BETWEEN_COMMITS, asker.clone()));
         let writes: Vec<Write> = self.writes.drain(..count).collect();
+        self.suspects = self.suspects.saturating_sub(count);
         let served = self.askers.partition_point(|&(_, place)| place < count);
         self.committing = Some(self.askers.drain(..served).collect());
         for (_, place) in &mut self.askers {
@@ -192,7 +199,6 @@ impl Writer {
         };
         self.moves_in_commit = 0;
         self.commit_failed_at = None;
-        self.suspects = self.suspects.saturating_sub(1);
         let mut stored = match outcome {
             Ok(stored) => stored,
             Err(Unwritten::Failed(writes)) => {
@@ -205,6 +211,7 @@ impl Writer {
             }
             Err(Unwritten::Panicked(writes)) => {
                 self.suspects = writes.len();
+                self.splits_rooms = askers.iter().all(|&(_, place)| place == 0);
                 self.put_back(writes);
                 self.askers.splice(..0, askers);
                 return Vec::new();

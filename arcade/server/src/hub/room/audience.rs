@@ -75,6 +75,14 @@ impl Audience {
         }
     }
 
+    pub fn absent(&self) -> Vec<Seat> {
+        let presence = self.presence();
+        Seat::BOTH
+            .into_iter()
+            .filter(|&seat| presence[seat] != Presence::Here)
+            .collect()
+    }
+
     pub fn excuse_until(&mut self, then: Instant) {
         for member in &mut self.members {
             member.excuse_until(then);

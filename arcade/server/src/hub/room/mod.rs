@@ -2,6 +2,8 @@
 //!
 //! A line goes to a job with the referee, the change that it makes is stored, and only then is anyone
 //! shown a frame. Whatever else needs the referee waits among the [`Steps`].
+//!
+//! A room of friends outlives its visitors. It leaves memory with the last of them, and its row stays.
 
 mod alone;
 mod audience;
@@ -25,19 +27,21 @@ use arcade_tournament::Score;
 use super::checked_request::CheckedRequest;
 use super::deadlines::earliest;
 use super::effect::{Effect, Effects, Member, Message, WRITE_FAILED, WRITE_LOST};
-use super::ids::{RoomId, VisitorId, fresh_key};
+use super::ids::{Intent, RoomId, VisitorId, fresh_key};
 use super::jobs::job::{Lane, Opening, Refereed, Task};
 use super::jobs::worker::{GAME_FAILED, TIME_TO_RETURN, guarded};
 use super::jobs::writer::Receipt;
+use super::uptime::Uptime;
 use crate::wire::{Destination, Posting};
 pub use alone::Alone;
 use audience::Audience;
 use purpose::Purpose;
 use rematch::{Rematch, Sequel};
-use row::{Row, StoredRoom};
+use row::RoomState;
+pub use row::StoredRoom;
 pub use steps::Step;
 use steps::Steps;
-use waiting::{Waiting, Wanted};
+use waiting::{Role, Waiting, Wanted};
 
 /// How long the players of an arranged match look at its end.
 const LAST_LOOK: Duration = Duration::from_secs(2);
@@ -50,17 +54,23 @@ pub struct Room {
     rematch: Rematch,
     phase: Phase,
     steps: Steps,
-    row: Row,
+    /// What the database has of it.
+    row: Option<RoomState>,
     match_id: Option<String>,
     /// When the end of its match was stored.
     ended_at: Option<Instant>,
+    /// The friends who were away at the end, and haven't been back.
+    unseen_by: Vec<Seat>,
+    /// The invited player, while they look at the invitation.
+    invited: Option<VisitorId>,
     rng: Rng,
+    uptime: Uptime,
     effects: Effects,
 }
 
 pub enum Input {
     /// Someone takes their own seat back or a free one, by their name. Anyone else watches.
-    Enter(VisitorId, Option<Name>),
+    Enter(VisitorId, Option<Name>, Intent),
     /// The second player has been found.
     Join(Member),
     Presence(VisitorId, Presence),
@@ -96,9 +106,9 @@ enum Work {
 
 impl Room {
     /// A room for one person.
-    pub fn alone(id: RoomId, visitor: VisitorId, alone: Alone, rng: Rng) -> Self {
+    pub fn alone(id: RoomId, visitor: VisitorId, alone: Alone, rng: Rng, uptime: Uptime) -> Self {
         let member = Member::new(alone.person, Some(visitor));
-        let mut room = Self::new(id, alone.purpose, vec![member], Phase::Closed, rng);
+        let mut room = Self::new(id, alone.purpose, vec![member], Phase::Closed, rng, uptime);
         room.open(alone.what, alone.otherwise);
         room
     }
@@ -110,14 +120,15 @@ impl Room {
         info: Info,
         member: Member,
         rng: Rng,
+        uptime: Uptime,
     ) -> Self {
         let purpose = Purpose::Pair(request);
-        let mut room = Self::new(id, purpose, vec![member], Phase::Waiting(info), rng);
+        let mut room = Self::new(id, purpose, vec![member], Phase::Waiting(info), rng, uptime);
         if room.purpose.is_for_friends() {
             room.effects
                 .extend(room.audience.seated().map(Effect::Invite));
         }
-        let row = room.write_row(None, false);
+        let row = room.write_row(RoomState::default());
         room.store(vec![row], None);
         room
     }
@@ -129,9 +140,10 @@ impl Room {
         by: RoomId,
         members: [Member; 2],
         rng: Rng,
+        uptime: Uptime,
     ) -> Self {
         let purpose = Purpose::Arranged { options, by };
-        let mut room = Self::new(id, purpose, members.into(), Phase::Closed, rng);
+        let mut room = Self::new(id, purpose, members.into(), Phase::Closed, rng, uptime);
         room.start();
         room
     }
@@ -142,6 +154,7 @@ impl Room {
         text: &str,
         cabinets: &[Cabinet],
         rng: Rng,
+        uptime: Uptime,
         now: Instant,
     ) -> Result<Self, Refusal> {
         let stored = StoredRoom::parse(text)?;
@@ -149,10 +162,15 @@ impl Room {
         if let (Purpose::Pair(request), [_]) = (&stored.purpose, &stored.members[..]) {
             phase = Phase::Waiting(Cabinet::find(cabinets, &request.order.game)?.info());
         }
-        let mut room = Self::new(id, stored.purpose, stored.members, phase, rng);
-        room.row = Row::Written(stored.match_id.clone());
-        room.match_id = stored.match_id;
-        room.ended_at = stored.is_over.then_some(now);
+        let mut room = Self::new(id, stored.purpose, stored.members, phase, rng, uptime);
+        let state = stored.state;
+        room.match_id.clone_from(&state.match_id);
+        room.ended_at = state.is_over.then_some(now);
+        room.unseen_by.clone_from(&state.unseen_by);
+        if let Some(by) = state.rematch {
+            room.rematch = Rematch::Offered(by, now);
+        }
+        room.row = Some(state);
         Ok(room)
     }
 
@@ -212,21 +230,31 @@ impl Room {
 
     /// Whether a visitor who dropped out of this room, and asks for the same again, belongs here.
     pub fn has_kept_seat(&self, visitor: VisitorId, request: &CheckedRequest) -> bool {
-        self.purpose.suits(request) && !self.is_over() && self.needs(visitor)
+        self.purpose.is_for_strangers()
+            && self.purpose.suits(request)
+            && !self.is_over()
+            && self.needs(visitor)
     }
 
-    /// Whether the visitor has something to come back to.
+    /// Whether the visitor has something to lose with their place. A friend's seat is kept anyway.
     pub fn needs(&self, visitor: VisitorId) -> bool {
         let is_playing = self.audience.is_a_pair() && !self.is_over();
         let is_at_stake = match &self.purpose {
             Purpose::Alone { is_anonymous, .. } => !is_anonymous,
-            Purpose::Pair(request) => request.is_for_friends() || is_playing,
+            Purpose::Pair(request) => is_playing && !request.is_for_friends(),
             Purpose::Arranged { .. } => true,
         };
         is_at_stake && self.audience.seat_of(visitor).is_some()
     }
 
-    fn new(id: RoomId, purpose: Purpose, members: Vec<Member>, phase: Phase, rng: Rng) -> Self {
+    fn new(
+        id: RoomId,
+        purpose: Purpose,
+        members: Vec<Member>,
+        phase: Phase,
+        rng: Rng,
+        uptime: Uptime,
+    ) -> Self {
         let watchers = Vec::new();
         let audience = Audience { members, watchers };
         let mut effects = Effects::default();
@@ -238,7 +266,10 @@ impl Room {
             rematch: Rematch::default(),
             phase,
             steps: Steps::default(),
-            row: Row::Missing,
+            row: None,
+            unseen_by: Vec::new(),
+            invited: None,
+            uptime,
             match_id: None,
             ended_at: None,
             rng,
@@ -248,7 +279,7 @@ impl Room {
 
     fn take(&mut self, input: Input, now: Instant) {
         match input {
-            Input::Enter(visitor, name) => self.enter(visitor, name),
+            Input::Enter(visitor, name, intent) => self.enter(visitor, name, intent),
             Input::Join(member) => self.join(member),
             Input::Presence(visitor, presence) => self.set_presence(visitor, presence),
             Input::Unseat(seat) => self.audience.members[seat.index()].set_presence(Presence::Left),
@@ -270,7 +301,17 @@ impl Room {
                 None => break,
             }
         }
-        if self.is_done(now) {
+        let row = self.changed_row(now);
+        self.effects.extend(row.into_iter().map(Effect::Write));
+        if !self.is_done(now) {
+            return;
+        }
+        let is_settled =
+            self.is_over() && self.unseen_by.is_empty() && self.rematch.offered_by().is_none();
+        if self.purpose.is_for_friends() && !is_settled {
+            self.phase = Phase::Closed;
+            self.effects.pass(Message::Closed);
+        } else {
             self.close("The room has closed.".into());
         }
     }
@@ -289,7 +330,12 @@ impl Room {
     fn is_done(&self, now: Instant) -> bool {
         let is_empty = self.audience.is_empty();
         match (&self.phase, self.last_look_ends()) {
-            (Phase::Asleep(_), _) => is_empty && self.is_over(),
+            (Phase::Asleep(_), _) => is_empty && (self.is_over() || self.purpose.is_for_friends()),
+            // A short clock runs on in memory, and a long one on the disk.
+            (Phase::Ready(referee), _) if self.purpose.is_for_friends() => {
+                let can_wait = |deadline| self.purpose.has_long_clock() && deadline > now;
+                is_empty && referee.deadline().is_none_or(can_wait)
+            }
             (Phase::Waiting(_) | Phase::Ready(_), Some(end)) => is_empty || now >= end,
             (Phase::Waiting(_) | Phase::Ready(_), None) => {
                 is_empty && self.purpose.arranged_by().is_none()
@@ -305,7 +351,9 @@ impl Room {
 
     // Coming and going.
 
-    fn enter(&mut self, visitor: VisitorId, name: Option<Name>) {
+    fn enter(&mut self, visitor: VisitorId, name: Option<Name>, intent: Intent) {
+        let name = name.filter(|_| intent != Intent::Watch);
+        let invited = self.purpose.invited();
         let has_free_seat = !self.audience.is_a_pair();
         let own_seat = name
             .as_ref()
@@ -321,8 +369,15 @@ impl Room {
                 }
                 self.set_presence(visitor, Presence::Here);
             }
-            (None, Some(name)) if has_free_seat => {
-                return self.join(Member::new(Player::person(name), Some(visitor)));
+            (None, Some(name))
+                if has_free_seat && invited.as_ref().is_none_or(|it| *it == name) =>
+            {
+                if invited.is_none() || intent == Intent::Play {
+                    return self.join(Member::new(Player::person(name), Some(visitor)));
+                }
+                self.effects.push(Effect::Admit(visitor));
+                self.audience.watchers.push(visitor);
+                self.invited = Some(visitor);
             }
             (None, _) => {
                 self.effects.push(Effect::Admit(visitor));
@@ -336,7 +391,7 @@ impl Room {
         let visitor = member.visitor;
         self.audience.members.push(member);
         // The room that they come from may be gone before the match is stored.
-        let row = self.write_row(None, false);
+        let row = self.write_row(RoomState::default());
         self.effects.extend(visitor.map(Effect::Admit));
         self.effects.push(Effect::Write(row));
         self.effects.extend(visitor.map(Effect::StorePlace));
@@ -347,8 +402,11 @@ impl Room {
         let Some((seat, before)) = self.audience.set_presence(visitor, presence) else {
             return;
         };
-        if presence == Presence::Left {
-            self.rematch.forget_offer_of(seat);
+        let is_for_friends = self.purpose.is_for_friends();
+        match presence {
+            Presence::Here => self.unseen_by.retain(|&other| other != seat),
+            Presence::Left if !is_for_friends => self.rematch.forget_offer_of(seat),
+            _ => {}
         }
         let is_waiting = !self.audience.is_a_pair();
         match (&self.purpose, presence) {
@@ -356,6 +414,10 @@ impl Room {
             // A room that has slept since a restart has to wake before it can let go of its match.
             (Purpose::Alone { .. }, Presence::Left) => self.steps.add(Step::Show(visitor)),
             (Purpose::Alone { .. }, _) => {}
+            (_, Presence::Left) if is_for_friends && before != Presence::Here => {}
+            (_, Presence::Left) if is_for_friends && !self.is_over() => {
+                self.tell_others(seat, "away", "is away")
+            }
             (_, Presence::Left) if is_waiting => {
                 self.close("The player who opened this room has left.".into());
             }
@@ -438,7 +500,12 @@ impl Room {
         Some(Waiting {
             info,
             request: self.purpose.request()?,
-            is_watching: self.audience.seat_of(visitor).is_none(),
+            host: &self.audience.members.first()?.player.name,
+            role: match self.audience.seat_of(visitor) {
+                Some(_) => Role::Host,
+                None if self.invited == Some(visitor) => Role::Invited,
+                None => Role::Spectator,
+            },
         })
     }
 
@@ -451,10 +518,32 @@ impl Room {
             Ok(Wanted::Bot) => {
                 let mut request = waiting.request.order.clone();
                 request.vs = None;
+                request.invite.clear();
+                request.clock = None;
                 self.audience.members.clear();
                 self.effects.accept(visitor);
                 self.close("The player has taken the computer as an opponent.".into());
                 return self.effects.push(Effect::PlayAlone(visitor, request));
+            }
+            Ok(Wanted::Accept) => {
+                self.effects.accept(visitor);
+                self.audience.watchers.retain(|&watcher| watcher != visitor);
+                if let Some(name) = self.purpose.invited() {
+                    return self.join(Member::new(Player::person(name), Some(visitor)));
+                }
+            }
+            Ok(Wanted::Decline) => {
+                let (cause, message) = waiting.declined();
+                self.effects.extend(message.map(Effect::Write));
+                self.effects.push(Effect::Dismiss(visitor));
+                self.effects.accept(visitor);
+                self.effects.notify(visitor, Notice::new("refused", &cause));
+                // The frame ends their stay, so they are not sent away as the others are.
+                if let Some(frame) = self.waiting_as(visitor).map(|it| it.frame()) {
+                    self.effects
+                        .push(Effect::Show(visitor, Box::new(frame), None));
+                }
+                return self.close(cause.into());
             }
             Ok(Wanted::Exit) => {
                 self.effects.push(Effect::Dismiss(visitor));
@@ -526,7 +615,7 @@ impl Room {
         let Phase::Working(work) = self.phase else {
             return;
         };
-        let (referee, played) = match refereed {
+        let (mut referee, played) = match refereed {
             Refereed::Back(referee, _) if referee.is_taken() => {
                 return self.close(Referee::TAKEN.into());
             }
@@ -534,6 +623,10 @@ impl Room {
             Refereed::Lost(cause) => return self.fail(cause),
             Refereed::Unread => return self.phase = Phase::Asleep(Some(now + RETRY_AFTER)),
         };
+        if let (Work::Wake, Some(row)) = (work, &self.row) {
+            let deadline = row.deadline.map(|at| now + self.uptime.until(at, now));
+            referee.restore(deadline, row.offer);
+        }
         let is_over = referee.is_over();
         self.match_id = referee.game().map(Match::id).map(str::to_owned);
         self.phase = Phase::Ready(referee);
@@ -577,17 +670,16 @@ impl Room {
         let change = referee.take_change();
         let score = change.as_ref().and_then(Score::of_change);
         let title = referee.cabinet().info().title;
-        let has_people = !referee.players().iter().all(Player::is_bot);
-        let stored = referee.stored_game().map(Match::id);
-        let is_new = stored.is_some_and(|id| !self.row.names(id));
-        let ends = score.is_some() && !self.purpose.is_for_one();
-        let row_names = (has_people && (is_new || ends)).then(|| stored.map(str::to_owned));
-
         let mut writes = Vec::from_iter(change.map(|change| Write::Match(change, None)));
-        if ends && let Some(score) = &score {
+        if !self.purpose.is_for_one()
+            && let Some(score) = &score
+        {
             self.audience.carry_on(score.carried.clone());
         }
-        writes.extend(row_names.map(|match_id| self.write_row(match_id, ends)));
+        if score.is_some() && self.purpose.is_for_friends() {
+            self.unseen_by = self.audience.absent();
+        }
+        writes.extend(self.changed_row(now));
         if let Some(verdicts) = score.as_ref().and_then(|score| score.verdicts) {
             writes.extend(self.audience.missed_losses(verdicts, title));
         }
@@ -599,14 +691,42 @@ impl Room {
         }
     }
 
-    fn write_row(&mut self, match_id: Option<String>, is_over: bool) -> Write {
+    /// The writes that bring its row up to date. A match between bots is simply played again.
+    fn changed_row(&mut self, now: Instant) -> Vec<Write> {
+        let Phase::Ready(referee) = &self.phase else {
+            return Vec::new();
+        };
+        let deadline = referee.deadline().filter(|_| self.purpose.has_long_clock());
+        let state = RoomState {
+            match_id: referee.stored_game().map(|game| game.id().to_owned()),
+            is_over: referee.is_over() && !self.purpose.is_for_one(),
+            deadline: deadline.map(|at| self.uptime.at(at)),
+            rematch: self
+                .rematch
+                .offered_by()
+                .filter(|_| self.purpose.is_for_friends()),
+            offer: referee.offer(),
+            unseen_by: self.unseen_by.clone(),
+        };
+        let has_people = !referee.players().iter().all(Player::is_bot);
+        if state.match_id.is_none() || !has_people || self.row.as_ref() == Some(&state) {
+            return Vec::new();
+        }
+        // The stored uptime must be as new as the deadline that counts on it.
+        let uptime = state.deadline.map(|_| Write::Uptime(self.uptime.at(now)));
+        let mut writes = vec![self.write_row(state)];
+        writes.extend(uptime);
+        writes
+    }
+
+    fn write_row(&mut self, state: RoomState) -> Write {
+        self.row = Some(state.clone());
         let stored = StoredRoom {
             purpose: self.purpose.clone(),
             members: self.audience.members.clone(),
-            match_id,
-            is_over,
+            state,
         };
-        self.row.write(&self.id, stored)
+        stored.write(&self.id)
     }
 
     /// Stores the writes with the players' places. Everyone is shown a frame after that.
@@ -706,6 +826,11 @@ impl Room {
         match sequel {
             Some(Sequel::Agreed) => {
                 self.ended_at = None;
+                self.unseen_by.clear();
+                if matches!(&self.phase, Phase::Ready(referee) if referee.cabinet().info().takes_turns)
+                {
+                    self.audience.members.reverse();
+                }
                 return self.steps.add(Step::Start);
             }
             Some(Sequel::SeekAnother) => return self.seek_another(seat),
@@ -781,8 +906,10 @@ impl Room {
                 self.effects.push(Effect::Evict(visitor, cause.clone()));
             }
         }
-        self.effects
-            .extend(self.row.removal(&self.id).map(Effect::Write));
+        if self.row.take().is_some() {
+            self.effects
+                .push(Effect::Write(Write::Room(self.id.clone(), None)));
+        }
         self.effects.pass(Message::Closed);
     }
 }

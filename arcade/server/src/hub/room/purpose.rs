@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use arcade_game::engine::referee::{Placement, Presence, Referee};
+use arcade_store::Name;
 use arcade_store::matches::autosave_name_of;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +45,9 @@ impl Purpose {
                 is_anonymous: true, ..
             } => Placement::Guest,
             Self::Alone { .. } => Placement::Solo,
+            Self::Pair(options) if options.is_for_friends() => Placement::Friends {
+                clock: options.clock(),
+            },
             Self::Pair(options) => Placement::Pair {
                 clock: options.clock(),
             },
@@ -76,6 +80,16 @@ impl Purpose {
 
     pub fn is_for_friends(&self) -> bool {
         matches!(self, Self::Pair(options) if options.is_for_friends())
+    }
+
+    /// The one player who may take the second seat.
+    pub fn invited(&self) -> Option<Name> {
+        self.request()?.order.invite.first()?.parse().ok()
+    }
+
+    pub fn has_long_clock(&self) -> bool {
+        self.request()
+            .is_some_and(|request| request.has_long_clock())
     }
 
     pub fn is_for_strangers(&self) -> bool {

@@ -79,8 +79,15 @@ impl Rematch {
         }
     }
 
+    pub fn offered_by(self) -> Option<Seat> {
+        match self {
+            Self::Offered(by, _) => Some(by),
+            _ => None,
+        }
+    }
+
     pub fn forget_offer_of(&mut self, seat: Seat) {
-        if matches!(*self, Self::Offered(by, _) if by == seat) {
+        if self.offered_by() == Some(seat) {
             *self = Self::Open;
         }
     }

@@ -1,8 +1,9 @@
-//! What lets a room outlast a restart.
+//! What lets a room outlast a restart, or wait on the disk while nobody is in it.
 
-use arcade_game::Refusal;
-use arcade_store::TextTable;
-use arcade_store::matches::Write;
+use arcade_game::engine::referee::Offer;
+use arcade_game::{Refusal, Seat};
+use arcade_store::Name;
+use arcade_store::matches::{RoomRow, Write};
 use serde::{Deserialize, Serialize};
 
 use super::purpose::Purpose;
@@ -13,19 +14,30 @@ use crate::hub::effect::Member;
 pub struct StoredRoom {
     pub purpose: Purpose,
     pub members: Vec<Member>,
+    #[serde(flatten)]
+    pub state: RoomState,
+}
+
+/// The part of the row that changes while the same people play.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RoomState {
     /// `None` until its first match has started.
     #[serde(rename = "match")]
     pub match_id: Option<String>,
     pub is_over: bool,
-}
-
-/// What the database has of a room.
-#[derive(Default, PartialEq)]
-pub enum Row {
-    #[default]
-    Missing,
-    /// With the match that it names.
-    Written(Option<String>),
+    /// When a long clock runs out, in the server's uptime.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<u64>,
+    /// The friend who has offered a rematch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rematch: Option<Seat>,
+    /// A tie or a takeback that waits for its answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offer: Option<Offer>,
+    /// The friends who have yet to see how the match has ended.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unseen_by: Vec<Seat>,
 }
 
 impl StoredRoom {
@@ -37,20 +49,21 @@ impl StoredRoom {
             _ => Err("it is damaged.".into()),
         }
     }
-}
 
-impl Row {
-    pub fn names(&self, match_id: &str) -> bool {
-        matches!(self, Self::Written(Some(own)) if own == match_id)
+    pub fn write(&self, id: &str) -> Write {
+        let people = self.members.iter().map(|member| &member.player);
+        // Someone who plays alone finds their match among their saves.
+        let people = people.filter(|player| !player.is_bot() && !self.purpose.is_for_one());
+        let row = serde_json::to_string(self).ok().map(|text| RoomRow {
+            text,
+            players: people.flat_map(|player| player.name.parse()).collect(),
+            invited: Vec::from_iter(self.invited()),
+        });
+        Write::Room(id.to_owned(), row)
     }
 
-    pub fn write(&mut self, id: &str, room: StoredRoom) -> Write {
-        let text = serde_json::to_string(&room).ok();
-        *self = Self::Written(room.match_id);
-        Write::Row(TextTable::Rooms, id.to_owned(), text)
-    }
-
-    pub fn removal(&self, id: &str) -> Option<Write> {
-        (*self != Self::Missing).then(|| Write::Row(TextTable::Rooms, id.to_owned(), None))
+    /// Who is asked to take its free seat.
+    pub fn invited(&self) -> Option<Name> {
+        self.purpose.invited().filter(|_| self.members.len() < 2)
     }
 }

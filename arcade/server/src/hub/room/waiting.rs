@@ -3,6 +3,7 @@
 use arcade_game::engine::{Action, Command, Frame, Notice};
 use arcade_game::screen::{Choice, Choices, Screen, Tone};
 use arcade_game::{Info, Refusal};
+use arcade_store::matches::Write;
 
 use crate::hub::checked_request::CheckedRequest;
 
@@ -12,7 +13,16 @@ const TAKE_A_BOT: &str = "bot";
 pub struct Waiting<'a> {
     pub info: Info,
     pub request: &'a CheckedRequest,
-    pub is_watching: bool,
+    pub host: &'a str,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Host,
+    /// The one whom the invitation names.
+    Invited,
+    Spectator,
 }
 
 /// What an accepted line asks of the room.
@@ -21,6 +31,9 @@ pub enum Wanted {
     Points,
     Exit,
     Bot,
+    Accept,
+    /// To withdraw the invitation, or to turn it down.
+    Decline,
 }
 
 impl Waiting<'_> {
@@ -33,35 +46,72 @@ impl Waiting<'_> {
                 Ok(Wanted::Tell(Notice::help(self.info.description, &actions)))
             }
             Command::Show => Ok(Wanted::Tell(Notice::show(&self.screen()))),
-            _ if self.is_watching => Err("You are watching.".into()),
+            _ if self.role == Role::Spectator => Err("You are watching.".into()),
+            Command::Decline if self.request.is_for_friends() => Ok(Wanted::Decline),
+            Command::Enter if self.role == Role::Invited => Ok(Wanted::Accept),
+            _ if self.role == Role::Invited => Err("Type !enter to play, or !decline.".into()),
             Command::Move(line) if line.eq_ignore_ascii_case(TAKE_A_BOT) => Ok(Wanted::Bot),
             _ => Err("The match hasn't started. You are waiting for an opponent.".into()),
         }
     }
 
+    /// Why the room closes, and the message for a host who may not be there to see that.
+    pub fn declined(&self) -> (String, Option<Write>) {
+        let (Role::Invited, Some(invited)) = (self.role, self.request.order.invite.first()) else {
+            return ("The invitation is withdrawn.".to_owned(), None);
+        };
+        let text = format!(
+            "{invited} has declined the invitation to {}.",
+            self.info.title
+        );
+        let host = self.host.parse().ok();
+        (text.clone(), host.map(|host| Write::Message(host, text)))
+    }
+
     pub fn frame(&self) -> Frame {
         let mut frame = Frame::lobby(&self.info, self.screen());
         frame.update.practice = self.request.order.practice;
+        frame.scene.waits = self.request.is_for_friends();
         frame
     }
 
     fn screen(&self) -> Screen {
-        if self.is_watching {
-            return Screen::new("Waiting for the match to start.");
-        }
-        let (prompt, note) = match self.request.is_for_friends() {
-            true => (
-                "Waiting for your friend.",
-                "Send them the link. Whoever comes later watches.",
+        let summary = self.request.summary();
+        let bot = Choice::new(TAKE_A_BOT).label("Play the computer instead");
+        let withdraw = Choice::new("!decline").label("Withdraw the invitation");
+        let (prompt, note, choices) = match (self.role, self.request.order.invite.first()) {
+            (Role::Spectator, _) => return Screen::new("Waiting for the match to start."),
+            (Role::Invited, _) => (
+                format!("{} invites you to {}.", self.host, self.info.title),
+                match &*summary {
+                    "" => "It has the usual options, and no clock.".to_owned(),
+                    _ => format!("Its options are: {summary}."),
+                },
+                vec![
+                    Choice::new("!enter").label("Accept").primary(),
+                    Choice::new("!decline").label("Decline"),
+                ],
             ),
-            false => (
-                "Waiting for an opponent.",
-                "You will play the next person who asks for the same options.",
+            (Role::Host, Some(invited)) => (
+                format!("Waiting for {invited}."),
+                "The invitation is in their list of matches. It waits there if you leave."
+                    .to_owned(),
+                vec![bot, withdraw],
+            ),
+            (Role::Host, None) if self.request.is_for_friends() => (
+                "Waiting for your friend.".to_owned(),
+                "Send them the link. It works even if you leave, and whoever comes later watches."
+                    .to_owned(),
+                vec![bot, withdraw],
+            ),
+            (Role::Host, None) => (
+                "Waiting for an opponent.".to_owned(),
+                "You will play the next person who asks for the same options.".to_owned(),
+                vec![bot],
             ),
         };
-        let bot = Choice::new(TAKE_A_BOT).label("Play the computer instead");
         Screen::new(prompt)
             .with(Tone::Plain.on(note))
-            .with(Choices::numbered([bot]))
+            .with(Choices::numbered(choices))
     }
 }

@@ -1,0 +1,46 @@
+//! What one person can propose to the other during a match.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Seat;
+use crate::engine::Decision;
+
+/// A proposal that waits for the other player's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offer {
+    pub(super) by: Seat,
+    pub(super) of: Deal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Deal {
+    Tie,
+    Takeback,
+}
+
+impl Offer {
+    /// A move answers an offer with no. One's own move leaves only the offer of a tie standing.
+    pub(super) fn outlasts_a_move_of(self, mover: Seat) -> bool {
+        self.by == mover && self.of == Deal::Tie
+    }
+
+    pub(super) fn text(self, offerer: &str) -> String {
+        match self.of {
+            Deal::Tie => format!("{offerer} offers a tie."),
+            Deal::Takeback => format!("{offerer} asks to take a move back."),
+        }
+    }
+
+    pub(super) fn decision(self, offerer: &str, may_accept: bool) -> Decision {
+        let line = match self.of {
+            Deal::Tie => "!draw",
+            Deal::Takeback => "!takeback",
+        };
+        let choices: &[_] = match may_accept {
+            true => &[(line, "Accept"), ("!decline", "Decline")],
+            false => &[("!decline", "Withdraw")],
+        };
+        Decision::new(self.text(offerer), choices)
+    }
+}
