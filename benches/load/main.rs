@@ -32,7 +32,7 @@ async fn main() {
         return relay::relay().await;
     }
     for part in [
-        "memory", "cpu", "idle", "crowd", "restart", "rush", "class", "leak",
+        "memory", "cpu", "idle", "crowd", "restart", "rush", "class", "waiting", "leak",
     ] {
         let scratch = tempfile::tempdir().expect("a scratch folder");
         let folder = scratch.path();
@@ -45,6 +45,7 @@ async fn main() {
                 "restart" => restart(folder).await,
                 "rush" => rush(folder).await,
                 "class" => class(folder).await,
+                "waiting" => waiting(folder).await,
                 _ => leak(folder).await,
             }
         };
@@ -250,6 +251,63 @@ async fn class(folder: &Path) {
             "{game}: {each:.2} s of CPU for a move of `hard`; a bystander's moves take {waits}"
         );
     }
+}
+
+/// One pair leaves a match with a long clock, and its room is copied for many other players.
+async fn waiting(folder: &Path) {
+    let mut figures = Vec::new();
+    for count in [1000, 100_000] {
+        let folder = &folder.join(count.to_string());
+        let server = Server::arcade(folder);
+        let mut ada = Player::named(&server, "Ada".into()).await;
+        let mut bo = Player::named(&server, "Bo".into()).await;
+        ada.enter(json!({"kind": "play", "game": "draughts", "vs": "friend", "clock": 259_200}))
+            .await;
+        bo.enter(ada.last["back"].clone()).await;
+        for player in [&mut ada, &mut bo] {
+            player.send(json!({"type": "leave"})).await;
+        }
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        drop(server);
+        copy_the_room(folder, count);
+
+        let mut starts = Vec::new();
+        for _ in 0..11 {
+            let started = Instant::now();
+            let _server = Server::arcade(folder);
+            starts.push(started.elapsed());
+        }
+        starts.sort();
+        let server = Server::arcade(folder);
+        ada.sign_in_at(&server).await;
+        let before = server.cpu_seconds();
+        for _ in 0..400 {
+            ada.send(json!({"type": "rooms"})).await;
+            ada.until(|answer| answer["rooms"][0]["vs"] == "Bo").await;
+        }
+        let lists = server.cpu_seconds() - before;
+        figures.push([server.memory(), starts[5].as_secs_f64(), lists]);
+    }
+    let [memory, start, list] = [0, 1, 2].map(|figure| figures[1][figure] / figures[0][figure]);
+    println!(
+        "100,000 waiting matches against 1,000: {memory:.2} times the memory, {start:.2} times the \
+         start-up, and {list:.2} times the CPU for a player's list"
+    );
+}
+
+fn copy_the_room(folder: &Path, count: u32) {
+    let db = rusqlite::Connection::open(folder.join("arcade.db")).expect("a database");
+    let copies = format!(
+        "CREATE TEMP TABLE copies AS WITH RECURSIVE numbers(n) AS
+             (SELECT 2 UNION SELECT n + 1 FROM numbers WHERE n < {count}) SELECT 'copy' || n AS id FROM numbers;
+         INSERT INTO matches (id, game, holder, setup, awaited, updated)
+             SELECT copies.id, game, copies.id, setup, awaited, updated FROM copies, (SELECT * FROM matches LIMIT 1);
+         INSERT INTO rooms SELECT copies.id, json_set(value, '$.match', copies.id)
+             FROM copies, (SELECT value FROM rooms LIMIT 1);
+         INSERT INTO room_players SELECT 'first ' || id, id, 0 FROM copies
+             UNION SELECT 'second ' || id, id, 0 FROM copies;"
+    );
+    db.execute_batch(&copies).expect("room");
 }
 
 async fn leak(folder: &Path) {

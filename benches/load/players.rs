@@ -103,11 +103,15 @@ impl Player {
         self.until(|message| message["type"] == "welcome").await;
     }
 
+    pub async fn sign_in_at(&mut self, server: &Server) {
+        self.socket = Self::connect(server).await.socket;
+        self.sign_in().await;
+    }
+
     /// Takes the same place on a server that has been started again.
     async fn come_back(&mut self, server: &Server) {
         let before = self.last.clone();
-        self.socket = Self::connect(server).await.socket;
-        self.sign_in().await;
+        self.sign_in_at(server).await;
         let (seen, wish) = (&before["number"], &before["back"]);
         self.send(json!({"type": "enter", "ticket": self.ticket, "seen": seen, "wish": wish}))
             .await;

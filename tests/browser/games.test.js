@@ -67,7 +67,7 @@ test("two browsers play each other while a third watches, and names stay text", 
   await press(host, "Rock");
   await sees(watcher, "Waiting for Bo.");
   await guest.goto("about:blank");
-  await sees(host, "Bo is away.");
+  await sees(host, /^away$/);
   await guest.goto(link);
   await press(guest, "Paper");
   await Promise.all([sees(guest, "You won."), sees(host, "Bo won."), sees(watcher, "Bo won.")]);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Composer } from "../../arcade/server/page/keypad.js";
+import { Composer } from "../../arcade/server/page/play/keypad.js";
 import { openArcade, press, card, sees, buttonOf } from "./arcade.js";
 
 const arcade = await openArcade();
