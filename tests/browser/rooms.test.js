@@ -92,6 +92,17 @@ test("invitations and turns wait in the lobby, and one tap leads to the next mat
   await sees(host, "Your throw.");
 });
 
+test("someone who has chosen to watch can take the seat after all, by the plain link", async () => {
+  const host = await arcade.visit();
+  await startGame(host, "Wim", "rpsXtreme", { Opponent: "friend" });
+  const guest = await arcade.visit(await linkOn(host));
+  await press(guest, "Just watch");
+  await sees(guest, "Waiting for the match to start.");
+  await guest.goto(await linkOn(host));
+  await signIn(guest, "Xia");
+  await sees(guest, "Your throw.");
+});
+
 test("a rematch is offered, declined, and accepted", async () => {
   const [host, guest] = await arcade.friends(["Eve", "Fay"], { Turns: "1" });
   for (const page of [host, guest]) await press(page, "Rock");

@@ -180,7 +180,8 @@ function start() {
   const watch = new URLSearchParams(location.search).has("watch");
   setAddress(id ? `/r/${id}${watch ? "?watch" : ""}` : "/");
   const held = place.held?.wish;
-  if (key || (id && (held?.kind !== "room" || held.id !== id))) place.forget();
+  if (key || (id && (held?.kind !== "room" || held.id !== id || held.watch !== watch)))
+    place.forget();
   if (whose || (finished && (held?.kind !== "replay" || held.id !== finished))) place.forget();
   if (whose) whenReady = () => desk.showProfile(whose);
   if (finished && !place.held) whenReady = () => go({ kind: "replay", id: finished }, false);

@@ -89,7 +89,19 @@ export class Socket {
     this.#timers.forEach((timer) => clearTimeout(timer));
     this.#timers = [
       setTimeout(() => this.listener.status(LOST), SILENT_MS),
-      setTimeout(() => this.open(), patience),
+      setTimeout(() => this.#openIfReachable(), patience),
     ];
+  }
+
+  /** Firefox delays a WebSocket by up to a minute after others have failed, and no fetch. */
+  async #openIfReachable() {
+    const [socket, heard, probe] = [this.#socket, this.#lastHeard, new AbortController()];
+    setTimeout(() => probe.abort(), DEAD_MS);
+    const options = { method: "HEAD", signal: probe.signal };
+    const answer = await fetch("/page/manifest.json", options).catch(() => null);
+    if (socket !== this.#socket || heard !== this.#lastHeard) return;
+    if (answer) return this.open();
+    this.#watch(this.#retry);
+    this.#retry = Math.min(2 * this.#retry, SLOWEST_RETRY_MS);
   }
 }

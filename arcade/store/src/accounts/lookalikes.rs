@@ -13,6 +13,8 @@ use crate::points::ratings::Ratings;
 
 /// What the arcade calls those who have no name. A tournament's bots are "Bot" and a number.
 const RESERVED: [&str; 2] = ["Computer", "You"];
+/// What makes an emoji of a digit.
+const KEYCAP: &str = "\u{fe0f}\u{20e3}";
 const BLANK_BRAILLE: char = '\u{2800}';
 
 /// How the names that are taken look. Only hashes are kept, since a server may have many thousands.
@@ -37,7 +39,9 @@ impl Lookalikes {
 
     pub fn add(&mut self, name: &Name) {
         if self.names.insert(self.hasher.hash_one(name.as_str())) {
-            let shapes = shapes(name.as_str()).into_iter().enumerate();
+            let shapes = shapes(&with_rn_apart(name.as_str()))
+                .into_iter()
+                .enumerate();
             self.shapes
                 .extend(shapes.map(|shape| self.hasher.hash_one(shape)));
         }
@@ -45,7 +49,7 @@ impl Lookalikes {
 
     pub fn check(&self, name: &Name) -> Result<(), Refusal> {
         let text = name.as_str();
-        let own = shapes(text);
+        let own = shapes(&with_rn_apart(text));
         // In another letter case, plain names such as "B0" and "Bo" would be too often alike.
         let cases = if text.is_ascii() { 1 } else { own.len() };
         let is_taken = |shape| self.shapes.contains(&self.hasher.hash_one(shape));
@@ -74,6 +78,11 @@ fn shapes(name: &str) -> [String; 3] {
     [name.clone(), name.to_lowercase(), name.to_uppercase()].map(shape)
 }
 
+/// Unicode takes "rn" for "m", but too many honest names differ by just that.
+fn with_rn_apart(name: &str) -> String {
+    name.replace("rn", "r-n")
+}
+
 fn is_reserved(name: &str) -> bool {
     let unnumbered = name.trim_end_matches(char::is_numeric);
     let looks_like = |text: &str, other: &str| {
@@ -86,6 +95,7 @@ fn is_reserved(name: &str) -> bool {
 
 /// Joiners and selectors shape emoji, and scripts such as Persian. Elsewhere they only hide.
 fn has_hidden_character(name: &str) -> bool {
+    let name = name.replace(KEYCAP, "");
     let is_invisible = |c: char| skeleton(c.encode_utf8(&mut [0; 4])).next().is_none();
     let shapes_others = |c: char| matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0020}'..='\u{e01ef}');
     let mut pairs = name.chars().zip([' '].into_iter().chain(name.chars()));
@@ -136,6 +146,9 @@ mod tests {
         for (taken, name) in [
             ("Ian", "Lan"),
             ("Al", "Ai"),
+            ("Arnie", "Amie"),
+            ("Amie", "Arnie"),
+            ("Ada", "Bo 1\u{fe0f}\u{20e3}"),
             ("Bo", "B0"),
             ("Anna", "Анна"),
             ("Jose", "José"),
