@@ -124,11 +124,11 @@ fn an_invitation_is_for_one_known_player_who_may_decline() {
 
     let cy = bench.join("Cy", json!({"kind": "room", "id": ids[0]}));
     assert_refused(&bench.reply(cy, "!decline"), "You are watching.");
+    let ada = bench.sign_in("Ada");
     for (id, line) in ids.iter().zip(["!decline", "!enter"]) {
         let bo = bench.join("Bo", json!({"kind": "visit", "id": id}));
         assert!(bench.reply(bo, line)["error"].is_null());
     }
-    let ada = bench.sign_in("Ada");
     assert!(bench.told[ada].contains("Bo has declined the invitation"));
     assert_eq!(bench.rooms_of("Ada").as_array().unwrap().len(), 1);
     assert_eq!(waits(&mut bench), ["turn", "opponent"]);
@@ -187,4 +187,30 @@ fn a_tournament_pauses_while_most_are_away_and_a_removed_entrant_comes_last() {
         listed["final"] == true && listed["champion"] != "Ada",
         "{listed}"
     );
+}
+
+#[test]
+fn matches_lists_a_players_own_and_claims_no_mistyped_name() {
+    let (site, device) = (Site::new(|_| {}), Home::new());
+    let url = site.server.local_url();
+    device.json(&format!("join {url} xtreme --name Bo"), &[]);
+    site.player("Ada", invitation("Bo", None)).next("frame");
+    let row = device
+        .json(&format!("matches {url} --name bo"), &[])
+        .remove(0);
+    assert_eq!(
+        json!([row["players"], row["waits"]]),
+        json!([["Ada", "Bo"], "invitation"])
+    );
+    let link = row["link"].as_str().unwrap();
+    assert_eq!(
+        device.json(&format!("join {link} --name Bo"), &[])[0]["seat"],
+        1
+    );
+
+    assert_eq!(
+        device.run(&format!("matches {url} --name Boo"), "").status,
+        1
+    );
+    assert!(!site.home.read("rating.txt").contains("Boo"));
 }

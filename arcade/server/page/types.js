@@ -25,7 +25,7 @@
  * @typedef {{step: number, steps: number}} ReplayPosition
  * @typedef {{is_on: boolean, marks: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
- * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, waits?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
+ * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, waits?: boolean, takes_back?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
  * @typedef {{kind: string, text: string, arcade?: boolean, next_in?: string | null, [detail: string]: unknown}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, winner: number | null, outcome: string | null, rating: number, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
@@ -53,7 +53,7 @@
  * @typedef {{name: string, rating: number, games: GameRecord[], rivals: Rival[], matches: Finished[]}} Profile
  * @typedef {Frame
  *   | {type: "today", dailies: Daily[], suggestions: Suggestion[]}
- *   | {type: "profile", profile: Profile, page: number}
+ *   | {type: "profile", profile: Profile, page: number, unknown: boolean}
  *   | {type: "greeting", protocol: number, server: string, longest: number}
  *   | {type: "welcome", name: string, rating: number, key: string | null}
  *   | {type: "entered", resumed: boolean, lines: number}

@@ -63,6 +63,7 @@ fn waits(room: &StoredRoom, own: Option<Seat>, awaited: u8) -> Option<Waits> {
     match state.rematch {
         _ if room.members.len() < 2 => room.purpose.is_for_friends().then_some(Waits::Guest),
         _ if !state.is_over && awaited & (1 << own.index()) != 0 => Some(Waits::Turn),
+        _ if state.offer.is_some_and(|offer| offer.by() != own) => Some(Waits::Offer),
         _ if !state.is_over => Some(Waits::Opponent),
         Some(by) if by != own => Some(Waits::Rematch),
         Some(_) => Some(Waits::Guest),

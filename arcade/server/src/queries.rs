@@ -72,7 +72,12 @@ fn profile(store: &Store, name: &Name, page: usize, asker: Option<&Name>) -> Res
             found.has_replay = false;
         }
     }
-    Ok(Answer::Profile { profile, page })
+    let unknown = store.points().read()?.score(name).is_none();
+    Ok(Answer::Profile {
+        profile,
+        page,
+        unknown,
+    })
 }
 
 fn has_played(person: &Name, found: &Finished) -> bool {

@@ -222,8 +222,13 @@ fn check(format: Format, size: usize, seed: u64) {
         assert!(row.place == index + 1 || row.place == last.rows[index - 1].place);
         assert!(format == Format::Knockout || row.results.matches('B').count() <= 1);
     }
-    assert_eq!(last.champion.is_some(), last.rows[1].place == 2);
-    assert!(format == Format::Knockout || last.rows.is_sorted_by(|a, b| a.score >= b.score));
+    assert_eq!(
+        last.champion.is_some(),
+        last.rows[1].place == 2 && !last.rows[0].out
+    );
+    assert!(last.rows.is_sorted_by_key(|row| row.out));
+    let is_in_order = |a: &crate::Row, b: &crate::Row| a.out != b.out || a.score >= b.score;
+    assert!(format == Format::Knockout || last.rows.is_sorted_by(is_in_order));
     match format {
         Format::RoundRobin => assert_eq!(met.len(), size * (size - 1) / 2),
         Format::Knockout => {

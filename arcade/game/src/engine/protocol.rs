@@ -228,6 +228,9 @@ pub struct Scene {
     /// Whether the match waits for a player who leaves it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waits: bool,
+    /// Whether it is worth offering `!takeback`, which a game with secrets still refuses.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub takes_back: bool,
     /// The link to the replay of a finished match, on a server.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay_link: Option<String>,

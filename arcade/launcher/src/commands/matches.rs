@@ -19,8 +19,10 @@ pub fn list(context: &Context, asked: Matches) -> Result<()> {
     let mut address: Address = asked.url.parse().map_err(usage)?;
     address.key = asked.key.or(address.key);
     let base = address.base_url();
-    let name = Some(parse_name(&asked.name)?);
-    let mut server = Server::new(context, address, name, Box::new(ask_player));
+    let name = parse_name(&asked.name)?;
+    // Signing in would claim a mistyped name.
+    Server::new(context, address.clone(), None, Box::new(ask_player)).check_known(&name)?;
+    let mut server = Server::new(context, address, Some(name), Box::new(ask_player));
     let Answer::Rooms { rooms } = server.ask(Query::Rooms)? else {
         bail!("The server has answered another question.");
     };

@@ -5,8 +5,9 @@ use std::net::Ipv4Addr;
 use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
+use arcade_game::text::{counted, lasting};
 use arcade_server::Config;
-use arcade_server::wire::{Answer, Destination, MatchRequest, Posting, Query, Room};
+use arcade_server::wire::{Answer, Destination, MatchRequest, Posting, Query, Room, Waits};
 use arcade_store::Name;
 
 use super::options::Opponents;
@@ -50,6 +51,8 @@ enum Whom {
 struct List {
     page: Page<Destination>,
     count: usize,
+    /// How many of them wait for the player.
+    urgent: usize,
 }
 
 /// Serves on the local network until the host goes back to the main menu.
@@ -180,7 +183,13 @@ fn offer<E: Clone>(
         let mut page = Page::new(title);
         page.complaint = complaint;
         page.notes = server.take_messages();
-        page.notes.push("Pick a game.".to_owned());
+        page.notes.push(match lists[0].urgent {
+            0 => "Pick a game.".to_owned(),
+            urgent => format!(
+                "You are awaited in {}. See Continue.",
+                counted(urgent, "match")
+            ),
+        });
         for &cabinet in menu.context.cabinets {
             let info = cabinet.info();
             page.add(Entry::Game(cabinet), info.title, info.description);
@@ -232,6 +241,10 @@ fn lists(menu: &Menu, server: &mut Server) -> Result<[List; 3]> {
     let mut strangers = List::new("Waiting for an opponent");
     let mut open = List::new("Tournaments");
     if let Answer::Rooms { rooms } = server.ask(Query::Rooms)? {
+        own.urgent = rooms
+            .iter()
+            .filter(|room| room.waits < Waits::Opponent)
+            .count();
         for found in rooms {
             own.add(
                 own_room(&found.id),
@@ -270,7 +283,11 @@ fn lists(menu: &Menu, server: &mut Server) -> Result<[List; 3]> {
 impl List {
     fn new(title: &str) -> Self {
         let page = Page::new(title);
-        Self { page, count: 0 }
+        Self {
+            page,
+            count: 0,
+            urgent: 0,
+        }
     }
 
     fn add(&mut self, wish: Destination, label: &str, remark: &str) {
@@ -337,17 +354,43 @@ fn ask_request(menu: &Menu, cabinet: Cabinet, server: &mut Server) -> Result<Opt
             setup::ask_request(menu, cabinet, Opponents::Bots, &standing)
         }
         Some(Whom::People(whom)) => ask_for_people(menu, cabinet, whom),
-        Some(Whom::Named) => {
-            let Some(name) = menu.ask_name("Their name", &[])? else {
-                return Ok(None);
-            };
-            let mut request = ask_for_people(menu, cabinet, MatchRequest::FRIEND)?;
-            if let Some(request) = &mut request {
-                request.invite.push(name.into());
-            }
-            Ok(request)
-        }
+        Some(Whom::Named) => ask_invitation(menu, cabinet, server),
     }
+}
+
+fn ask_invitation(
+    menu: &Menu,
+    cabinet: Cabinet,
+    server: &mut Server,
+) -> Result<Option<MatchRequest>> {
+    let mut complaint = None;
+    let name = loop {
+        let mut page = Page::new("Whom do you invite?");
+        page.notes
+            .push("They needn't be online. An empty line goes back.".to_owned());
+        page.complaint = complaint;
+        let Some(name) = menu.ask_name_on(page, "Their name", server.name.as_slice())? else {
+            return Ok(None);
+        };
+        complaint = complaint_of(server.check_known(&name))?;
+        if complaint.is_none() {
+            break name;
+        }
+    };
+    let mut clocks = Page::new("The time for a move");
+    clocks.add(None, "No clock", "");
+    for seconds in [600, 12 * 3600, 86_400, 3 * 86_400, 14 * 86_400] {
+        clocks.add(Some(seconds), lasting(seconds.into()), "");
+    }
+    let Some(clock) = clocks.pick(menu.prompter)? else {
+        return Ok(None);
+    };
+    let mut request = ask_for_people(menu, cabinet, MatchRequest::FRIEND)?;
+    if let Some(request) = &mut request {
+        request.invite.push(name.into());
+        request.clock = clock;
+    }
+    Ok(request)
 }
 
 fn ask_for_people(menu: &Menu, cabinet: Cabinet, whom: &str) -> Result<Option<MatchRequest>> {

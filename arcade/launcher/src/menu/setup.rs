@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use arcade_game::engine::{Cabinet, Summary};
+use arcade_game::text::listed;
 use arcade_server::wire::{Answer, Destination, MatchRequest, Query};
 use arcade_store::{Attempt, Daily, Name, SaveInfo, Suggestion};
 
@@ -205,9 +206,7 @@ fn ask_people(
     let mut people = vec![first];
     let players = stand_ins(&cabinet, request.vs.as_deref())?;
     if is_tournament {
-        while let Some(name) =
-            menu.ask_name("Another player's name, or an empty line to start", &people)?
-        {
+        while let Some(name) = ask_another_entrant(menu, &people)? {
             people.push(name);
         }
     } else if players.get(1).is_some_and(|second| !second.is_bot()) {
@@ -217,6 +216,17 @@ fn ask_people(
         people.push(second);
     }
     Ok(Some(people))
+}
+
+fn ask_another_entrant(menu: &Menu, entered: &[Name]) -> Result<Option<Name>> {
+    let mut page = Page::new("Who else is playing?");
+    page.notes
+        .push(format!("So far: {}.", listed(entered, "and")));
+    menu.ask_name_on(
+        page,
+        "Another player's name, or an empty line to start",
+        entered,
+    )
 }
 
 /// A calculator has no result to start afresh for, so it is as it was left.

@@ -80,11 +80,22 @@ impl<'a> Menu<'a> {
         let mut page = Page::new("Who is playing?");
         page.notes
             .push("Ratings and saves are kept under this name. An empty line goes back.".into());
+        self.ask_name_on(page, prompt, taken)
+    }
+
+    /// `None` for an empty line.
+    pub fn ask_name_on(
+        &self,
+        mut page: Page<()>,
+        prompt: &str,
+        taken: &[Name],
+    ) -> Result<Option<Name>> {
         while let Some(line) = page
             .ask(self.prompter, prompt)?
             .filter(|line| !line.trim().is_empty())
         {
             page.complaint = Some(match line.parse::<Name>() {
+                _ if line.trim().starts_with('!') => "Type a name here, and no command.".into(),
                 Ok(name) if taken.contains(&name) => "The players need different names.".into(),
                 Ok(name) => return Ok(Some(self.context.points().spelling(&name))),
                 Err(refusal) => refusal.to_string(),

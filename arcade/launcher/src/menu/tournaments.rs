@@ -87,7 +87,7 @@ fn form(cabinet: Cabinet, request: &MatchRequest, is_online: bool) -> Page<Entry
         "How many of the entrants the computer plays",
     );
     let rounds = request.swiss_rounds.map(|rounds| rounds.to_string());
-    let rounds = rounds.as_deref().unwrap_or("log2 of the entrants");
+    let rounds = rounds.as_deref().unwrap_or("as many as the entrants need");
     page.add(
         Entry::Rounds,
         format!("Rounds: {rounds}"),

@@ -1,6 +1,7 @@
 //! Playing on a server.
 
 use anyhow::Result;
+use arcade_game::Refusal;
 use arcade_server::wire::{Answer, Destination, Query};
 use arcade_store::Name;
 
@@ -32,6 +33,17 @@ impl<'a> Server<'a> {
             name,
             ask_player,
             desk: Desk::default(),
+        }
+    }
+
+    /// Refuses a name that the server doesn't know.
+    pub fn check_known(&mut self, player: &Name) -> Result<()> {
+        let name = player.to_string();
+        match self.ask(Query::Profile { name, page: 1 })? {
+            Answer::Profile { unknown: true, .. } => {
+                Err(Refusal::from(format!("Nobody there is called {player}.")).into())
+            }
+            _ => Ok(()),
         }
     }
 

@@ -101,6 +101,7 @@ pub fn saves(saves: &[SaveInfo], tournaments: &[Stored]) -> List {
 pub fn waiting(room: &Room) -> String {
     let state = match room.waits {
         Waits::Turn => "Your turn",
+        Waits::Offer => "They have made you an offer",
         Waits::Invitation => "You are invited",
         Waits::Rematch => "A rematch is on offer",
         Waits::Guest => "Waiting for an answer",

@@ -19,6 +19,7 @@ const PAGE = 20;
 /** @type {Record<string, [string, string, boolean]>} In words, its button, and whether it is the player's move. */
 const WAITS = {
   turn: ["Your turn", "Return", true],
+  offer: ["They have made you an offer", "Open", true],
   invitation: ["You are invited", "Open", true],
   rematch: ["A rematch is on offer", "Open", true],
   opponent: ["Their turn", "Return", false],
@@ -85,8 +86,10 @@ export class Lobby {
     const turns =
       rooms.filter((room) => room.your_turn && !room.arranged).length +
       entered.filter(({ is_due }) => is_due).length;
-    if (this.element.isConnected)
-      document.title = turns > 0 ? `(${turns}) Your turn – Arcade` : "Arcade";
+    const offers = rooms.filter(({ waits }) => waits !== "turn" && WAITS[waits]?.[2]).length;
+    const news =
+      turns > 0 ? `(${turns}) Your turn – ` : offers > 0 ? "You are asked to play – " : "";
+    if (this.element.isConnected) document.title = `${news}Arcade`;
     const saved = byMatch(saves);
     /** @type {(over: boolean) => Child[]} */
     const savedRows = (over) =>
@@ -140,7 +143,7 @@ export class Lobby {
         h(
           "div",
           { class: "live" },
-          this.#section("Your matches", own, Math.max(turns, FIRST_ROWS)),
+          this.#section("Your matches", own, Math.max(turns + offers, FIRST_ROWS)),
           this.#section(
             "Waiting for an opponent",
             waiting.map((posting) => this.#posting(posting, "Join")),

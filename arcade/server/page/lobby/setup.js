@@ -103,7 +103,7 @@ export function askOptions(game, desk, isTournament = false, suggested) {
       [isTournament ? "tournament" : "vs"]: versus === "invite" ? "friend" : versus || undefined,
     };
     if (versus === "invite" && !values.invite?.trim())
-      return complain("--invite takes a player's name.");
+      return complain("--invite needs the name of the player whom you ask.");
     for (const { flag, kind } of own.filter(isGiven)) {
       if (NUMBERS.includes(flag) && !/^\d{1,9}$/.test(values[flag]))
         return complain(`--${flag} takes a whole number.`);

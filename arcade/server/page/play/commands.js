@@ -97,7 +97,8 @@ export class Commands {
     menu(title, [
       ["Rules", () => this.send("!help")],
       isWithAPerson && ["Offer a tie", () => this.send("!draw")],
-      isWithAPerson && scene.waits && ["Ask to take a move back", () => this.send("!takeback")],
+      isWithAPerson &&
+        scene.takes_back && ["Ask to take a move back", () => this.send("!takeback")],
       log.length > 0 && ["Latest moves", () => new Dialog("Latest moves", moves(log), legend)],
       link !== undefined && ["Share the link", () => new Dialog("Others can watch", sharing(link))],
       replay !== undefined && ["Share the replay", () => shareReplay(replay)],

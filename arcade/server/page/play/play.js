@@ -40,6 +40,8 @@ const SHOWN_ELSEWHERE = [
   "offer",
 ];
 
+const ANSWERS = ["!again", "!decline", "!draw", "!takeback", "!enter"];
+
 export class Play {
   element = make(h("div", { class: "play" }));
   /** @type {Frame | null} */
@@ -49,8 +51,11 @@ export class Play {
   #news = [];
   /** @type {(() => void) | undefined} Leads to another match that waits for the player. */
   #toNext;
+  #hasActed = false;
   #send = (/** @type {string} */ line) => {
     const send = () => {
+      // A second tap would mean something else by the time that it arrived.
+      if (ANSWERS.includes(line) && this.place.pending.includes(line)) return;
       this.place.send(line);
       this.#draw();
     };
@@ -84,6 +89,7 @@ export class Play {
 
   /** @param {(() => void) | undefined} toNext */
   offerNext(toNext) {
+    if (!toNext !== !this.#toNext) screenChanged();
     this.#toNext = toNext;
     this.#draw();
   }
@@ -98,6 +104,9 @@ export class Play {
     const { update, scene } = frame;
     const notice = (/** @type {string} */ kind) =>
       update.events.find((event) => event.arcade && event.kind === kind);
+    // After a start the player looks at this match, and moves on only after a move of their own.
+    if (notice("match")) this.#hasActed = false;
+    else if (update.reply) this.#hasActed = true;
     if (notice("bye")) return this.leave();
     if (!this.#frame || positionOf(this.#frame) !== positionOf(frame)) screenChanged();
     this.#takeNews(frame, Boolean(notice("match")));
@@ -274,7 +283,7 @@ export class Play {
             ? [this.#typing.element]
             : scene.replay
               ? this.#replay.dock(scene.replay, !scene.watch_only)
-              : this.#commands.dock(frame, elapsed, this.#toNext)),
+              : this.#commands.dock(frame, elapsed, this.#hasActed ? this.#toNext : undefined)),
         ),
       ),
     );

@@ -294,6 +294,9 @@ impl Hub {
                 writes.extend(ids.into_iter().filter_map(|id| visitors.get(id)?.store()));
                 floor.writer.write(writes, Some(source.clone()));
             }
+            Effect::Write(Write::Message(to, text)) if floor.connections.has(&to) => {
+                floor.connections.warn_player(&to, &text);
+            }
             Effect::Write(mut write) => {
                 floor.directory.complete(source, &mut write);
                 floor.writer.write([write], None);

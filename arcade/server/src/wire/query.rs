@@ -82,6 +82,9 @@ pub enum Answer {
         profile: Box<Profile>,
         /// Which page of their history it has.
         page: usize,
+        /// Whether nobody has that name, so that the page is empty.
+        #[serde(default)]
+        unknown: bool,
     },
 }
 
@@ -168,6 +171,8 @@ pub struct Room {
 pub enum Waits {
     /// The player's move.
     Turn,
+    /// Their answer to the offer of a tie or a takeback.
+    Offer,
     /// Their answer to an invitation.
     Invitation,
     /// Their answer to the offer of a rematch.

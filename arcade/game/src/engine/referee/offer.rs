@@ -20,6 +20,11 @@ pub(super) enum Deal {
 }
 
 impl Offer {
+    /// Who has made it.
+    pub fn by(self) -> Seat {
+        self.by
+    }
+
     /// A move answers an offer with no. One's own move leaves only the offer of a tie standing.
     pub(super) fn outlasts_a_move_of(self, mover: Seat) -> bool {
         self.by == mover && self.of == Deal::Tie
@@ -37,10 +42,16 @@ impl Offer {
             Deal::Tie => "!draw",
             Deal::Takeback => "!takeback",
         };
-        let choices: &[_] = match may_accept {
-            true => &[(line, "Accept"), ("!decline", "Decline")],
-            false => &[("!decline", "Withdraw")],
+        let own = match self.of {
+            Deal::Tie => "You have offered a tie.",
+            Deal::Takeback => "You have asked to take your move back.",
         };
-        Decision::new(self.text(offerer), choices)
+        match may_accept {
+            true => Decision::new(
+                self.text(offerer),
+                &[(line, "Accept"), ("!decline", "Decline")],
+            ),
+            false => Decision::new(own.to_owned(), &[("!decline", "Withdraw")]),
+        }
     }
 }

@@ -126,6 +126,7 @@ impl Stage {
         };
         let scene = &mut frame.scene;
         scene.waits = placement.waits();
+        scene.takes_back = scene.waits && info.takes_turns;
         if seat.is_some() && placement.is_private() {
             scene.stake = self.stake(frame.update.practice).map(str::to_owned);
         }

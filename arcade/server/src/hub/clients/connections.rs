@@ -163,6 +163,20 @@ impl Connections {
         self.send(id, &Response::Warning { text });
     }
 
+    pub fn has(&self, player: &Name) -> bool {
+        self.open.values().any(|open| open.name() == Some(player))
+    }
+
+    pub fn warn_player(&mut self, player: &Name, text: &str) {
+        let own = self
+            .open
+            .iter()
+            .filter(|(_, open)| open.name() == Some(player));
+        for id in own.map(|(&id, _)| id).collect::<Vec<_>>() {
+            self.warn(id, text);
+        }
+    }
+
     pub fn warn_all(&mut self, text: &str) {
         for id in self.open.keys().copied().collect::<Vec<_>>() {
             self.warn(id, text);

@@ -779,7 +779,12 @@ impl Room {
             Phase::Ready(referee) => Some(&**referee),
             _ => None,
         };
-        let back = self.purpose.way_back(&self.id, referee, seat.is_none());
+        let back = match seat.is_none() && referee.is_none() && self.invited == Some(visitor) {
+            true => Destination::Visit {
+                id: self.id.clone(),
+            },
+            false => self.purpose.way_back(&self.id, referee, seat.is_none()),
+        };
         if let Destination::Room { id, .. } = &back {
             frame.scene.link = Some(id.clone());
         }

@@ -133,6 +133,7 @@ impl Rematch {
             ),
             (Self::Offered(..), Presence::Here) => ("has your offer of a rematch.", &withdraw),
             (Self::Offered(..), _) => ("will see your offer on coming back.", &withdraw),
+            (_, Presence::Left) if request.is_for_friends() => ("is away.", &next),
             (_, Presence::Left) => ("has left.", &next),
             (Self::Declined(by), _) if by != seat => ("has declined a rematch.", &next),
             (Self::Withdrawn(by), _) if by != seat => ("has withdrawn the offer.", &next),

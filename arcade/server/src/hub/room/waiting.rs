@@ -76,17 +76,13 @@ impl Waiting<'_> {
     }
 
     fn screen(&self) -> Screen {
-        let summary = self.request.summary();
-        let bot = Choice::new(TAKE_A_BOT).label("Play the computer instead");
-        let withdraw = Choice::new("!decline").label("Withdraw the invitation");
+        let bot = Choice::new(TAKE_A_BOT).label("Play the computer");
+        let withdraw = Choice::new("!decline").label("Withdraw");
         let (prompt, note, choices) = match (self.role, self.request.order.invite.first()) {
             (Role::Spectator, _) => return Screen::new("Waiting for the match to start."),
             (Role::Invited, _) => (
                 format!("{} invites you to {}.", self.host, self.info.title),
-                match &*summary {
-                    "" => "It has the usual options, and no clock.".to_owned(),
-                    _ => format!("Its options are: {summary}."),
-                },
+                "The match waits for both of you between moves.".to_owned(),
                 vec![
                     Choice::new("!enter").label("Accept").primary(),
                     Choice::new("!decline").label("Decline"),
@@ -110,8 +106,11 @@ impl Waiting<'_> {
                 vec![bot],
             ),
         };
-        Screen::new(prompt)
-            .with(Tone::Plain.on(note))
-            .with(Choices::numbered(choices))
+        let mut screen = Screen::new(prompt).with(Tone::Plain.on(note));
+        let summary = self.request.summary();
+        if !summary.is_empty() {
+            screen = screen.with(Tone::Faint.on(format!("Options: {summary}")));
+        }
+        screen.with(Choices::numbered(choices))
     }
 }
