@@ -9,10 +9,11 @@ mod invitations;
 mod limits;
 mod matches_list;
 mod net;
-// Reachable for the launcher alone. It may change too.
+// These two are reachable for the launcher alone. They may change too.
 #[doc(hidden)]
 pub mod queries;
-mod tournaments;
+#[doc(hidden)]
+pub mod tournaments;
 pub mod wire;
 
 pub use limits::Limits;

@@ -1,4 +1,4 @@
-//! Reading a server's tournaments from its data folder.
+//! Reading tournaments from a data folder.
 
 use arcade_game::engine::Cabinet;
 use arcade_store::{Error, Store, TextTable};
@@ -11,7 +11,7 @@ pub fn read(text: &str, store: &Store, cabinets: &[Cabinet]) -> Result<Tournamen
     Ok(Tournament::restored(facts, &results, cabinets)?)
 }
 
-/// The tournament with this id, whether or not it has ended.
+/// The server's tournament with this id, whether or not it has ended.
 pub fn find(id: &str, store: &Store, cabinets: &[Cabinet]) -> Result<Option<Tournament>, Error> {
     let open = store.server().row(TextTable::Tournaments, id)?;
     let text = open.or(store.server().row(TextTable::PastTournaments, id)?);

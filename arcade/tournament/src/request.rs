@@ -52,6 +52,11 @@ impl MatchRequest {
     pub const DAILY_HAS_NO_OPTIONS: &str =
         "The daily challenge is the same for everyone, so it takes no options.";
 
+    /// Whether it is for a private room.
+    pub fn is_for_friends(&self) -> bool {
+        self.tournament.is_none() && self.vs.as_deref() == Some(Self::FRIEND)
+    }
+
     /// Today's challenge of a game.
     pub fn daily(game: &str) -> Self {
         Self {

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use arcade_game::screen::List;
 use arcade_game::text::printable;
+use arcade_server::tournaments;
 use arcade_store::TextTable;
-use arcade_tournament::{Stored, Tournament, sheet};
+use arcade_tournament::sheet;
 use serde_json::json;
 
 use crate::context::Context;
@@ -22,7 +23,7 @@ pub fn list(context: &Context) -> Result<()> {
         TextTable::PastTournaments,
     ] {
         for (id, text) in context.store.server().rows(table)? {
-            match read(context, &text) {
+            match tournaments::read(&text, &context.store, context.cabinets) {
                 Ok(tournament) => found.push((sheet(&tournament, |_| false), tournament)),
                 Err(cause) => aside(&format!("The tournament {id} can't be read: {cause}")),
             }
@@ -55,10 +56,4 @@ pub fn list(context: &Context) -> Result<()> {
         table.push(cells.map(printable));
     }
     Ok(say(&reports::text(table))?)
-}
-
-fn read(context: &Context, text: &str) -> Result<Tournament> {
-    let facts = Stored::parse(text)?;
-    let results = context.store.history().of_tournament(&facts.id)?;
-    Ok(Tournament::restored(facts, &results, context.cabinets)?)
 }

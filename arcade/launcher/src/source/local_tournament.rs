@@ -5,6 +5,7 @@ use std::mem;
 use arcade_game::engine::{Cabinet, Command, Frame, Notice, Terms};
 use arcade_game::screen::{Choice, Choices};
 use arcade_game::{Player, Refusal, Rng, Table, Venue};
+use arcade_server::tournaments;
 use arcade_store::matches::{NewMatch, Write};
 use arcade_store::{MatchResult, Session, Store, TextTable, read_text, secret};
 use arcade_tournament::commands::{self, Role};
@@ -93,9 +94,7 @@ impl LocalTournament {
         let Ok(Some(text)) = store.server().row(TextTable::LocalTournaments, name) else {
             return Ok(None);
         };
-        let facts = Stored::parse(&text)?;
-        let results = store.history().of_tournament(&facts.id)?;
-        let tournament = Tournament::restored(facts, &results, cabinets)?;
+        let tournament = tournaments::read(&text, store, cabinets)?;
         let cabinet = Cabinet::find(cabinets, tournament.info().id)?;
         Self::around(tournament, store.clone(), cabinet, is_paced).map(Some)
     }

@@ -33,8 +33,7 @@ pub fn is_for_people(order: &MatchRequest, cabinet: Cabinet) -> Result<bool, Ref
             order.vs.as_deref(),
             Some(MatchRequest::ANYONE | MatchRequest::FRIEND)
         );
-    let is_for_friends =
-        order.tournament.is_none() && order.vs.as_deref() == Some(MatchRequest::FRIEND);
+    let is_for_friends = order.is_for_friends();
     let longest = if is_for_friends {
         LONGEST_CLOCK_OF_FRIENDS
     } else {
@@ -101,7 +100,7 @@ impl CheckedRequest {
     }
 
     pub fn is_for_friends(&self) -> bool {
-        self.order.tournament.is_none() && self.order.vs.as_deref() == Some(MatchRequest::FRIEND)
+        self.order.is_for_friends()
     }
 
     pub fn venue(&self) -> Venue {

@@ -82,23 +82,6 @@ impl Floor {
         self.directory.line(&visitor.place, id, command);
     }
 
-    /// A job that is charged to this visitor, or to the server if they have left.
-    pub fn job_for(&mut self, id: VisitorId, lane: Lane, task: Task) -> Job {
-        let Some(visitor) = self.visitors.get(id) else {
-            return Job::new(lane, Payer::Server, task);
-        };
-        let mut job = Job::new(
-            lane,
-            Payer::of(visitor.name.as_ref(), visitor.address),
-            task,
-        );
-        job.asker = Some(Asker {
-            visitor: id,
-            address: visitor.address,
-        });
-        job
-    }
-
     /// Lines a job up for a thread. Someone who is slowed down is told so.
     pub fn queue(&mut self, job: Job) {
         let asker = job.asker;
@@ -116,8 +99,16 @@ impl Floor {
         }
     }
 
+    /// Queues a job that is charged to this visitor, or to the server if they have left.
     pub fn queue_for(&mut self, id: VisitorId, task: Task) {
-        let job = self.job_for(id, Lane::Quick, task);
+        let mut job = Job::new(Lane::Quick, Payer::Server, task);
+        if let Some(visitor) = self.visitors.get(id) {
+            job.payer = Payer::of(visitor.name.as_ref(), visitor.address);
+            job.asker = Some(Asker {
+                visitor: id,
+                address: visitor.address,
+            });
+        }
         self.queue(job);
     }
 
@@ -180,7 +171,7 @@ impl Floor {
         }
     }
 
-    /// Gives the visitor's place up, which forfeits a match against a person.
+    /// Gives the visitor's place up, which forfeits a match against a stranger.
     pub fn remove(&mut self, id: VisitorId, cause: Option<Refusal>) {
         let removed = self
             .visitors

@@ -37,7 +37,7 @@ pub enum Request {
         #[serde(default)]
         seen: Option<u64>,
     },
-    /// Gives the place up. An unfinished match against a person is forfeited, or called off.
+    /// Gives the place up. An unfinished match against a stranger is forfeited, or called off.
     Leave,
     /// Asks for a [`Sheet`](super::Sheet) before each frame that shows a tournament.
     Sheets,

@@ -230,10 +230,7 @@ impl Room {
 
     /// Whether a visitor who dropped out of this room, and asks for the same again, belongs here.
     pub fn has_kept_seat(&self, visitor: VisitorId, request: &CheckedRequest) -> bool {
-        self.purpose.is_for_strangers()
-            && self.purpose.suits(request)
-            && !self.is_over()
-            && self.needs(visitor)
+        self.purpose.suits(request) && self.needs(visitor)
     }
 
     /// Whether the visitor has something to lose with their place. A friend's seat is kept anyway.
