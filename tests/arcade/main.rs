@@ -17,6 +17,7 @@ mod leaks;
 mod limits;
 #[cfg(unix)]
 mod manners;
+mod names;
 mod new_game;
 mod online;
 mod payments;

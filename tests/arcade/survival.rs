@@ -146,7 +146,7 @@ fn a_seat_is_listed_for_its_player_and_follows_them_to_another_device() {
     site.home.write("player.txt", "Ada");
     let menu = site.home.run("", "return\n!exit\n").out;
     assert!(
-        menu.contains("Return - rpsXtreme vs Bo") && menu.contains("The match starts"),
+        menu.contains("Return - rpsXtreme vs Bo") && menu.contains("The match goes on"),
         "{menu}"
     );
 }

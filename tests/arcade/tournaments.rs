@@ -163,10 +163,9 @@ fn the_standings_are_a_table() {
             &format!("Host: {}", site.host()),
         )
     };
-    assert!(
-        get(link["id"].as_str().unwrap())
-            .ends_with("place,name,points,wins,ties,losses\n1,'=1+1,0,0,0,0\n")
-    );
+    assert!(get(link["id"].as_str().unwrap()).ends_with(
+        "place,name,points,wins,ties,losses,score,byes,tiebreak,removed\n1,'=1+1,0,0,0,0,0,0,,\n"
+    ));
     assert!(get("nowhere").starts_with("HTTP/1.1 404"));
 }
 
@@ -222,4 +221,34 @@ fn one_at_a_keyboard_is_the_same_whether_or_not_it_is_left_and_continued() {
             2
         );
     }
+}
+
+/// This file must never be made again either. It is a league in its second round.
+#[test]
+fn a_tournament_of_format_3_opens_with_its_correction() {
+    let home = Home::new();
+    home.write("arcade.db", include_bytes!("../tournaments-3/arcade.db"));
+    home.write("rating.txt", include_str!("../tournaments-3/rating.txt"));
+    let id = home.json("tournaments", &[])[0]["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    let (_server, url) = Process::serve(&home, "127.0.0.1:0");
+    let boss = Process::start(&home, &format!("join {url}/r/{id} --name Boss --json"));
+    let rows = boss.hear("standings")["rows"].as_array().unwrap().clone();
+    let ada = rows.iter().find(|row| row["name"] == "Ada").unwrap();
+    assert_eq!(
+        json!([ada["losses"], rows[3]["name"], rows[3]["removed"]]),
+        json!([0, "Di", true])
+    );
+    let waiting =
+        ["Ada", "Bo", "Cy"].map(|name| home.json(&format!("matches {url} --name {name}"), &[]));
+    assert_eq!(
+        waiting
+            .iter()
+            .flatten()
+            .filter(|row| row["deadline"].is_string())
+            .count(),
+        2
+    );
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::bench::Bench;
-use crate::home::{Home, assert_refused};
+use crate::home::{Home, assert_refused, event};
 use crate::site::{Site, play};
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -213,4 +213,83 @@ fn matches_lists_a_players_own_and_claims_no_mistyped_name() {
         1
     );
     assert!(!site.home.read("rating.txt").contains("Boo"));
+}
+
+#[test]
+fn a_league_runs_on_its_clock_alone_while_nobody_is_there() {
+    let mut bench = Bench::new();
+    let wish = json!({"kind": "play", "game": "four-in-a-row", "tournament": "round-robin", "clock": 86_400, "title": "Winter"});
+    let ada = bench.join("Ada", wish);
+    let link = bench.frame(ada)["back"].clone();
+    for name in ["Bo", "Cy", "Di"] {
+        let other = bench.join(name, link.clone());
+        bench.send(other, json!({"type": "leave"}));
+    }
+    bench.reply(ada, "!start");
+    bench.send(ada, json!({"type": "leave"}));
+    bench.pass(20 * HOUR);
+    bench.restart(1000 * HOUR);
+    bench.pass(HOUR);
+    let rooms = ["Ada", "Bo", "Cy", "Di"].map(|name| (name, bench.rooms_of(name)[0].clone()));
+    assert!(rooms.iter().all(|(_, room)| room["time_left"] == "3 hours"));
+
+    let (name, room) = rooms
+        .iter()
+        .find(|(_, room)| room["your_turn"] == true)
+        .unwrap();
+    let player = bench.join(name, json!({"kind": "visit", "id": room["id"]}));
+    assert_refused(&bench.reply(player, "!takeback"), "Only friends");
+    assert!(bench.reply(player, "d")["error"].is_null());
+    let status = bench.frame(player)["scene"]["screen"]["status"].to_string();
+    assert!(status.contains("Round 1 of 3"), "{status}");
+    bench.send(player, json!({"type": "leave"}));
+    let ended = |bench: &Bench| {
+        bench
+            .home
+            .query::<i64>("SELECT count(finished) FROM matches")
+    };
+    bench.pass(4 * HOUR);
+    assert_eq!(ended(&bench), 1);
+    for _ in 0..12 {
+        bench.pass(12 * HOUR);
+    }
+    assert_eq!(ended(&bench), 6);
+    let history = bench.home.json("history", &[]);
+    assert!(history.iter().all(|row| row["tournament"] == "Winter"));
+    assert_eq!(bench.home.json("tournaments", &[])[0]["final"], true);
+}
+
+#[test]
+fn strangers_with_a_long_clock_come_and_go_as_friends_do() {
+    let mut bench = Bench::new();
+    let wish = json!({"kind": "play", "game": "four-in-a-row", "vs": "human", "clock": 3 * 86_400});
+    for player in ["Ada", "Bo"].map(|name| bench.join(name, wish.clone())) {
+        bench.type_line(player, "d");
+        bench.send(player, json!({"type": "leave"}));
+    }
+    bench.pass(48 * HOUR);
+    assert_eq!(waits(&mut bench), ["turn", "opponent"]);
+}
+
+#[test]
+fn a_device_that_comes_back_leaves_the_seat_to_the_one_in_use() {
+    let mut bench = Bench::new();
+    let room = left_after_two_moves(&mut bench, None);
+    let laptop = bench.join("Ada", room.clone());
+    let phone = bench.sign_in("Ada");
+    let again =
+        json!({"type": "enter", "ticket": "one that is forgotten", "seen": 7, "wish": room});
+    bench.send(phone, again.clone());
+    assert!(bench.told[phone].contains("opened elsewhere"));
+    assert!(bench.reply(laptop, "e")["error"].is_null());
+    bench.send(laptop, json!({"type": "leave"}));
+    bench.send(phone, again);
+    assert_eq!(bench.frame(phone)["update"]["seat"], 0);
+}
+
+#[test]
+fn an_agreed_tie_counts_in_a_tournament_at_one_keyboard() {
+    let start = "play four-in-a-row --tournament round-robin --name Ada --name Bo";
+    let last = Home::new().json(start, &["!draw", "!draw"]).pop().unwrap();
+    assert_eq!(event(&last, "standings").unwrap()["rows"][0]["ties"], 1);
 }

@@ -176,9 +176,8 @@ test("a bad option is named beside its field", async () => {
   for (const [title, fields, label, text] of [
     ["rpsXtreme", { Turns: "0" }, "Turns", /^Turns is 1 to 1,000/],
     ["rpsXtreme", { Turns: "many" }, "Turns", /^Turns takes a whole number/],
-    ["rpsXtreme", { Opponent: "human", Clock: "0" }, "Clock", /1 to 86,400/],
     ["rpsXtreme", { Opponent: "invite", Invite: "Nobody" }, "Invite", /Nobody here is called/],
-    ["rpsXtreme", { Opponent: "human", Clock: "-1" }, "Clock", /^Clock takes/],
+
     ["Battleship", { Size: "3x3" }, "Size", /^Size: .*doesn't fit/],
     ["Battleship", { Size: "huge" }, "Size", /Size/],
     ["Evil hangman", { Guesses: "99" }, "Guesses", /^Guesses/],

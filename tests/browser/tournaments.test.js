@@ -61,3 +61,34 @@ test("withdrawing asks first, and a projector turns its pages", async () => {
   await sees(projector, "page 2 of 2");
   assert.equal(await projector.locator("tbody tr").count(), 8);
 });
+
+test("a league waits in its players' lists, and its organiser corrects a result while playing", async () => {
+  const boss = await arcade.visit();
+  const fields = { Format: "round-robin", Title: "Winter", Clock: "86400", Turns: "1" };
+  await openTournament(boss, "Olga", "rpsXtreme", fields);
+  const guest = await arcade.visit(await linkOn(boss));
+  await sees(guest, "Olga invites you to Winter");
+  await signIn(guest, "Pia");
+  await sees(guest, "2 entrants");
+  await press(guest, "Lobby");
+  await press(boss, "Start the tournament");
+  await sees(boss, "Round 1 of 1 ·");
+  await press(boss, "Menu");
+  await buttonOf(boss, "Remove an entrant").waitFor();
+  await press(boss, "Pause the tournament");
+  await sees(boss, "The tournament is paused.");
+  for (const step of ["Standings", "Go to your match", "Rock", "Lobby"]) await press(boss, step);
+
+  await sees(guest, "Your turn · 24 hours left");
+  await press(guest.getByRole("listitem", { name: "rpsXtreme vs Olga" }), "Return");
+  await press(guest, "Paper");
+  await sees(guest, "Pia has won the tournament.");
+  await sees(boss, "While you were away, you lost");
+  await press(boss.getByRole("listitem", { name: "Winter" }), "Standings");
+  for (const step of ["Correct…", "Pia beat Olga", "Olga won"]) await press(boss, step);
+  await sees(guest, "Olga has won the tournament.");
+  await guest.goto(`${arcade.url}/p/Pia`);
+  await sees(guest, "Place 2 of 2");
+  await press(guest, "Replay");
+  await sees(guest, "This match was part of Winter.");
+});

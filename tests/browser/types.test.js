@@ -42,7 +42,8 @@ async function converse(games) {
   await ask({ type: "lobby" });
   await enter({ kind: "play", game: "xtreme", flags: [], tournament: "knockout", bots: 3 });
   await play("!start");
-  for (const type of ["saves", "rooms", "today", "tournaments"]) await ask({ type });
+  for (const type of ["saves", "rooms", "today", "tournaments", "finished"]) await ask({ type });
+  await ask({ type: "about", id: heard.findLast(({ sheet }) => sheet).sheet.id });
   await ask({ type: "profile", name: "Ada" });
   return heard;
 }

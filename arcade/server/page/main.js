@@ -15,7 +15,7 @@ import { Socket } from "./shell/socket.js";
 /** @import {Desk, Frame, Part, Response, Sheet, Wish} from "./types.js" */
 
 const LOBBY_EVERY_MS = 2000;
-const NOT_PLAYED = "Your last move was not played. Look at the position, and make it again.";
+const NOT_PLAYED = "Your last move may not have been played. Look at the position first.";
 
 const socket = new Socket({
   status: (trouble) => render(byId("offline"), trouble),
@@ -25,7 +25,7 @@ const socket = new Socket({
   },
   message: receive,
 });
-const account = new Account();
+const account = new Account(() => socket.open());
 const place = new Place(socket);
 const names = new Names(account, () => socket.open());
 const games = new Games();
@@ -52,6 +52,8 @@ let tournament = null;
 let whenReady = null;
 /** @type {((error: string) => void) | undefined} Shows a refusal in the form that has led to it. */
 let complain;
+/** @type {((occasion: string) => void) | null} Asks a link's guest for their name. */
+let welcomeGuest = null;
 
 /** @param {Response} response */
 function receive(response) {
@@ -63,17 +65,21 @@ function receive(response) {
     case "frame":
       return void (place.takeFrame(response) && showFrame(response));
     case "sheet":
-      return void (tournament = response);
+      tournament = response;
+      return void (view instanceof Play && (view.tournament = response));
     case "profile":
       return void (view || profile.show(response, account.player?.name));
+    case "about":
+      return welcomeGuest?.(response.text);
     case "warning":
       return toast(response.text);
     case "refused":
+      if (place.pending.some((line) => !line.startsWith("!"))) toast(NOT_PLAYED);
       place.forget();
       showLobby();
       return (complain ?? toast)(response.error);
     default:
-      lobby.take(response);
+      if (lobby.take(response)) askForLists(["finished"]);
       return void (view instanceof Play && view.offerNext(nextMatch(view.link)));
   }
 }
@@ -101,7 +107,12 @@ function go(wish, needsName, onRefusal) {
   // Whoever gives a name here has chosen to take part.
   const follow = (/** @type {boolean} */ watch) => () =>
     place.enter({ kind: "room", id: wish.id, watch });
-  names.ask(follow(false), follow(true));
+  welcomeGuest = (occasion) => {
+    welcomeGuest = null;
+    names.ask(follow(false), follow(true), occasion);
+    setAddress(`/r/${wish.id}`);
+  };
+  socket.send({ type: "about", id: wish.id });
 }
 
 /** @param {Frame} frame */
@@ -122,7 +133,8 @@ function showFrame(frame) {
   if (frame.back?.kind === "replay") setAddress(`/m/${encodeURIComponent(frame.back.id)}`);
   else if (frame.back) setAddress(back ? `/r/${back.id}${back.watch ? "?watch" : ""}` : "/");
   if (frame.scene.waits && !frame.update.your_turn) askForLists(["rooms"]);
-  if (view instanceof Play) view.show(frame);
+  const isArranged = back && back.id === tournament?.sheet.id;
+  if (view instanceof Play) view.show(frame, isArranged ? tournament : null);
   else if (data) view.show(frame, data);
 }
 
@@ -158,21 +170,21 @@ function showLobby() {
   document.title = "Arcade";
   render(byId("view"), lobby.element);
   lobby.open(account.player);
-  askForLists(["lobby", "tournaments", "rooms", "saves", "today"]);
+  askForLists(["lobby", "tournaments", "rooms", "saves", "today", "finished"]);
 }
 
 /** @param {string[]} lists */
 function askForLists(lists) {
   if (!isReady) return;
   for (const type of lists)
-    if (account.player || ["lobby", "today"].includes(type)) socket.send({ type });
+    if (account.player || ["lobby", "today", "finished"].includes(type)) socket.send({ type });
 }
 
 /** Follows the address: a link to a room, a match or a player, an invitation, or the owner's link. */
 function start() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const [key, name] = [fields.get("key")?.match(/[\w-]+/)?.[0], fields.get("name")];
-  const id = location.pathname.toLowerCase().match(/^\/+r\/+([a-z0-9]+)/)?.[1];
+  const id = location.pathname.toLowerCase().match(/^\/+r\/+([a-z0-9-]*[a-z0-9])/)?.[1];
   const finished = location.pathname.toLowerCase().match(/^\/+m\/+([a-z0-9-]*[a-z0-9])/)?.[1];
   const whose = new URLSearchParams(
     `name=${location.pathname.match(/^\/p\/([^/]+)/)?.[1] ?? ""}`,

@@ -25,7 +25,7 @@
  * @typedef {{step: number, steps: number}} ReplayPosition
  * @typedef {{is_on: boolean, marks: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
- * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, waits?: boolean, takes_back?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
+ * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, waits?: boolean, in_league?: boolean, takes_back?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
  * @typedef {{kind: string, text: string, arcade?: boolean, next_in?: string | null, [detail: string]: unknown}} Notice
  * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, winner: number | null, outcome: string | null, rating: number, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
@@ -37,23 +37,26 @@
  *   | {kind: "load", save: string, replay: boolean, otherwise?: MatchRequest}} Wish
  * @typedef {{name: string, game: string, vs: string | null, progress: string, age: string, over: boolean, match: string, autosave: boolean, daily: boolean}} Save
  * @typedef {{id: string, game: string, title: string, remark: string, is_due?: boolean}} Posting
- * @typedef {{place: number, name: string, bot: string | null, score: number, points: number, wins: number, ties: number, losses: number, results: string, away: boolean, out: boolean}} Row
+ * @typedef {{place: number, name: string, bot: string | null, score: number, points: number, wins: number, ties: number, losses: number, results: string, away: boolean, out: boolean, removed: boolean, byes: number, tiebreak: string | null}} Row
  * @typedef {{players: string[], winner: string | null, progress: string}} Meeting
  * @typedef {{id: string, title: string, status: string, is_knockout: boolean, by_points: boolean, phase: string, round: number, rounds: number, rows: Row[], meetings: Meeting[][], champion: string | null}} Sheet
  * @typedef {{name: string | null, brief: string[], commands: string[]}} Part
+ * @typedef {{sheet: Sheet, you: Part}} Tournament
  * @typedef {{id: string, game: string, vs: string, age: string, arranged: boolean, players: string[], your_turn: boolean, waits: string, deadline: string | null, time_left: string | null}} Room
  * @typedef {{wins: number, ties: number, losses: number}} Tally
  * @typedef {{rating: number, deviation: number}} Skill
  * @typedef {{game: string, bot: string, records: Rival[]}} Suggestion
  * @typedef {{place: number, name: string, verdict: string, hits: number, misses: number}} Entrant
  * @typedef {{game: string, attempt: string, streak: number, summary: string | null, table: Entrant[], next: string, next_in: string}} Daily
- * @typedef {{id: string, game: string, players: string[], bots: (string | null)[], winner: number | null, verdicts: string[], ended: string | null, age: string | null, practice: boolean, has_replay: boolean}} Finished
+ * @typedef {{id: string, game: string, players: string[], bots: (string | null)[], winner: number | null, verdicts: string[], ended: string | null, age: string | null, practice: boolean, tournament: string | null, has_replay: boolean}} Finished
  * @typedef {{game: string, tally: Tally, skill: Skill | null, chart: number[]}} GameRecord
  * @typedef {{name: string, is_bot: boolean, game: string, tally: Tally, beaten: boolean}} Rival
  * @typedef {{name: string, rating: number, games: GameRecord[], rivals: Rival[], matches: Finished[]}} Profile
  * @typedef {Frame
  *   | {type: "today", dailies: Daily[], suggestions: Suggestion[]}
- *   | {type: "profile", profile: Profile, page: number, unknown: boolean}
+ *   | {type: "profile", profile: Profile, page: number, unknown: boolean, tournaments: Posting[]}
+ *   | {type: "finished", finished: Posting[]}
+ *   | {type: "about", text: string}
  *   | {type: "greeting", protocol: number, server: string, longest: number}
  *   | {type: "welcome", name: string, rating: number, key: string | null}
  *   | {type: "entered", resumed: boolean, lines: number}

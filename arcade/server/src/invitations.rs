@@ -1,9 +1,13 @@
-//! Who may open a room for a friend, and for whom.
+//! Who may open a room for a friend, and what its link says to whoever follows it.
 
-use arcade_game::text::quoted;
-use arcade_store::{Error, Name, Store};
+use arcade_game::engine::Cabinet;
+use arcade_game::text::{listed, quoted};
+use arcade_store::{Error, Name, Store, TextTable};
 
+use crate::hub::StoredRoom;
 use crate::limits::Limits;
+use crate::refusals::NO_SUCH_ROOM;
+use crate::tournaments;
 use crate::wire::MatchRequest;
 
 /// Also spells the invited player's name as the server does.
@@ -34,4 +38,26 @@ pub fn check(
         *invited = known.spelling(&name).into();
     }
     Ok(())
+}
+
+/// What the link with this id leads to, for someone who has yet to give their name.
+pub fn about(store: &Store, cabinets: &[Cabinet], id: &str) -> Result<String, Error> {
+    let Some(text) = store.server().row(TextTable::Rooms, id)? else {
+        let tournament = tournaments::find(id, store, cabinets)?.ok_or(NO_SUCH_ROOM)?;
+        let facts = tournament.facts();
+        let (title, game) = (facts.title(), tournament.info().title);
+        return Ok(match tournament.has_ended() {
+            true => format!("{title}, at {game}, has ended."),
+            false => format!("{} invites you to {title}, at {game}.", facts.organiser),
+        });
+    };
+    let room = StoredRoom::parse(&text)?;
+    let request = room.purpose.request().ok_or(NO_SUCH_ROOM)?;
+    let game = Cabinet::find(cabinets, &request.order.game)?.info().title;
+    let names = listed(room.members.iter().map(|member| &member.player.name), "and");
+    Ok(match (room.state.match_id.is_some(), room.invited()) {
+        (true, _) => format!("{names} are playing {game}."),
+        (false, Some(invited)) => format!("{names} invites {invited} to {game}."),
+        (false, None) => format!("{names} invites you to {game}."),
+    })
 }

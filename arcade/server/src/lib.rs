@@ -9,9 +9,13 @@ mod invitations;
 mod limits;
 mod matches_list;
 mod net;
-// These two are reachable for the launcher alone. They may change too.
+// These three are reachable for the launcher alone. They may change too.
+#[doc(hidden)]
+pub mod orders;
 #[doc(hidden)]
 pub mod queries;
+mod refusals;
+mod renaming;
 #[doc(hidden)]
 pub mod tournaments;
 pub mod wire;

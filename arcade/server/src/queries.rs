@@ -3,8 +3,9 @@
 use arcade_game::engine::Cabinet;
 use arcade_store::{Error, Finished, Name, SaveInfo, Store};
 
-use crate::matches_list;
+use crate::refusals::NO_NAME;
 use crate::wire::{Answer, Query, Save};
+use crate::{invitations, matches_list, tournaments};
 
 /// Who asks.
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ pub fn answer(
     asker: Asker,
     query: Query,
 ) -> Result<Answer, Error> {
-    let player = || asker.name.ok_or("Sign in with a name first.");
+    let player = || asker.name.ok_or(NO_NAME);
     match query {
         Query::Saves => {
             let saves = store.saves().of(player()?).filter_map(save).collect();
@@ -49,10 +50,18 @@ pub fn answer(
                 suggestions: suggestions.transpose()?.unwrap_or_default(),
             })
         }
-        Query::Profile { name, page } => profile(store, &name.parse()?, page, asker.name),
+        Query::Profile { name, page } => profile(store, cabinets, &name.parse()?, page, asker.name),
         Query::Forget { id } => {
             store.history().delete_replays(player()?, id.as_deref())?;
-            profile(store, player()?, 1, asker.name)
+            profile(store, cabinets, player()?, 1, asker.name)
+        }
+        Query::Finished => {
+            let finished = tournaments::finished(store, cabinets, None)?;
+            Ok(Answer::Finished { finished })
+        }
+        Query::About { id } => {
+            let text = invitations::about(store, cabinets, &id)?;
+            Ok(Answer::About { text })
         }
         Query::Lobby => Ok(Answer::Lobby {
             waiting: Vec::new(),
@@ -63,7 +72,13 @@ pub fn answer(
     }
 }
 
-fn profile(store: &Store, name: &Name, page: usize, asker: Option<&Name>) -> Result<Answer, Error> {
+fn profile(
+    store: &Store,
+    cabinets: &[Cabinet],
+    name: &Name,
+    page: usize,
+    asker: Option<&Name>,
+) -> Result<Answer, Error> {
     let mut profile = Box::new(store.history().profile(name, page)?);
     for found in &mut profile.matches {
         // An id is the key to a replay, so only those who played the match get it.
@@ -77,6 +92,7 @@ fn profile(store: &Store, name: &Name, page: usize, asker: Option<&Name>) -> Res
         profile,
         page,
         unknown,
+        tournaments: tournaments::finished(store, cabinets, Some(name))?,
     })
 }
 

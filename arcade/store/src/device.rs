@@ -36,6 +36,10 @@ impl Device<'_> {
         self.write_line(PLAYER, name.as_str())
     }
 
+    pub(crate) fn forget_player(self) -> Result<(), Error> {
+        self.write_line(PLAYER, "")
+    }
+
     /// Whether the form for screen readers has been chosen.
     pub fn has_screen_reader(self) -> bool {
         let text = self.folder.read(SCREEN_READER);
@@ -56,10 +60,14 @@ impl Device<'_> {
     /// The label of each server that this device has a key for under this name, with that key. The
     /// latest comes first.
     pub fn keys_of(self, name: &Name) -> Vec<(String, String)> {
-        let text = self.folder.read(KEYRING).unwrap_or_default();
-        let keys = text.lines().rev().flat_map(serde_json::from_str::<Key>);
-        let own = keys.filter(|key| key.name == *name);
+        let own = self.keys().into_iter().filter(|key| key.name == *name);
         own.map(|key| (key.server, key.key)).collect()
+    }
+
+    /// This device's keys for a server, under any name. The latest comes first.
+    pub fn keys_at(self, server: &str) -> Vec<String> {
+        let there = self.keys().into_iter().filter(|key| key.server == server);
+        there.map(|key| key.key).collect()
     }
 
     /// Keeps this device's key for a name on a server.
@@ -77,6 +85,11 @@ impl Device<'_> {
     pub fn forget_key(self, key: &str) -> Result<(), Error> {
         let has_it = |line: &str| serde_json::from_str::<Key>(line).is_ok_and(|it| it.key == key);
         self.edit_keyring(|lines| lines.retain(|line| !has_it(line)))
+    }
+
+    fn keys(self) -> Vec<Key> {
+        let text = self.folder.read(KEYRING).unwrap_or_default();
+        text.lines().rev().flat_map(serde_json::from_str).collect()
     }
 
     fn edit_keyring(self, edit: impl FnOnce(&mut Vec<String>)) -> Result<(), Error> {

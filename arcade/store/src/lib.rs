@@ -19,6 +19,7 @@ mod history;
 #[doc(hidden)]
 pub mod matches;
 mod name;
+mod players;
 mod points;
 mod quota;
 mod saves;
@@ -41,6 +42,8 @@ pub use history::profile::{Finished, GameRecord, Profile, Rival, Suggestion};
 pub use history::skill::Skill;
 pub use history::standing::{MatchResult, Standing, Tally};
 pub use name::Name;
+#[doc(hidden)]
+pub use players::Players;
 pub use points::Points;
 pub use points::ratings::Ratings;
 pub use quota::Quota;

@@ -21,12 +21,17 @@ impl ServerData<'_> {
     /// Keeps other servers off this folder, until the result is dropped. Two would both run its
     /// matches.
     pub fn reserve(self) -> Result<File, Error> {
-        // Nobody makes a database in a folder that is reserved.
-        self.db.prepare()?;
-        self.folder.lock_out_servers()?.ok_or_else(|| {
+        self.reserve_unless_served()?.ok_or_else(|| {
             let address = self.address().unwrap_or_default();
             format!("A server is running on this data folder already: {address}").into()
         })
+    }
+
+    /// The same, but `None` where a server is running.
+    pub fn reserve_unless_served(self) -> Result<Option<File>, Error> {
+        // Nobody makes a database in a folder that is reserved.
+        self.db.prepare()?;
+        self.folder.lock_out_servers()
     }
 
     /// The URL of the server that is running on this folder, if one is.
@@ -91,6 +96,16 @@ impl ServerData<'_> {
     /// Each row of a table, with its id.
     pub fn rows(self, table: TextTable) -> Result<Vec<(String, String)>, Error> {
         self.db.read(|db| table.all(db))
+    }
+
+    /// Reads a table's rows from the newest on, until `pick` has given the `most` that are wanted.
+    pub fn newest_rows<T>(
+        self,
+        table: TextTable,
+        most: usize,
+        pick: impl Fn(&str) -> Option<T>,
+    ) -> Result<Vec<T>, Error> {
+        self.db.read(|db| table.newest(db, most, pick))
     }
 
     /// One row of a table.

@@ -15,6 +15,7 @@ use crate::error::Error;
 use crate::files::folder::{Folder, RATINGS};
 use crate::history::History;
 use crate::matches::Matches;
+use crate::players::Players;
 use crate::points::{Parsed, Points};
 use crate::quota::Quota;
 use crate::saves::Saves;
@@ -151,6 +152,16 @@ impl Store {
             db: &self.shared.db,
             points: self.points(),
             lookalikes: &self.shared.lookalikes,
+        }
+    }
+
+    /// Renames players, and forgets them.
+    #[doc(hidden)]
+    pub fn players(&self) -> Players<'_> {
+        Players {
+            matches: self.matches(),
+            points: self.points(),
+            device: self.device(),
         }
     }
 

@@ -1,9 +1,10 @@
-//! The rounds of a tournament, and what its results add up to. Entrants are numbers from 0.
+//! The rounds of a tournament. Entrants are numbers from 0.
 
-use arcade_game::{Rng, Seat, Verdict};
-use arcade_store::Tally;
+use arcade_game::{Rng, Verdict};
 
+use crate::pairing::Pairing;
 use crate::request::Format;
+use crate::score::Score;
 use crate::sheet::Progress;
 use crate::stored::Pair;
 
@@ -17,78 +18,6 @@ pub struct Bracket {
     pub draw: Vec<usize>,
     pub rounds: Vec<Vec<Pairing>>,
     pub round_count: usize,
-    pub totals: Vec<Total>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Pairing {
-    /// In a knockout, either is missing where both players of an earlier match lost.
-    pub entrants: [Option<usize>; 2],
-    pub ties: u32,
-    pub progress: Progress,
-    /// Who won, or goes on.
-    pub winner: Option<usize>,
-    /// Whether neither came, so that both have lost.
-    is_abandoned: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Total {
-    pub points: u64,
-    pub tally: Tally,
-}
-
-impl Total {
-    /// The score, doubled so that a tie is whole.
-    pub fn halves(&self) -> u64 {
-        2 * self.tally.wins + self.tally.ties
-    }
-}
-
-impl Pairing {
-    fn new(first: Option<usize>, second: Option<usize>) -> Self {
-        let (progress, winner) = match first.xor(second) {
-            Some(alone) => (Progress::Won, Some(alone)),
-            None if first.is_some() => (Progress::Playing, None),
-            None => (Progress::Void, None),
-        };
-        let entrants = [first, second];
-        Self {
-            entrants,
-            ties: 0,
-            progress,
-            winner,
-            is_abandoned: false,
-        }
-    }
-
-    /// The two entrants, unless it is a bye.
-    pub fn pair(&self) -> Option<[usize; 2]> {
-        Some([self.entrants[0]?, self.entrants[1]?])
-    }
-
-    pub fn has(&self, entrant: usize) -> bool {
-        self.entrants.contains(&Some(entrant))
-    }
-
-    /// The entrants by seat, if a match is due. They change seats for a replay.
-    pub fn due(&self) -> Option<[usize; 2]> {
-        let mut seated = self.pair().filter(|_| self.progress == Progress::Playing)?;
-        seated.rotate_left(self.ties as usize % 2);
-        Some(seated)
-    }
-
-    /// How it went for one of its entrants, as [`Row::results`](crate::wire::Row::results) has it.
-    pub fn letter(&self, entrant: usize) -> char {
-        match self.progress {
-            Progress::Playing => '?',
-            Progress::Tied => 'T',
-            Progress::Void if !self.is_abandoned => '-',
-            _ if self.pair().is_none() => 'B',
-            _ if self.winner == Some(entrant) => 'W',
-            _ => 'L',
-        }
-    }
 }
 
 impl Bracket {
@@ -102,20 +31,17 @@ impl Bracket {
             Format::Knockout => halvings,
             Format::Swiss => swiss_rounds.unwrap_or(halvings),
         };
-        let totals = vec![Total::default(); entrants];
         Self {
             format,
             seed,
             draw,
             rounds: Vec::new(),
             round_count,
-            totals,
         }
     }
 
     pub fn add_latecomer(&mut self) {
-        self.draw.push(self.totals.len());
-        self.totals.push(Total::default());
+        self.draw.push(self.draw.len());
     }
 
     /// Those of the present round.
@@ -131,14 +57,16 @@ impl Bracket {
         self.rounds.len() >= self.round_count && self.due().next().is_none()
     }
 
-    /// The next round of a round-robin or a knockout, as far as it is known.
-    pub fn next_round(&self) -> Vec<Pairing> {
+    /// The next round of a round-robin or a knockout, as far as it is known. In a knockout, only
+    /// those go on who are still in.
+    pub fn next_round(&self, is_in: impl Fn(usize) -> bool) -> Vec<Pairing> {
         match self.format {
             Format::Knockout if self.rounds.is_empty() => self.first_knockout_round(),
             Format::Knockout => {
+                let goes_on = |earlier: &Pairing| earlier.winner.filter(|&winner| is_in(winner));
                 let feeders = self.pairings().chunks_exact(2);
                 feeders
-                    .map(|two| Pairing::new(two[0].winner, two[1].winner))
+                    .map(|two| Pairing::new(goes_on(&two[0]), goes_on(&two[1])))
                     .collect()
             }
             Format::RoundRobin => self.circle_round(),
@@ -146,52 +74,37 @@ impl Bracket {
         }
     }
 
-    /// A bye counts as a win here, and in no other format.
     pub fn open_swiss_round(&mut self, pairs: &[Pair]) {
-        for &(alone, _) in pairs.iter().filter(|(_, second)| second.is_none()) {
-            self.totals[alone].tally.count(Verdict::Won);
-        }
-        let pairings = pairs
-            .iter()
-            .map(|&(first, second)| Pairing::new(Some(first), second));
-        self.rounds.push(pairings.collect());
+        let pairing = |&(first, second): &Pair| Pairing::new(Some(first), second);
+        self.rounds.push(pairs.iter().map(pairing).collect());
     }
 
-    /// Counts a match that is due. Without `verdicts` it was void, and counts for nobody.
-    pub fn record(
-        &mut self,
-        entrants: [usize; 2],
-        verdicts: Option<[Verdict; 2]>,
-        points: [u64; 2],
-    ) {
-        let mut round = self.rounds.last_mut().into_iter().flatten();
-        let Some(pairing) = round.find(|pairing| pairing.due() == Some(entrants)) else {
+    /// An entrant's pairing in the present round.
+    pub fn pairing_of(&mut self, entrant: usize) -> Option<&mut Pairing> {
+        let round = self.rounds.last_mut()?;
+        round.iter_mut().find(|pairing| pairing.has(entrant))
+    }
+
+    /// Counts a match, if it is due.
+    pub fn record(&mut self, entrants: [usize; 2], score: &Score) {
+        let (format, seed) = (self.format, self.seed);
+        let pairing = self.pairing_of(entrants[0]);
+        let Some(pairing) = pairing.filter(|pairing| pairing.due() == Some(entrants)) else {
             return;
         };
-        for (seat, verdict) in Seat::BOTH.into_iter().zip(verdicts.into_iter().flatten()) {
-            let total = &mut self.totals[entrants[seat]];
-            total.points = total.points.saturating_add(points[seat]);
-            total.tally.count(verdict);
-            if verdict == Verdict::Won {
-                pairing.winner = Some(entrants[seat]);
-            }
+        pairing.count(score);
+        let is_decided = pairing.winner.is_some() || score.verdicts == Some([Verdict::Lost; 2]);
+        if format != Format::Knockout || is_decided {
+            return;
         }
-        pairing.is_abandoned = verdicts == Some([Verdict::Lost; 2]);
-        pairing.progress = match (self.format, verdicts) {
-            _ if pairing.winner.is_some() => Progress::Won,
-            _ if pairing.is_abandoned => Progress::Void,
-            (Format::Knockout, _) if pairing.ties < REPLAYS => {
-                pairing.ties += 1;
-                Progress::Playing
-            }
-            (Format::Knockout, _) => {
-                let mut lot = Rng::keyed([self.seed, 1, entrants[0] as u64, entrants[1] as u64]);
-                pairing.winner = Some(entrants[lot.below(2)]);
-                Progress::Drawn
-            }
-            (_, Some(_)) => Progress::Tied,
-            (_, None) => Progress::Void,
-        };
+        if pairing.replays < REPLAYS {
+            pairing.replays += 1;
+            pairing.progress = Progress::Playing;
+        } else {
+            let mut lot = Rng::keyed([seed, 1, entrants[0] as u64, entrants[1] as u64]);
+            pairing.winner = Some(entrants[lot.below(2)]);
+            pairing.progress = Progress::Drawn;
+        }
     }
 
     /// The circle method. With an odd field the fixed place is empty, so each entrant has one bye.

@@ -5,20 +5,24 @@
 
 mod bracket;
 pub mod commands;
+mod pairing;
 mod ranking;
 mod request;
 mod rules;
+mod score;
 mod screen;
 mod sheet;
 mod standings;
 mod stored;
 mod swiss;
+mod totals;
 
 pub use request::{Format, MatchRequest};
-pub use rules::{Score, Tournament};
+pub use rules::Tournament;
+pub use score::Score;
 pub use screen::{csv, frame, notice};
 pub use sheet::{Meeting, Part, Phase, Progress, Row, Sheet};
-pub use standings::{part, sheet};
+pub use standings::{ending, part, sheet};
 pub use stored::Stored;
 
 #[cfg(test)]

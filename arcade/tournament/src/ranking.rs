@@ -2,28 +2,54 @@
 
 use std::cmp::Reverse;
 
+use arcade_game::text::counted;
+
 use crate::bracket::Bracket;
 use crate::request::Format;
+use crate::totals::Total;
 
-/// The entrants, best first, in groups that share a place.
-pub fn places(bracket: &Bracket, by_points: bool) -> Vec<Vec<usize>> {
-    let everyone: Vec<usize> = (0..bracket.totals.len()).collect();
-    let score = |entrant: usize| {
-        let total = &bracket.totals[entrant];
-        if by_points {
-            (total.points, total.tally.wins)
-        } else {
-            (total.halves(), 0)
-        }
+/// The entrants who share a place.
+pub struct Level {
+    pub entrants: Vec<usize>,
+    /// What has parted them from others with the same score, in words.
+    pub tiebreak: Option<String>,
+}
+
+/// These `entrants`, best first.
+pub fn places(
+    bracket: &Bracket,
+    totals: &[Total],
+    entrants: &[usize],
+    by_points: bool,
+) -> Vec<Level> {
+    let measure = |entrant: usize| match by_points {
+        true => totals[entrant].points,
+        false => totals[entrant].halves(),
     };
-    if bracket.format != Format::Knockout {
-        let records = Records::of(bracket);
-        return parted(&everyone, score)
-            .iter()
-            .flat_map(|level| records.part(level))
+    let level = |(_, entrants)| Level {
+        entrants,
+        tiebreak: None,
+    };
+    let equals = parted(entrants, measure).into_iter().map(level);
+    if bracket.format == Format::Knockout {
+        let in_order: Vec<usize> = equals.flat_map(|level| level.entrants).collect();
+        let reach = reach(bracket);
+        let groups = parted(&in_order, |entrant| reach[entrant]);
+        return groups
+            .into_iter()
+            .map(|(_, entrants)| Level {
+                entrants,
+                tiebreak: None,
+            })
             .collect();
     }
-    let mut reach = vec![0; everyone.len()];
+    let records = Records::of(bracket, totals, by_points);
+    equals.flat_map(|level| records.part(level)).collect()
+}
+
+/// How far each entrant has got in a knockout.
+fn reach(bracket: &Bracket) -> Vec<i32> {
+    let mut reach = vec![0; bracket.draw.len()];
     for (round, pairings) in (1..).zip(&bracket.rounds) {
         for pairing in pairings {
             for entrant in pairing.entrants.into_iter().flatten() {
@@ -31,40 +57,57 @@ pub fn places(bracket: &Bracket, by_points: bool) -> Vec<Vec<usize>> {
             }
         }
     }
-    let in_order = parted(&everyone, score).concat();
-    parted(&in_order, |entrant| reach[entrant])
+    reach
 }
 
 /// Groups of equal keys, the greatest first.
-fn parted<K: Ord>(entrants: &[usize], key: impl Fn(usize) -> K) -> Vec<Vec<usize>> {
+fn parted<K: Ord + Copy>(entrants: &[usize], key: impl Fn(usize) -> K) -> Vec<(K, Vec<usize>)> {
     let mut keyed: Vec<_> = entrants
         .iter()
-        .map(|&entrant| (Reverse(key(entrant)), entrant))
+        .map(|&entrant| (key(entrant), entrant))
         .collect();
-    keyed.sort_by(|a, b| a.0.cmp(&b.0));
-    let groups = keyed.chunk_by(|a, b| a.0 == b.0);
+    keyed.sort_by_key(|&(key, _)| Reverse(key));
+    let groups = keyed.chunk_by(|one, other| one.0 == other.0);
     groups
-        .map(|group| group.iter().map(|(_, entrant)| *entrant).collect())
+        .map(|group| {
+            (
+                group[0].0,
+                group.iter().map(|&(_, entrant)| entrant).collect(),
+            )
+        })
         .collect()
 }
 
+/// Parts a level by a key, unless that is the same for all of it.
+fn tiebreak<K: Ord + Copy>(
+    level: &Level,
+    key: impl Fn(usize) -> K,
+    in_words: impl Fn(K) -> String,
+) -> Option<Vec<Level>> {
+    let groups = parted(&level.entrants, key);
+    let level = |(key, entrants)| Level {
+        entrants,
+        tiebreak: Some(in_words(key)),
+    };
+    (groups.len() > 1).then(|| groups.into_iter().map(level).collect())
+}
+
 struct Records {
+    /// Where the standings go by points, each entrant's wins.
+    wins: Vec<u64>,
     /// For each entrant against each other: 1 for a win, and -1 for a loss.
     leads: Vec<Vec<i8>>,
-    /// In Swiss, the sum of each entrant's opponents' scores.
+    /// In Swiss, the sum of each entrant's opponents' scores, in halves.
     opposition: Vec<u64>,
 }
 
 impl Records {
-    fn of(bracket: &Bracket) -> Self {
-        let size = bracket.totals.len();
-        let (mut leads, mut opposition) = (vec![vec![0; size]; size], vec![0; size]);
-        for pairing in bracket
-            .rounds
-            .iter()
-            .flatten()
-            .filter(|pairing| pairing.due().is_none())
-        {
+    fn of(bracket: &Bracket, totals: &[Total], by_points: bool) -> Self {
+        let size = totals.len();
+        let mut leads = vec![vec![0; size]; size];
+        let mut opposition = vec![0; size];
+        let pairings = bracket.rounds.iter().flatten();
+        for pairing in pairings.filter(|pairing| pairing.due().is_none()) {
             let Some([first, second]) = pairing.pair() else {
                 continue;
             };
@@ -73,29 +116,42 @@ impl Records {
                     .winner
                     .map_or(0, |winner| if winner == own { 1 } else { -1 });
                 if bracket.format == Format::Swiss {
-                    opposition[own] += bracket.totals[other].halves();
+                    opposition[own] += totals[other].halves();
                 }
             }
         }
-        Self { leads, opposition }
+        let wins = |total: &Total| if by_points { total.tally.wins } else { 0 };
+        Self {
+            wins: totals.iter().map(wins).collect(),
+            leads,
+            opposition,
+        }
     }
 
-    /// Parts those who are level by the matches between them, and else by their opposition. Any who
-    /// are still level then are tried again among themselves.
-    fn part(&self, level: &[usize]) -> Vec<Vec<usize>> {
+    /// Parts a level by the first tie-break that tells its entrants apart. Any who are still level
+    /// then are tried again among themselves.
+    fn part(&self, level: Level) -> Vec<Level> {
         let lead = |entrant: usize| {
-            level
-                .iter()
+            let rivals = level.entrants.iter();
+            rivals
                 .map(|&rival| i32::from(self.leads[entrant][rival]))
                 .sum::<i32>()
         };
-        let mut groups = parted(level, lead);
-        if groups.len() == 1 {
-            groups = parted(level, |entrant| self.opposition[entrant]);
+        let opposition = |entrant: usize| self.opposition[entrant];
+        let by_opposition = |halves: u64| format!("opponents' score {}", halves as f64 / 2.0);
+        let groups = tiebreak(
+            &level,
+            |entrant| self.wins[entrant],
+            |wins| counted(wins, "win"),
+        )
+        .or_else(|| tiebreak(&level, lead, |lead| format!("head to head {lead:+}")))
+        .or_else(|| tiebreak(&level, opposition, by_opposition));
+        match groups {
+            Some(groups) => groups
+                .into_iter()
+                .flat_map(|group| self.part(group))
+                .collect(),
+            None => vec![level],
         }
-        if groups.len() == 1 {
-            return groups;
-        }
-        groups.iter().flat_map(|group| self.part(group)).collect()
     }
 }

@@ -1,17 +1,16 @@
 //! One tournament, from its roster to its last result.
 
 use arcade_game::engine::Cabinet;
-use arcade_game::engine::referee::Change;
-use arcade_game::{Carried, Info, Player, Refusal, Verdict};
+use arcade_game::{Carried, Info, Player, Refusal};
 use arcade_store::matches::Write;
 use arcade_store::{MatchResult, Name, TextTable};
-use serde::Deserialize;
-use serde_json::Value;
 
 use crate::bracket::Bracket;
+use crate::pairing::Pairing;
 use crate::request::Format;
+use crate::score::Score;
 use crate::sheet::Phase;
-use crate::stored::{MOST_ENTRANTS, Stored, StoredPairing};
+use crate::stored::{Correction, MOST_ENTRANTS, Stored};
 use crate::swiss;
 
 /// Its entrants, its rounds and their results.
@@ -24,38 +23,6 @@ pub struct Tournament {
     /// By entrant: their name as it is compared, and what they bring from their last match.
     names: Vec<Option<Name>>,
     carried: Vec<Option<Carried>>,
-}
-
-/// How a match has ended, by seat.
-#[derive(Clone, Debug, Default)]
-pub struct Score {
-    /// `None` where it counts for nobody.
-    pub verdicts: Option<[Verdict; 2]>,
-    /// The game's points.
-    pub points: [u64; 2],
-    /// What each takes to their next match.
-    pub carried: [Option<Carried>; 2],
-}
-
-impl Score {
-    /// Without two verdicts it counts for nobody.
-    pub fn new(verdicts: &[Verdict], points: &[u64], carried: [Option<Carried>; 2]) -> Self {
-        Self {
-            verdicts: verdicts.try_into().ok(),
-            points: points.try_into().unwrap_or_default(),
-            carried,
-        }
-    }
-
-    /// `None` unless the change ends its match.
-    pub fn of_change(change: &Change) -> Option<Self> {
-        let end = change.end.as_ref()?;
-        Some(Self::new(
-            &end.verdicts,
-            &change.points,
-            end.carried.clone(),
-        ))
-    }
 }
 
 impl Tournament {
@@ -114,10 +81,18 @@ impl Tournament {
         self.info
     }
 
-    /// What it is called.
-    pub fn title(&self) -> String {
-        let usual = || format!("{}'s tournament", self.facts.organiser);
-        self.facts.order.title.clone().unwrap_or_else(usual)
+    /// What the present round is called, such as "Semi-final" or "Round 2 of 5".
+    pub fn round_name(&self) -> String {
+        let rounds = self
+            .bracket
+            .as_ref()
+            .map_or(0, |bracket| bracket.round_count);
+        match (self.format, rounds.saturating_sub(self.round())) {
+            (Format::Knockout, 0) => "Final".to_owned(),
+            (Format::Knockout, 1) => "Semi-final".to_owned(),
+            (Format::Knockout, 2) => "Quarter-final".to_owned(),
+            _ => format!("Round {} of {rounds}", self.round()),
+        }
     }
 
     /// Its format and its round, in words.
@@ -193,27 +168,12 @@ impl Tournament {
         let mut pairings = self.bracket.iter().flat_map(Bracket::pairings);
         pairings
             .find(|pairing| pairing.due() == Some(entrants))
-            .map_or(0, |pairing| pairing.ties)
+            .map_or(0, |pairing| pairing.replays)
     }
 
     /// What two entrants bring from their last matches.
     pub fn carried(&self, entrants: [usize; 2]) -> [Option<Carried>; 2] {
         entrants.map(|entrant| self.carried[entrant].clone())
-    }
-
-    /// What has to be stored with the result of a match.
-    pub fn part_of_result(
-        id: &str,
-        entrants: [usize; 2],
-        carried: [Option<Carried>; 2],
-    ) -> Option<Value> {
-        let id = id.to_owned();
-        serde_json::to_value(StoredPairing {
-            id,
-            entrants,
-            carried,
-        })
-        .ok()
     }
 
     /// Says why a newcomer can't enter.
@@ -254,6 +214,8 @@ impl Tournament {
         }
         if self.facts.started {
             self.facts.out.push(entrant);
+            let round = self.round();
+            self.facts.last_rounds.entry(entrant).or_insert(round);
         } else {
             self.facts.entrants.remove(entrant);
             self.names.remove(entrant);
@@ -308,23 +270,69 @@ impl Tournament {
     /// Counts the result of a match that was due.
     pub fn record(&mut self, entrants: [usize; 2], score: Score) {
         if let Some(bracket) = &mut self.bracket {
-            bracket.record(entrants, score.verdicts, score.points);
+            bracket.record(entrants, &score);
         }
         for (entrant, carried) in entrants.into_iter().zip(score.carried) {
             self.carried[entrant] = carried;
         }
+        // When results are counted again, their corrections are there already.
+        for correction in self.facts.corrections.clone() {
+            if correction.round == self.round() && entrants.contains(&correction.entrant) {
+                self.apply(correction).ok();
+            }
+        }
+    }
+
+    /// Has an entrant win their match of the present round, or tie it, whatever came of it.
+    pub(crate) fn correct(&mut self, entrant: usize, is_tie: bool) -> Result<(), Refusal> {
+        if is_tie && self.format == Format::Knockout {
+            return Err("A knockout match needs a winner.".into());
+        }
+        let round = self.round();
+        let correction = Correction {
+            round,
+            entrant,
+            is_tie,
+        };
+        let pair = self.apply(correction)?;
+        let corrections = &mut self.facts.corrections;
+        corrections.retain(|earlier| earlier.round != round || !pair.contains(&earlier.entrant));
+        corrections.push(correction);
+        Ok(())
+    }
+
+    /// Gives the two whose result it is.
+    fn apply(
+        &mut self,
+        Correction {
+            entrant, is_tie, ..
+        }: Correction,
+    ) -> Result<[usize; 2], Refusal> {
+        let no_match = "They have no match in this round.";
+        let bracket = self.bracket.as_mut().ok_or(no_match)?;
+        let pairing = bracket.pairing_of(entrant).ok_or(no_match)?;
+        let pair = pairing.pair().ok_or(no_match)?;
+        if pairing.due().is_some() {
+            return Err("That match has no result yet.".into());
+        }
+        pairing.correct((!is_tie).then_some(entrant));
+        Ok(pair)
+    }
+
+    /// The next round of a round-robin or a knockout, as far as it is known.
+    pub(crate) fn next_round(&self) -> Vec<Pairing> {
+        let last_round = |entrant| self.facts.last_rounds.get(&entrant);
+        let is_in = |entrant| last_round(entrant).is_none_or(|&last| last > self.round());
+        self.bracket
+            .as_ref()
+            .map_or_else(Vec::new, |bracket| bracket.next_round(is_in))
     }
 
     /// Counts stored results again, oldest first.
     pub(crate) fn recount(&mut self, results: &[MatchResult]) {
-        for result in results {
-            if let Some(Ok(part)) = result.tournament.as_ref().map(StoredPairing::deserialize)
-                && self.catch_up_with(part.entrants)
-            {
-                self.record(
-                    part.entrants,
-                    Score::new(&result.verdicts, &result.points, part.carried),
-                );
+        for (entrants, score) in results.iter().filter_map(Score::of_result) {
+            if self.catch_up_with(entrants) {
+                self.record(entrants, score);
             }
         }
         while self.next_round_was_open() && self.open_round() {}
@@ -332,15 +340,12 @@ impl Tournament {
 
     /// A round that has left no result: one of a knockout's byes alone, or a Swiss one that is stored.
     fn next_round_was_open(&self) -> bool {
-        let has_no_match = |bracket: &Bracket| {
-            bracket
-                .next_round()
-                .iter()
-                .all(|pairing| pairing.due().is_none())
-        };
         match self.format {
             Format::Swiss => self.round() < self.facts.swiss.len(),
-            _ => self.bracket.as_ref().is_some_and(has_no_match),
+            _ => self
+                .next_round()
+                .iter()
+                .all(|pairing| pairing.due().is_none()),
         }
     }
 
@@ -360,29 +365,29 @@ impl Tournament {
     }
 
     fn open_round(&mut self) -> bool {
-        let Some(bracket) = self
-            .bracket
-            .as_mut()
-            .filter(|bracket| !bracket.is_finished() && bracket.due().next().is_none())
-        else {
+        let is_between_rounds =
+            |bracket: &&mut Bracket| !bracket.is_finished() && bracket.due().next().is_none();
+        let next_round = self.next_round();
+        let Some(bracket) = self.bracket.as_mut().filter(is_between_rounds) else {
             return false;
         };
         if self.format != Format::Swiss {
-            bracket.rounds.push(bracket.next_round());
+            bracket.rounds.push(next_round);
             return true;
         }
-        let (
-            round,
-            Stored {
-                swiss, out, order, ..
-            },
-        ) = (bracket.rounds.len(), &mut self.facts);
+        let round = bracket.rounds.len();
+        let Stored {
+            swiss, out, order, ..
+        } = &mut self.facts;
         if swiss.len() == round {
             swiss.extend(swiss::pair(bracket, |entrant| !out.contains(&entrant)));
         }
         match swiss.get(round) {
             Some(pairs) => bracket.open_swiss_round(pairs),
-            None => (bracket.round_count, order.swiss_rounds) = (round, Some(round)),
+            None => {
+                bracket.round_count = round;
+                order.swiss_rounds = Some(round);
+            }
         }
         true
     }

@@ -13,13 +13,15 @@ use crate::standings::ending;
 const RESULTS_SHOWN: usize = 12;
 const BRACKET_ROUNDS: usize = 4;
 const NAME_WIDTH: usize = 12;
-const LABELS: [(&str, &str); 9] = [
+const LABELS: [(&str, &str); 11] = [
     ("!start", "Start the tournament"),
     ("next", "Play"),
+    ("!play", "Go to your match"),
     ("!enter", "Enter"),
     ("!resume", "Resume"),
     ("!pause", "Pause"),
     ("!watch", "Watch"),
+    ("!correct", "Correct a result"),
     ("!remove", "Remove"),
     ("!withdraw", "Withdraw"),
     ("!cancel", "Cancel"),
@@ -39,8 +41,10 @@ pub fn frame(tournament: &Tournament, sheet: &Sheet, you: &Part) -> Frame {
 
 fn screen(sheet: &Sheet, you: &Part) -> Screen {
     let choice = |&(line, label): &(&str, &str)| match line {
-        "!watch" | "!remove" | "!cancel" => Choice::new(format!("{line} ")).label(label).partial(),
-        "!start" | "next" | "!enter" => Choice::new(line).label(label).primary(),
+        "!watch" | "!correct" | "!remove" | "!cancel" => {
+            Choice::new(format!("{line} ")).label(label).partial()
+        }
+        "!start" | "next" | "!play" | "!enter" => Choice::new(line).label(label).primary(),
         _ => Choice::new(line).label(label),
     };
     let offered = LABELS
@@ -75,19 +79,22 @@ fn screen(sheet: &Sheet, you: &Part) -> Screen {
 /// The `standings` event.
 pub fn notice(sheet: &Sheet) -> Notice {
     let data = |row: &Row| {
-        let Row {
-            place,
-            name,
-            points,
-            wins,
-            ties,
-            losses,
-            ..
-        } = row;
-        json!({"place": place, "name": name, "points": points, "wins": wins, "ties": ties, "losses": losses})
+        json!({
+            "place": row.place,
+            "name": row.name,
+            "points": row.points,
+            "wins": row.wins,
+            "ties": row.ties,
+            "losses": row.losses,
+            "score": row.score,
+            "byes": row.byes,
+            "tiebreak": row.tiebreak,
+            "removed": row.removed,
+        })
     };
     let words = |row: &Row| match sheet.round {
         0 => row.name.clone(),
+        _ if row.removed => format!("{} (removed)", row.name),
         _ => format!("{} {}", row.name, measure(sheet, row)),
     };
     let is_final = matches!(sheet.phase, Phase::Finished | Phase::Cancelled);
@@ -108,7 +115,9 @@ pub fn csv(sheet: &Sheet) -> csv::Result<Vec<u8>> {
     // Without a byte order mark, Excel takes UTF-8 for its own code page.
     let mut bytes = "\u{feff}".as_bytes().to_vec();
     let mut table = csv::Writer::from_writer(&mut bytes);
-    table.write_record(["place", "name", "points", "wins", "ties", "losses"])?;
+    table.write_record([
+        "place", "name", "points", "wins", "ties", "losses", "score", "byes", "tiebreak", "removed",
+    ])?;
     for row in &sheet.rows {
         // An apostrophe keeps a spreadsheet from working a name out. In some countries it splits
         // cells at semicolons.
@@ -119,7 +128,15 @@ pub fn csv(sheet: &Sheet) -> csv::Result<Vec<u8>> {
             format!("{}{part}", if is_formula { "'" } else { "" })
         });
         let name = name.collect::<Vec<_>>().join(";");
-        table.serialize((row.place, name, row.points, row.wins, row.ties, row.losses))?;
+        let results = (row.place, name, row.points, row.wins, row.ties, row.losses);
+        let removed = if row.removed { "yes" } else { "" };
+        table.serialize((
+            results,
+            row.score.to_string(),
+            row.byes,
+            &row.tiebreak,
+            removed,
+        ))?;
     }
     table.flush()?;
     drop(table);
@@ -140,11 +157,19 @@ fn table(sheet: &Sheet, you: &Part) -> List {
         "PLAYER",
         if sheet.by_points { "POINTS" } else { "SCORE" },
         "ROUNDS",
+        "TIE-BREAK",
     ];
-    let columns = if sheet.round == 0 { 2 } else { headings.len() };
+    // While it runs, the pairings need the room beside the table.
+    let shows_tiebreaks =
+        sheet.phase == Phase::Finished && sheet.rows.iter().any(|row| row.tiebreak.is_some());
+    let columns = match sheet.round {
+        0 => 2,
+        _ => 4 + usize::from(shows_tiebreaks),
+    };
     let mut table = List::new(headings.into_iter().take(columns));
     for (number, row) in (1..).zip(&sheet.rows) {
         let (tone, remark) = match &row.bot {
+            _ if row.removed => (Tone::Faint, "removed"),
             _ if you.name.as_ref() == Some(&row.name) => (Tone::Mine, "you"),
             _ if row.out => (Tone::Faint, "out"),
             _ if row.away => (Tone::Faint, "away"),
@@ -162,6 +187,7 @@ fn table(sheet: &Sheet, you: &Part) -> List {
             name,
             measure(sheet, row),
             results.to_owned(),
+            row.tiebreak.clone().unwrap_or_default(),
         ];
         table.push(cells.into_iter().take(columns).map(|cell| tone.on(cell)));
     }
@@ -199,7 +225,19 @@ fn bracket(sheet: &Sheet) -> String {
     let depth = sheet.rounds - first;
     let name_at = |column: usize, slot: usize| match column {
         0 => played.first()?.get(slot / 2)?.players.get(slot % 2),
-        _ => played.get(column - 1)?.get(slot)?.winner.as_ref(),
+        _ => match played.get(column) {
+            Some(next) => {
+                let winner = played[column - 1].get(slot)?.winner.as_ref()?;
+                next.get(slot / 2)?
+                    .players
+                    .iter()
+                    .find(|&name| name == winner)
+            }
+            None => {
+                let winner = played.get(column - 1)?.get(slot)?.winner.as_ref();
+                winner.filter(|&name| !sheet.rows.iter().any(|row| row.out && row.name == *name))
+            }
+        },
     };
     let mut lines = vec![String::new(); (2 << depth) - 1];
     for (row, line) in (1_usize..).zip(&mut lines) {

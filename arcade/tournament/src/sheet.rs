@@ -59,7 +59,7 @@ pub struct Row {
     pub bot: Option<String>,
     /// 1 for a win, and a half for a tie.
     pub score: f64,
-    /// The game's points.
+    /// The game's points. Where the standings go by them, a walkover counts as the best win.
     pub points: u64,
     /// Matches won. In a Swiss tournament, a bye is one.
     pub wins: u64,
@@ -73,6 +73,15 @@ pub struct Row {
     pub away: bool,
     /// Whether they have withdrawn, or were removed.
     pub out: bool,
+    /// Whether the organiser has removed them.
+    #[serde(default)]
+    pub removed: bool,
+    /// Rounds without an opponent.
+    #[serde(default)]
+    pub byes: u64,
+    /// What has parted them from others with the same score, in words.
+    #[serde(default)]
+    pub tiebreak: Option<String>,
 }
 
 /// One pairing of a round.

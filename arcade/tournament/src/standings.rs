@@ -2,11 +2,13 @@
 
 use arcade_game::text::{counted, listed};
 
-use crate::bracket::{Bracket, Pairing};
-use crate::ranking;
+use crate::bracket::Bracket;
+use crate::pairing::Pairing;
+use crate::ranking::{self, Level};
 use crate::request::Format;
 use crate::rules::Tournament;
 use crate::sheet::{Meeting, Part, Phase, Progress, Row, Sheet};
+use crate::totals::{Total, totals};
 
 /// Earlier rounds are left out past this many pairings. The rows still have their results.
 const MOST_MEETINGS: usize = 1100;
@@ -24,28 +26,16 @@ pub fn sheet(tournament: &Tournament, is_away: impl Fn(usize) -> bool) -> Sheet 
         }
     }
     let by_points = tournament.info.ranks_by_points;
-    let places = bracket.map_or_else(
-        || vec![(0..entrants.len()).collect()],
-        |bracket| ranking::places(bracket, by_points),
-    );
-    // Whoever has been removed keeps their results, and comes last.
-    let without = |is_removed: bool| {
-        places.iter().map(move |level: &Vec<usize>| {
-            let kept = level
-                .iter()
-                .filter(|&&entrant| tournament.is_removed(entrant) != is_removed);
-            kept.copied().collect::<Vec<usize>>()
-        })
+    let totals = match bracket {
+        Some(bracket) => totals(bracket, by_points),
+        None => vec![Total::default(); entrants.len()],
     };
-    let mut places: Vec<Vec<usize>> = without(true).chain(without(false)).collect();
-    places.retain(|level| !level.is_empty());
+    let places = places(tournament, &totals);
     let mut rows: Vec<Row> = Vec::new();
     for level in &places {
         let place = rows.len() + 1;
-        rows.extend(level.iter().map(|&entrant| {
-            let total = bracket
-                .map(|bracket| bracket.totals[entrant])
-                .unwrap_or_default();
+        rows.extend(level.entrants.iter().map(|&entrant| {
+            let total = totals[entrant];
             Row {
                 place,
                 name: entrants[entrant].name.clone(),
@@ -58,6 +48,9 @@ pub fn sheet(tournament: &Tournament, is_away: impl Fn(usize) -> bool) -> Sheet 
                 results: results[entrant].iter().collect(),
                 away: is_away(entrant),
                 out: tournament.is_out(entrant),
+                removed: tournament.is_removed(entrant),
+                byes: total.byes,
+                tiebreak: level.tiebreak.clone(),
             }
         }));
     }
@@ -69,13 +62,16 @@ pub fn sheet(tournament: &Tournament, is_away: impl Fn(usize) -> bool) -> Sheet 
     };
     let shown = MOST_MEETINGS / rounds.last().map_or(1, Vec::len).max(1);
     let latest = &rounds[rounds.len().saturating_sub(shown)..];
-    let champion = match (tournament.phase(), places.first().map(Vec::as_slice)) {
+    let champion = match (
+        tournament.phase(),
+        places.first().map(|level| &level.entrants[..]),
+    ) {
         (Phase::Finished, Some(&[alone])) if !tournament.is_removed(alone) => Some(name(alone)),
         _ => None,
     };
     Sheet {
         id: tournament.id().to_owned(),
-        title: tournament.title(),
+        title: tournament.facts.title(),
         status: tournament.status(),
         is_knockout: tournament.format == Format::Knockout,
         by_points,
@@ -89,6 +85,25 @@ pub fn sheet(tournament: &Tournament, is_away: impl Fn(usize) -> bool) -> Sheet 
             .collect(),
         champion,
     }
+}
+
+/// Whoever has been removed keeps their results, and comes last.
+fn places(tournament: &Tournament, totals: &[Total]) -> Vec<Level> {
+    let everyone = 0..totals.len();
+    let Some(bracket) = &tournament.bracket else {
+        let entrants = everyone.collect();
+        return vec![Level {
+            entrants,
+            tiebreak: None,
+        }];
+    };
+    let (removed, others): (Vec<_>, Vec<_>) = everyone.partition(|&it| tournament.is_removed(it));
+    let ranked =
+        |group: &[usize]| ranking::places(bracket, totals, group, tournament.info.ranks_by_points);
+    ranked(&others)
+        .into_iter()
+        .chain(ranked(&removed))
+        .collect()
 }
 
 /// One person's part in it, who may be an `entrant` and can give these `commands`.
@@ -105,13 +120,14 @@ pub fn part(
     }
 }
 
-/// What is being waited for, and then an entrant's place and next opponent.
+/// What is being waited for, and then an entrant's last result, place and next opponent.
 fn brief(tournament: &Tournament, sheet: &Sheet, entrant: Option<usize>) -> Vec<String> {
     let mut sentences = vec![headline(tournament, sheet)];
     let (Some(entrant), Some(bracket)) = (entrant, &tournament.bracket) else {
         sentences.extend(entrant.map(|_| "You have entered.".to_owned()));
         return sentences;
     };
+    sentences.extend(last_result(tournament, bracket, entrant));
     let name = &tournament.facts.entrants[entrant].name;
     if let Some(row) = sheet.rows.iter().find(|row| row.name == *name) {
         let shares = sheet
@@ -131,10 +147,34 @@ fn brief(tournament: &Tournament, sheet: &Sheet, entrant: Option<usize>) -> Vec<
     sentences
 }
 
-pub(crate) fn ending(sheet: &Sheet) -> String {
+/// That of the present round.
+fn last_result(tournament: &Tournament, bracket: &Bracket, entrant: usize) -> Option<String> {
+    let pairing = bracket
+        .pairings()
+        .iter()
+        .find(|pairing| pairing.has(entrant))?;
+    let other = pairing
+        .pair()?
+        .into_iter()
+        .find(|&other| other != entrant)?;
+    let verb = match pairing.letter(entrant) {
+        'W' => "beat",
+        'T' => "tied with",
+        'L' => "lost to",
+        _ => return None,
+    };
+    Some(format!(
+        "You {verb} {}.",
+        tournament.facts.entrants[other].name
+    ))
+}
+
+/// How one that has ended has come out, in a sentence.
+pub fn ending(sheet: &Sheet) -> String {
     let first = sheet.rows.iter().filter(|row| row.place == 1);
     match &sheet.champion {
         _ if sheet.phase == Phase::Cancelled => "The tournament was cancelled.".to_owned(),
+        _ if sheet.rows.iter().all(|row| row.removed) => "The tournament has no winner.".to_owned(),
         Some(champion) => format!("{champion} has won the tournament."),
         None => format!(
             "{} share first place.",
@@ -175,7 +215,9 @@ fn next_for(tournament: &Tournament, bracket: &Bracket, entrant: usize) -> Strin
     let own = present.iter().position(|pairing| pairing.has(entrant));
     let next = match (bracket.format, own) {
         _ if tournament.is_out(entrant) => return "You are out of the tournament.".to_owned(),
-        (_, Some(own)) if present[own].due().is_some() => others(&present[own]),
+        (_, Some(own)) if present[own].due().is_some() => {
+            return format!("In this round you play {}.", others(&present[own]));
+        }
         (Format::Knockout, own) => match own
             .filter(|&own| present[own].winner == Some(entrant))
             .and_then(|own| present.get(own ^ 1))
@@ -184,6 +226,7 @@ fn next_for(tournament: &Tournament, bracket: &Bracket, entrant: usize) -> Strin
             Some(other) if other.due().is_some() => others(other),
             Some(other) => other
                 .winner
+                .filter(|&winner| !tournament.is_out(winner))
                 .map(|winner| tournament.facts.entrants[winner].name.clone())
                 .unwrap_or_default(),
         },
@@ -191,7 +234,7 @@ fn next_for(tournament: &Tournament, bracket: &Bracket, entrant: usize) -> Strin
             return "You have no more matches.".to_owned();
         }
         (Format::Swiss, _) => return "You get your next opponent when this round ends.".to_owned(),
-        (Format::RoundRobin, _) => bracket
+        (Format::RoundRobin, _) => tournament
             .next_round()
             .iter()
             .find(|pairing| pairing.has(entrant))

@@ -1,7 +1,10 @@
 //! What is stored of a tournament, besides the results of its matches.
 
+use std::collections::BTreeMap;
+
 use arcade_game::text::is_control;
-use arcade_game::{Carried, Player, Refusal};
+use arcade_game::{Player, Refusal};
+use arcade_store::Name;
 use serde::{Deserialize, Serialize};
 
 use crate::request::{Format, MatchRequest};
@@ -9,8 +12,9 @@ use crate::request::{Format, MatchRequest};
 pub const MOST_ENTRANTS: usize = 256;
 const MOST_SWISS_ROUNDS: usize = 30;
 const LONGEST_TITLE: usize = 60;
-/// Format 1 had the fields up to `started`, and its first person was its organiser.
-const FORMAT: u32 = 2;
+/// Format 1 had the fields up to `started`, and its first person was its organiser. Format 2
+/// had those up to `swiss`.
+const FORMAT: u32 = 3;
 
 /// Entrants by their numbers. The second is `None` for a bye.
 pub type Pair = (usize, Option<usize>);
@@ -42,14 +46,20 @@ pub struct Stored {
     pub barred: Vec<String>,
     /// The pairings of a Swiss tournament's rounds, which depend on who was in it at the time.
     pub swiss: Vec<Vec<Pair>>,
+    /// For those who are `out`, the round in which they went. A knockout goes on without them.
+    pub last_rounds: BTreeMap<usize, usize>,
+    /// Oldest first.
+    pub corrections: Vec<Correction>,
 }
 
-/// A tournament's part of a result.
-#[derive(Serialize, Deserialize)]
-pub struct StoredPairing {
-    pub id: String,
-    pub entrants: [usize; 2],
-    pub carried: [Option<Carried>; 2],
+/// A result that the organiser has put in the place of a match's own.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Correction {
+    /// From 1.
+    pub round: usize,
+    /// The winner, or either of two who have tied.
+    pub entrant: usize,
+    pub is_tie: bool,
 }
 
 impl Stored {
@@ -114,6 +124,31 @@ impl Stored {
             organiser: organiser.to_owned(),
             ..Self::default()
         })
+    }
+
+    /// The place among the entrants of the person with this name.
+    pub fn person_named(&self, name: &Name) -> Option<usize> {
+        let is_meant = |entrant: &Player| !entrant.is_bot() && name.matches(&entrant.name);
+        self.entrants.iter().position(is_meant)
+    }
+
+    /// What it is called.
+    pub fn title(&self) -> String {
+        let usual = || format!("{}'s tournament", self.organiser);
+        self.order.title.clone().unwrap_or_else(usual)
+    }
+
+    /// Gives a person another name. Returns whether they have any part in it.
+    pub fn rename(&mut self, old: &Name, new: &Name) -> bool {
+        let people = self.entrants.iter_mut().filter(|entrant| !entrant.is_bot());
+        let names = people.map(|person| &mut person.name);
+        let names = names.chain([&mut self.organiser]).chain(&mut self.barred);
+        let mut has_part = false;
+        for name in names.filter(|name| old.matches(name)) {
+            *name = new.to_string();
+            has_part = true;
+        }
+        has_part
     }
 
     /// Reads the text of a row, in any format that there has been.

@@ -6,6 +6,7 @@ use mwmatching::Matching;
 
 use crate::bracket::Bracket;
 use crate::stored::Pair;
+use crate::totals::totals;
 
 /// For each squared half point between two opponents. It outweighs all the seats of a round.
 const UNEQUAL: i32 = 4096;
@@ -24,7 +25,8 @@ pub fn pair(bracket: &Bracket, is_in: impl Fn(usize) -> bool) -> Option<Vec<Pair
         return None;
     }
     let (met, seats) = history(bracket);
-    let halves = |entrant: usize| bracket.totals[entrant].halves() as i32;
+    let totals = totals(bracket, false);
+    let halves = |entrant: usize| totals[entrant].halves() as i32;
     let lowest = players.iter().map(|&entrant| halves(entrant)).min()?;
     // With an odd number, one more place stands for the bye.
     let places = players.len().next_multiple_of(2);
@@ -64,7 +66,7 @@ pub fn pair(bracket: &Bracket, is_in: impl Fn(usize) -> bool) -> Option<Vec<Pair
 /// Who has met whom or had a bye, and how far each is due the second seat: 2 for each time more that
 /// they have had the first, and 1 for having had it last. It is negative the other way round.
 fn history(bracket: &Bracket) -> (HashSet<Pair>, Vec<i32>) {
-    let (mut met, mut seats) = (HashSet::new(), vec![(0, 0); bracket.totals.len()]);
+    let (mut met, mut seats) = (HashSet::new(), vec![(0, 0); bracket.draw.len()]);
     for pairing in bracket.rounds.iter().flatten() {
         let [first, second] = pairing.entrants;
         met.extend(first.map(|first| (first, second)));

@@ -164,6 +164,64 @@ fn in_swiss_equal_scores_meet_and_the_stronger_opposition_ranks_higher() {
 }
 
 #[test]
+fn a_walkover_counts_as_the_best_win_and_the_tiebreak_is_named() {
+    let mut tournament = started("xtreme", Format::RoundRobin, numbered(4), 1);
+    while !tournament.has_ended() {
+        for due @ [a, b] in tournament.due() {
+            // The lower number wins, and number 0 twice by a walkover.
+            let is_walkover = a.min(b) == 0 && a.max(b) > 1;
+            let won = if is_walkover { 10 } else { 19 };
+            let mut score = match a < b {
+                true => Score::new(&[Won, Lost], &[won, 3], [None, None]),
+                false => Score::new(&[Lost, Won], &[3, won], [None, None]),
+            };
+            score.is_walkover = is_walkover;
+            tournament.record(due, score);
+        }
+        tournament.advance();
+    }
+    let first = sheet(&tournament, |_| false).rows.remove(0);
+    assert_eq!(
+        (&*first.name, first.points, first.tiebreak),
+        ("0", 57, None)
+    );
+
+    let level = [(1, 0), (0, 2), (0, 3), (1, 2), (3, 1), (2, 3)];
+    let sheet = play_out(
+        &mut started("rps", Format::RoundRobin, numbered(4), 1),
+        by_list(&level),
+    );
+    assert_eq!(sheet.rows[0].tiebreak.as_deref(), Some("head to head +1"));
+}
+
+#[test]
+fn a_correction_decides_who_goes_on_and_a_removed_winner_does_not() {
+    let mut tournament = started("rps", Format::Knockout, numbered(4), 1);
+    let [[a, b], [c, _]] = tournament.due()[..] else {
+        panic!("it has two semi-finals")
+    };
+    assert!(tournament.correct(b, false).is_err());
+    for due in tournament.due() {
+        tournament.record(due, Score::new(&[Won, Lost], &[0; 2], [None, None]));
+    }
+    assert!(tournament.correct(b, true).is_err());
+    tournament.correct(b, false).unwrap();
+    tournament.take_out(c, true);
+    let last = play_out(&mut tournament, |due| panic!("{due:?} play"));
+    assert_eq!(last.champion, Some(b.to_string()));
+    let row = |entrant: usize| {
+        last.rows
+            .iter()
+            .find(|row| row.name == entrant.to_string())
+            .unwrap()
+    };
+    assert_eq!(
+        (&*row(a).results, &*row(c).results, row(c).place),
+        ("L-", "W-", 4)
+    );
+}
+
+#[test]
 fn a_name_stays_text_in_a_spreadsheet() {
     let names = ["=1+1", "Cy, \"Jr\"", "a;@b"].map(str::to_owned).into();
     let table = csv(&sheet(
@@ -171,7 +229,8 @@ fn a_name_stays_text_in_a_spreadsheet() {
         |_| false,
     ))
     .unwrap();
-    let expected = "\u{feff}place,name,points,wins,ties,losses\n1,'=1+1,0,0,0,0\n1,\"Cy, \"\"Jr\"\"\",0,0,0,0\n1,a;'@b,0,0,0,0\n";
+    let expected = "\u{feff}place,name,points,wins,ties,losses,score,byes,tiebreak,removed\n\
+        1,'=1+1,0,0,0,0,0,0,,\n1,\"Cy, \"\"Jr\"\"\",0,0,0,0,0,1,,\n1,a;'@b,0,0,0,0,0,0,,\n";
     assert_eq!(String::from_utf8(table).unwrap(), expected);
 }
 
@@ -186,7 +245,9 @@ fn check(format: Format, size: usize, seed: u64) {
             let is_new = met.insert([due[0].min(due[1]), due[0].max(due[1])]);
             assert!(is_new || format == Format::Knockout, "{due:?} meet twice");
             assert!(
-                format != Format::Swiss || !due.iter().any(|entrant| out_before.contains(entrant))
+                format == Format::RoundRobin
+                    || !is_new
+                    || !due.iter().any(|entrant| out_before.contains(entrant))
             );
             balance[due[0]] += 1;
             balance[due[1]] -= 1;
@@ -194,11 +255,12 @@ fn check(format: Format, size: usize, seed: u64) {
             result.verdicts =
                 [[Won, Lost], [Lost, Won], [Won, Lost], [Tied; 2], [Lost; 2]][rng.below(5)].into();
             result.points = vec![1, 2];
-            result.tournament = Tournament::part_of_result("id", due, [None, None]);
-            tournament.record(
-                due,
-                Score::new(&result.verdicts, &result.points, [None, None]),
-            );
+            let score = Score::new(&result.verdicts, &result.points, [None, None]);
+            result.tournament = score.part_of_result("id", due);
+            tournament.record(due, score);
+            if rng.chance(0.1) && !result.verdicts.contains(&Tied) {
+                tournament.correct(due[rng.below(2)], false).unwrap();
+            }
             results.push(result);
         }
         if rng.chance(0.2) {

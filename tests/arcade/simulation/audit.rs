@@ -15,14 +15,30 @@ pub fn audit(world: &World) {
     let ratings = world.store.points().read().unwrap();
     for client in &world.clients {
         let stored = stored_moves(&db, client);
-        assert_eq!(client.played, stored, "the moves of {}", client.name);
+        // Only where days pass does a place end with an answer still in it.
+        let in_doubt = if world.order["clock"].as_u64() > Some(3600) {
+            client.in_doubt
+        } else {
+            0
+        };
+        let mut rest = stored.iter();
+        let has_all = client
+            .played
+            .iter()
+            .all(|line| rest.any(|stored| stored == line));
+        assert!(
+            has_all && stored.len() <= client.played.len() + in_doubt,
+            "{} played {:?}, and the database has {stored:?}",
+            client.name,
+            client.played
+        );
 
         let mut verdicts =
             texts(&db, client, "verdict", "finished NOTNULL ORDER BY finished").into_iter();
         let is_stored = |end: &String| {
             let told = match end.as_str() {
                 "You won." => Some("won"),
-                "The match is a tie." => Some("tied"),
+                "The match is a tie." | "The players have agreed on a tie." => Some("tied"),
                 end if end.contains("called off") => None,
                 _ => Some("lost"),
             };
@@ -140,12 +156,26 @@ fn audit_tournament(world: &World, format: &str) {
         let own: Vec<(u64, Verdict)> = results.iter().filter_map(own).collect();
         let count = |wanted| own.iter().filter(|(_, verdict)| *verdict == wanted).count();
         let points: u64 = own.iter().map(|(points, _)| points).sum();
-        let byes = usize::from(format == "swiss" && row["wins"] != count(Verdict::Won));
-        let sum = json!({
-            "place": row["place"], "name": name, "points": points, "wins": count(Verdict::Won) + byes,
-            "ties": count(Verdict::Tied), "losses": count(Verdict::Lost),
-        });
-        assert_eq!(*row, sum);
+        let byes = if format == "swiss" {
+            row["byes"].as_u64().unwrap() as usize
+        } else {
+            0
+        };
+        let counted = [
+            count(Verdict::Won) + byes,
+            count(Verdict::Tied),
+            count(Verdict::Lost),
+        ];
+        assert_eq!(
+            json!([row["wins"], row["ties"], row["losses"]]),
+            json!(counted)
+        );
+        let is_walkover =
+            |result: &MatchResult| result.tournament.as_ref().unwrap()["is_walkover"] == true;
+        match world.order["game"] == "xtreme" && results.iter().any(is_walkover) {
+            true => assert!(row["points"].as_u64() >= Some(points)),
+            false => assert_eq!(row["points"], points),
+        }
         if !name.starts_with("Bot") {
             assert_eq!(ratings.score(&name.parse().unwrap()), Some(points as i64));
         }

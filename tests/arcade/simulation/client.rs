@@ -27,6 +27,8 @@ pub struct Client {
     pub standings: Value,
     /// The moves and resignations that were accepted.
     pub played: Vec<String>,
+    /// How many lines had no answer when the server had given its place up.
+    pub in_doubt: usize,
     /// What it was told at the end of each match.
     pub ends: Vec<String>,
     pub rating: i64,
@@ -55,18 +57,20 @@ impl Client {
                 let lost = self.unanswered.iter().filter(|(number, _)| *number > taken);
                 return lost.map(|line| self.message(line)).collect();
             }
-            // Its unanswered lines are told as not played, so they had better not be.
             "entered" => {
                 (self.seen, self.lines, self.frame) = Default::default();
-                self.unanswered.clear();
+                self.in_doubt += self.unanswered.drain(..).count();
                 self.is_entered = true;
             }
             "frame" => self.take_frame(message),
-            "warning" => self.missed_losses += 1,
+            "warning" => {
+                self.missed_losses += usize::from(message["text"].to_string().contains("you lost"))
+            }
             _ => {
                 let error = message["error"].as_str().unwrap();
                 if !error.starts_with("That is not a message") {
                     self.refusals.push(error.to_owned());
+                    self.in_doubt += self.unanswered.len();
                     self.has_left = true;
                 }
             }

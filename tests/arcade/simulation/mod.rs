@@ -60,7 +60,14 @@ fn simulate(order: &Value, people: usize, trouble: Trouble, seed: u64) -> World 
         assert_eq!(audit::leftovers(&world), 0, "a row outlives its players");
         (world.steps, world.writes) = (steps, writes);
         for client in &world.clients {
-            assert_eq!(client.refusals, [""; 0]);
+            // A room may close while its last frame is lost on the way, and its player gone for hours.
+            let has_missed_the_end =
+                |cause: &String| trouble == Trouble::Days && cause.contains("no such room");
+            assert!(
+                client.refusals.iter().all(has_missed_the_end),
+                "{:?}",
+                client.refusals
+            );
             assert!(client.warnings == 0 || matches!(trouble, Trouble::FailedWrite(_)));
         }
     }));
@@ -120,5 +127,19 @@ fn every_match_and_tournament_ends_and_adds_up_whatever_goes_wrong() {
             order["bots"] = json!(seed % 3);
         }
         simulate(&order, people, Trouble::Chaos, seed as u64);
+    }
+}
+
+#[test]
+fn days_pass_over_matches_and_leagues_while_offers_cross_and_the_server_is_killed() {
+    let meetings = orders().into_iter().filter(|&(_, people)| people > 1);
+    for (seed, (mut order, mut people)) in
+        (0..100).zip(meetings.collect::<Vec<_>>().into_iter().cycle())
+    {
+        order["clock"] = json!(2 * 86_400);
+        if !order["tournament"].is_null() {
+            people += seed % 3;
+        }
+        simulate(&order, people, Trouble::Days, seed as u64);
     }
 }

@@ -1,5 +1,6 @@
 //! A hub with its clients, jobs and clock, and the things that go wrong.
 
+use std::collections::HashMap;
 use std::net::Ipv4Addr;
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ use super::client::Client;
 
 /// Enough for an endless match.
 const MOST_MOVES: usize = 6;
+const HOUR: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trouble {
@@ -24,6 +26,8 @@ pub enum Trouble {
     FailedWrite(usize),
     /// Kills, drops, nonsense, and players who doze or leave, all at random.
     Chaos,
+    /// The same, while hours pass at a time, the server is down for days, and ties are offered.
+    Days,
 }
 
 pub struct World {
@@ -39,6 +43,9 @@ pub struct World {
     worker: Worker,
     jobs: Vec<Job>,
     now: Instant,
+    /// For how long a server has been running, and what that was when each match was first stored.
+    uptime: Duration,
+    beginnings: HashMap<String, Duration>,
     rng: Rng,
     connections: u64,
     _folder: tempfile::TempDir,
@@ -93,6 +100,8 @@ impl World {
             store,
             jobs: Vec::new(),
             now,
+            uptime: Duration::ZERO,
+            beginnings: HashMap::new(),
             rng,
             connections: 0,
             _folder: folder,
@@ -116,13 +125,15 @@ impl World {
                 self.deliver(who);
                 self.act(who);
             }
-            self.work(if self.trouble == Trouble::Chaos {
-                0.85
-            } else {
-                1.0
-            });
+            self.work(if self.is_chaos() { 0.85 } else { 1.0 });
             self.pass(Duration::from_millis(250));
-            if self.trouble == Trouble::Chaos && self.rng.chance(0.01) {
+            let has_link = self.clients[0].wish["kind"] == "room";
+            if self.trouble == Trouble::Days && has_link && self.rng.chance(0.3) {
+                self.work(1.0);
+                self.check_deadlines();
+                self.pass(HOUR);
+            }
+            if self.is_chaos() && self.rng.chance(0.01) {
                 self.crash();
             }
         }
@@ -147,6 +158,28 @@ impl World {
         self.hub.population()
     }
 
+    fn is_chaos(&self) -> bool {
+        matches!(self.trouble, Trouble::Chaos | Trouble::Days)
+    }
+
+    /// Nobody may lose by the clock before the server has run for that long since their match began.
+    fn check_deadlines(&mut self) {
+        let db = rusqlite::Connection::open(self.store.folder().join("arcade.db")).unwrap();
+        let mut query = db
+            .prepare("SELECT id, ending IN ('forfeited', 'abandoned', 'called off') FROM matches")
+            .unwrap();
+        let clock = Duration::from_secs(self.order["clock"].as_u64().unwrap());
+        for row in query.query_map([], |row| row.try_into()).unwrap() {
+            let (id, is_late): (String, Option<bool>) = row.unwrap();
+            let began = *self.beginnings.entry(id).or_insert(self.uptime);
+            // A match may begin an hour before it is stored.
+            assert!(
+                is_late != Some(true) || self.uptime + HOUR >= began + clock,
+                "it ended before its deadline"
+            );
+        }
+    }
+
     fn has_ended(&self) -> bool {
         let first = &self.clients[0];
         if !self.order["tournament"].is_null() {
@@ -159,12 +192,13 @@ impl World {
         match self.trouble {
             _ if is_endless && !is_over => first.played.len() >= MOST_MOVES,
             Trouble::Chaos => is_over,
+            Trouble::Days => is_over || first.has_left,
             _ => first.ends.len() == 2,
         }
     }
 
     fn act(&mut self, who: usize) {
-        let is_chaos = self.trouble == Trouble::Chaos;
+        let is_chaos = self.is_chaos();
         let luck = if is_chaos { self.rng.below(1000) } else { 999 };
         let (has_ended, link) = (self.has_ended(), self.clients[0].wish.clone());
         let (bots, people) = (self.order["bots"].as_u64().unwrap_or(0), self.clients.len());
@@ -208,6 +242,9 @@ impl World {
                 who,
                 ["no move", "!rating", "!show", "!help", "!start"][luck % 5],
             ),
+            50..150 if self.trouble == Trouble::Days && has_begun => {
+                self.type_line(who, ["!draw", "!draw", "!decline", "!takeback"][luck % 4])
+            }
             _ if !is_free => {}
             _ if client.is_offered("start") && entrants == people + bots as usize => {
                 self.type_line(who, "!start")
@@ -230,18 +267,14 @@ impl World {
 
     fn type_line(&mut self, who: usize, line: &str) {
         let message = self.clients[who].type_line(line);
-        if self.trouble == Trouble::Chaos && self.rng.chance(0.02) {
+        if self.is_chaos() && self.rng.chance(0.02) {
             return self.hang_up(who);
         }
         self.say(who, &message);
     }
 
     fn deliver(&mut self, who: usize) {
-        let pace = if self.trouble == Trouble::Chaos {
-            0.9
-        } else {
-            1.0
-        };
+        let pace = if self.is_chaos() { 0.9 } else { 1.0 };
         while let Some(message) = self.clients[who]
             .inbox
             .pop_front_if(|_| self.rng.chance(pace))
@@ -290,7 +323,11 @@ impl World {
             }
         }
         // No clock may count the time for which it is down.
-        self.now += Duration::from_secs(600);
+        self.now += if self.trouble == Trouble::Days {
+            100 * HOUR
+        } else {
+            HOUR / 6
+        };
         self.hub = hub(&self.store, &mut self.rng, self.now);
         for who in 0..self.clients.len() {
             self.cut_off(who);
@@ -299,6 +336,7 @@ impl World {
 
     fn pass(&mut self, time: Duration) {
         self.now += time;
+        self.uptime += time;
         self.feed(Input::Tick);
     }
 

@@ -37,6 +37,9 @@ pub enum Command {
     /// A player's match, or else the standings.
     Watch(Option<String>),
     Remove(String),
+    /// An entrant, and how their match has ended.
+    Correct(String),
+    Play,
     Pause,
     Resume,
     Cancel,
@@ -51,10 +54,21 @@ impl Command {
 
     /// Whether it is for a tournament, even in the middle of one of its matches.
     pub fn is_for_tournament(&self) -> bool {
-        use Command::{Cancel, Enter, Pause, Remove, Resume, Start, Watch, Withdraw};
+        use Command::{
+            Cancel, Correct, Enter, Pause, Play, Remove, Resume, Start, Watch, Withdraw,
+        };
         matches!(
             self,
-            Start | Enter | Withdraw(_) | Watch(_) | Remove(_) | Pause | Resume | Cancel
+            Start
+                | Enter
+                | Play
+                | Withdraw(_)
+                | Watch(_)
+                | Remove(_)
+                | Correct(_)
+                | Pause
+                | Resume
+                | Cancel
         )
     }
 }
@@ -107,6 +121,8 @@ impl FromStr for Command {
             ("watch", "") => Self::Watch(None),
             ("watch", name) => Self::Watch(Some(name.to_owned())),
             ("remove", name) => Self::Remove(name.to_owned()),
+            ("correct", result) => Self::Correct(result.to_owned()),
+            ("play", "") => Self::Play,
             ("pause", "") => Self::Pause,
             ("resume", "") => Self::Resume,
             ("cancel", "") => Self::Cancel,

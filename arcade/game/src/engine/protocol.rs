@@ -228,6 +228,9 @@ pub struct Scene {
     /// Whether the match waits for a player who leaves it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waits: bool,
+    /// Whether it is a league's match, which `!watch` leaves for the standings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_league: bool,
     /// Whether it is worth offering `!takeback`, which a game with secrets still refuses.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub takes_back: bool,

@@ -171,6 +171,20 @@ impl Record {
         self.seed = 0;
     }
 
+    /// Gives each person for whom `is_meant` holds a new name.
+    #[doc(hidden)]
+    pub fn rename(&mut self, is_meant: impl Fn(&str) -> bool, new: &str) {
+        let people = self.players.iter_mut().filter(|player| !player.is_bot());
+        for person in people.filter(|person| is_meant(&person.name)) {
+            if self.over
+                && let Some(rest) = self.progress.strip_prefix(&person.name)
+            {
+                self.progress = format!("{new}{rest}");
+            }
+            new.clone_into(&mut person.name);
+        }
+    }
+
     /// Whether every move that is in force in `other` is in force here too.
     #[doc(hidden)]
     pub fn goes_on_from(&self, other: &Self) -> bool {

@@ -62,6 +62,26 @@ pub enum Command {
         /// The player
         name: String,
     },
+    /// Move a player's points, record, skill, saves and keys to another name
+    Rename {
+        /// The player
+        old: String,
+        /// Their new name. If it is another player's, the two become one
+        new: String,
+        /// Merge two players without being asked
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Remove a player; their opponents' results stay
+    Forget {
+        /// The player
+        name: String,
+    },
+    /// Sign all of a player's devices out of this folder's server
+    Revoke {
+        /// The player
+        name: String,
+    },
     /// Make a link that signs in to this folder's running server under any name
     OwnerLink,
     /// Write the database, the points and the saves to one private file

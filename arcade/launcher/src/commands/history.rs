@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 use arcade_game::engine::Cabinet;
 use arcade_game::text::{counted, quoted};
+use arcade_server::tournaments;
 use arcade_store::{History, Name};
 
 use crate::cli;
@@ -95,6 +96,10 @@ pub fn player(context: &Context, name: &str) -> Result<()> {
         return Ok(json_lines([profile])?);
     }
     let mut text = past::profile(&profile, context.front_end != FrontEnd::Spoken);
+    let entered = tournaments::finished(&context.store, context.cabinets, Some(&player))?;
+    if !entered.is_empty() {
+        text += &format!("\n\n{}", past::tournaments(&entered));
+    }
     if !profile.matches.is_empty() {
         text += &format!("\n\n{}", reports::text(past::matches(&profile.matches)));
     }

@@ -1,7 +1,7 @@
 //! `join`.
 
 use anyhow::Result;
-use arcade_server::wire::Destination;
+use arcade_server::wire::{Answer, Destination, Query};
 use clap::ArgMatches;
 
 use super::play::{ask_name, game, request};
@@ -50,6 +50,12 @@ pub fn join(context: &Context, asked: Join, matches: &ArgMatches) -> Result<()> 
     let name = match asked.names.first().or(address.name.as_ref()) {
         Some(name) => Some(parse_name(name)?),
         None if needs_name => {
+            if let Some(id) = address.room.clone().filter(|_| plain::is_interactive()) {
+                let mut server = Server::new(context, address.clone(), None, Box::new(ask_player));
+                if let Answer::About { text } = server.ask(Query::About { id })? {
+                    say(&text)?;
+                }
+            }
             let Some(name) = ask_name(context, &[])? else {
                 return Ok(());
             };

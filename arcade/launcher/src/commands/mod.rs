@@ -4,6 +4,7 @@ mod backup;
 mod history;
 mod join;
 mod matches;
+mod names;
 mod new_game;
 mod play;
 mod saves;
@@ -75,6 +76,9 @@ fn dispatch(context: &Context, matches: &ArgMatches) -> Result<()> {
         Command::Matches(asked) => matches::list(context, asked),
         Command::Serve(asked) => serve::serve(context, *asked),
         Command::Invite { name } => serve::invite(context, &name),
+        Command::Rename { old, new, yes } => names::rename(context, &old, &new, yes),
+        Command::Forget { name } => names::forget(context, &name),
+        Command::Revoke { name } => names::revoke(context, &name),
         Command::OwnerLink => serve::make_owner_link(context),
         Command::Backup { file } => backup::backup(&context.store, &file),
         Command::Restore { file } => backup::restore(&context.store, &file),

@@ -46,7 +46,12 @@ pub fn offer(menu: &Menu, player: &Name, source: &mut dyn Source) -> Result<()> 
             name: player.to_string(),
             page: number,
         };
-        let Answer::Profile { profile, .. } = source.ask(query)? else {
+        let Answer::Profile {
+            profile,
+            tournaments,
+            ..
+        } = source.ask(query)?
+        else {
             return Err(Refusal::from("The server has answered another question.").into());
         };
         let mut page = list(player, &profile.matches, number, source.is_here());
@@ -60,7 +65,9 @@ pub fn offer(menu: &Menu, player: &Name, source: &mut dyn Source) -> Result<()> 
             Entry::Match(found) => offer_match(menu, source, found),
             Entry::Record => {
                 let has_charts = menu.context.front_end != FrontEnd::Spoken;
-                menu.show(player.as_str(), &past::profile(&profile, has_charts))
+                let mut parts = vec![past::profile(&profile, has_charts)];
+                parts.extend((!tournaments.is_empty()).then(|| past::tournaments(&tournaments)));
+                menu.show(player.as_str(), &parts.join("\n\n"))
             }
             Entry::Ranking => offer_rankings(menu, player),
             Entry::Page(other) => {

@@ -5,12 +5,12 @@ use std::net::Ipv4Addr;
 use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_game::text::{counted, lasting};
+use arcade_game::text::counted;
 use arcade_server::Config;
 use arcade_server::wire::{Answer, Destination, MatchRequest, Posting, Query, Room, Waits};
 use arcade_store::Name;
 
-use super::options::Opponents;
+use super::options::{Opponents, ask_clock};
 use super::page::{Page, complaint_of};
 use super::setup::{self, Standing};
 use super::state::Menu;
@@ -236,10 +236,11 @@ fn go(server: &mut Server, wish: Option<Destination>) -> Result<()> {
     wish.map_or(Ok(()), |wish| server.enter(&wish).map(drop))
 }
 
-fn lists(menu: &Menu, server: &mut Server) -> Result<[List; 3]> {
+fn lists(menu: &Menu, server: &mut Server) -> Result<[List; 4]> {
     let mut own = List::new("Continue");
     let mut strangers = List::new("Waiting for an opponent");
     let mut open = List::new("Tournaments");
+    let mut ended = List::new("Finished tournaments");
     if let Answer::Rooms { rooms } = server.ask(Query::Rooms)? {
         own.urgent = rooms
             .iter()
@@ -275,7 +276,10 @@ fn lists(menu: &Menu, server: &mut Server) -> Result<[List; 3]> {
         strangers.post(menu, &waiting);
         open.post(menu, &tournaments);
     }
-    let mut lists = [own, strangers, open];
+    if let Answer::Finished { finished } = server.ask(Query::Finished)? {
+        ended.post(menu, &finished);
+    }
+    let mut lists = [own, strangers, open, ended];
     lists.iter_mut().for_each(|list| list.page.add_back("Back"));
     Ok(lists)
 }
@@ -377,27 +381,23 @@ fn ask_invitation(
             break name;
         }
     };
-    let mut clocks = Page::new("The time for a move");
-    clocks.add(None, "No clock", "");
-    for seconds in [600, 12 * 3600, 86_400, 3 * 86_400, 14 * 86_400] {
-        clocks.add(Some(seconds), lasting(seconds.into()), "");
-    }
-    let Some(clock) = clocks.pick(menu.prompter)? else {
-        return Ok(None);
-    };
     let mut request = ask_for_people(menu, cabinet, MatchRequest::FRIEND)?;
     if let Some(request) = &mut request {
         request.invite.push(name.into());
-        request.clock = clock;
     }
     Ok(request)
 }
 
 fn ask_for_people(menu: &Menu, cabinet: Cabinet, whom: &str) -> Result<Option<MatchRequest>> {
     let standing = Standing::default();
-    let mut request = setup::ask_request(menu, cabinet, Opponents::Settled, &standing)?;
-    if let Some(request) = &mut request {
-        request.vs = Some(whom.to_owned());
-    }
-    Ok(request)
+    let Some(mut request) = setup::ask_request(menu, cabinet, Opponents::Settled, &standing)?
+    else {
+        return Ok(None);
+    };
+    request.vs = Some(whom.to_owned());
+    let Some(clock) = ask_clock(menu, request.is_for_friends())? else {
+        return Ok(None);
+    };
+    request.clock = clock;
+    Ok(Some(request))
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use arcade_game::engine::{Cabinet, Field, FieldKind};
+use arcade_game::text::lasting;
 use arcade_server::wire::MatchRequest;
 
 use super::page::{Page, complaint_of};
@@ -114,6 +115,29 @@ pub fn fill_in(
             return Ok(Some(request));
         }
     }
+}
+
+/// The seconds for a move, or no number for the server's default. `None` if the player goes back.
+pub fn ask_clock(menu: &Menu, is_for_friends: bool) -> Result<Option<Option<u32>>> {
+    let mut page = Page::new("The time for a move");
+    page.add(
+        None,
+        if is_for_friends {
+            "No clock"
+        } else {
+            "1 minute"
+        },
+        "",
+    );
+    page.add(Some(600), lasting(600), "");
+    for seconds in [12 * 3600, 86_400, 3 * 86_400, 14 * 86_400] {
+        page.add(
+            Some(seconds),
+            lasting(seconds.into()),
+            "Play when you have a minute.",
+        );
+    }
+    page.pick(menu.prompter)
 }
 
 fn edit(menu: &Menu, row: &mut Row) -> Result<()> {

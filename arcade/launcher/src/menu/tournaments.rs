@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
+use arcade_game::text::lasting;
 use arcade_server::wire::{Format, MatchRequest};
 use clap::ValueEnum;
 
-use super::options::{Opponents, fill_in, request_with};
+use super::options::{Opponents, ask_clock, fill_in, request_with};
 use super::page::Page;
 use super::state::Menu;
 
@@ -20,6 +21,7 @@ enum Entry {
     Title,
     Options,
     Play,
+    Clock,
 }
 
 pub fn ask_request(menu: &Menu, cabinet: Cabinet, is_online: bool) -> Result<Option<MatchRequest>> {
@@ -59,6 +61,7 @@ pub fn ask_request(menu: &Menu, cabinet: Cabinet, is_online: bool) -> Result<Opt
                     request.practice = chosen.practice;
                 }
             }
+            Entry::Clock => request.clock = ask_clock(menu, false)?.unwrap_or(request.clock),
             Entry::Play => request.no_play = !request.no_play,
         }
     }
@@ -103,6 +106,14 @@ fn form(cabinet: Cabinet, request: &MatchRequest, is_online: bool) -> Page<Entry
     if is_online {
         let plays = if request.no_play { "no" } else { "yes" };
         page.add(Entry::Play, format!("You play: {plays}"), "");
+        let clock = request
+            .clock
+            .map_or("1 minute".to_owned(), |seconds| lasting(seconds.into()));
+        page.add(
+            Entry::Clock,
+            format!("Time for a move: {clock}"),
+            "With hours or days, it is a league",
+        );
     }
     page.add_back("Back");
     page

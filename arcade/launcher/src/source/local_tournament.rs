@@ -7,7 +7,7 @@ use arcade_game::screen::{Choice, Choices};
 use arcade_game::{Player, Refusal, Rng, Table, Venue};
 use arcade_server::tournaments;
 use arcade_store::matches::{NewMatch, Write};
-use arcade_store::{MatchResult, Session, Store, TextTable, read_text, secret};
+use arcade_store::{Session, Store, TextTable, read_text, secret};
 use arcade_tournament::commands::{self, Role};
 use arcade_tournament::{MatchRequest, Score, Sheet, Stored, Tournament};
 
@@ -162,7 +162,7 @@ impl LocalTournament {
                 (Stage::Looking(_), _) => self.stage = Stage::Standings,
                 (Stage::Standings, Some(&entrants)) => {
                     let mut session = self.open(entrants)?;
-                    let is_over = session.game().is_some_and(|game| game.is_over());
+                    let is_over = session.end().is_some();
                     let last = is_over.then(|| session.frame());
                     self.stage = Stage::Playing(Box::new(session), entrants);
                     last.map(|frame| self.follow(frame)).transpose()?;
@@ -246,9 +246,15 @@ impl LocalTournament {
         new.carried = self.tournament.carried(entrants);
         let id = facts.id.clone();
         let part = Box::new(move |end: &arcade_game::engine::referee::End| {
-            Tournament::part_of_result(&id, entrants, end.carried.clone())
+            Score::of_end(end).part_of_result(&id, entrants)
         });
-        Session::arranged(&self.store, self.cabinet, new, part)
+        Session::arranged(
+            &self.store,
+            self.cabinet,
+            new,
+            self.tournament.round_name(),
+            part,
+        )
     }
 
     fn sheet(&self) -> Sheet {
@@ -330,7 +336,5 @@ fn table(players: Vec<Player>) -> Table {
 }
 
 fn score_of(session: &Session) -> Option<Score> {
-    let game = session.game()?;
-    let result = MatchResult::of(game)?;
-    Some(Score::new(&result.verdicts, &result.points, game.carry()))
+    session.end().as_ref().map(Score::of_end)
 }

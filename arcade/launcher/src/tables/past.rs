@@ -3,6 +3,7 @@
 use arcade_game::screen::{List, Tone};
 use arcade_game::text::{counted, printable};
 use arcade_game::{Info, Verdict};
+use arcade_server::wire::Posting;
 use arcade_store::{Attempt, Daily, Finished, Name, Profile, Rival, Standing};
 
 use crate::tables::reports::{tally, text};
@@ -85,6 +86,15 @@ pub fn profile(profile: &Profile, has_charts: bool) -> String {
         .chain(tables.map(text))
         .collect::<Vec<_>>()
         .join("\n\n")
+}
+
+/// The finished tournaments that a player has entered.
+pub fn tournaments(entered: &[Posting]) -> String {
+    let mut list = List::new(["TOURNAMENT", "GAME", "RESULT"]);
+    for posting in entered {
+        list.push([&posting.title, &posting.game, &posting.remark].map(|cell| printable(cell)));
+    }
+    text(list)
 }
 
 fn chart(points: &[i32]) -> String {

@@ -4,6 +4,7 @@ import { showRules } from "../play/commands.js";
 import { announce, button, h, make, render } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { Dialog, confirmFirst, menu, toast } from "../shell/layers.js";
+import { askToCancel, askWhichResult, askWhomToRemove } from "./organiser.js";
 import { sharing } from "../shell/share.js";
 import { bracket, meetingCard, nameOf, standings } from "./standings.js";
 import { screenChanged } from "../shell/taps.js";
@@ -16,13 +17,14 @@ const WIDE = matchMedia("(min-width: 60rem)");
 /** A projector shows this many entrants at once, and turns to the next by itself. */
 const PAGE = 32;
 const PAGE_MS = 8000;
-const WORTH_A_TOAST = ["warning", "watching", "removed"];
+const WORTH_A_TOAST = ["warning", "watching", "removed", "corrected"];
 /** @type {Record<string, string>} */
 const MAIN_COMMANDS = {
   "!enter": "Enter the tournament",
   "!start": "Start the tournament",
   "!resume": "Resume",
   "!pause": "Pause",
+  "!play": "Go to your match",
 };
 
 export class Hall {
@@ -85,9 +87,12 @@ export class Hall {
         class: line === "!pause" || line !== commands.at(-1) ? "" : "primary",
       }),
     );
-    const manage = you.commands.includes("!remove") && [
-      button("Remove…", () => this.#askWhomToRemove()),
-      button("Cancel…", () => this.#askToCancel()),
+    const manage = [
+      you.commands.includes("!correct") &&
+        button("Correct…", () => askWhichResult(sheet, this.send)),
+      you.commands.includes("!remove") &&
+        button("Remove…", () => askWhomToRemove(sheet, this.send)),
+      you.commands.includes("!cancel") && button("Cancel…", () => askToCancel(this.send)),
     ];
     this.element.classList.toggle("projector", this.#isProjector);
     this.element.classList.toggle(
@@ -116,7 +121,7 @@ export class Hall {
             h("b", {}, you.brief[0]),
             h("span", {}, you.brief.slice(1).join(" ")),
           ),
-          h("div", { class: "buttons" }, ...buttons, ...(manage || [])),
+          h("div", { class: "buttons" }, ...buttons, ...manage),
         ),
         h(
           "div",
@@ -188,6 +193,7 @@ export class Hall {
       latest > 0 &&
       !this.#isProjector &&
       h("div", { class: "buttons ends" }, turn("Earlier rounds", -1), turn("Later rounds", 1));
+    const removed = sheet.rows.filter((row) => row.removed).map(({ name }) => h("li", {}, name));
     const part = { first, rounds: most, top: slots[0], size: slots.length };
     return [
       section(
@@ -196,6 +202,7 @@ export class Hall {
         turning,
         bracket(sheet, part, (meeting, missing) => this.#card(meeting, missing)),
       ),
+      removed.length > 0 && section("Removed", "side", h("ul", { class: "roster" }, ...removed)),
     ];
   }
 
@@ -239,25 +246,6 @@ export class Hall {
       ["Download the standings", () => open(`/r/${sheet.id}/standings.csv`)],
       you.commands.includes("!withdraw") && ["Withdraw", withdraw],
     ]);
-  }
-
-  #askWhomToRemove() {
-    /** @param {string} name */
-    const remove = (name) =>
-      confirmFirst(`Remove ${name}?`, "Their remaining matches are forfeited.", "Remove", () =>
-        this.send(`!remove ${name}`),
-      );
-    const entrants = this.#shown?.sheet.rows.filter(({ out }) => !out) ?? [];
-    menu(
-      "Remove an entrant",
-      entrants.map(({ name }) => [name, () => remove(name)]),
-    );
-  }
-
-  #askToCancel() {
-    confirmFirst("Cancel the tournament?", "Its matches in play count for nobody.", "End it", () =>
-      this.send("!cancel"),
-    );
   }
 }
 

@@ -39,10 +39,12 @@ export function standings(sheet, rows, { own, isWide, mostRounds }) {
   const measures = ({ score, points }) =>
     sheet.by_points ? [points, halves(score)] : [halves(score), points];
   const headings = sheet.by_points ? ["Points", "Score"] : ["Score", "Points"];
+  const hasRemarks = isWide && sheet.rows.some(({ tiebreak }) => tiebreak);
   const head = [
     "#",
     "Player",
     isWide && h("div", { class: "results" }, h("i", { class: "unseen" }, "Rounds"), ...numbers),
+    hasRemarks && "Tie-break",
     ...headings,
   ];
   /** @param {Row} row */
@@ -51,8 +53,9 @@ export function standings(sheet, rows, { own, isWide, mostRounds }) {
       "tr",
       { class: row.name === own && "own" },
       h("td", {}, String(row.place)),
-      h("td", {}, nameOf(row), !isWide && results(row)),
+      h("td", {}, nameOf(row), !isWide && results(row), !isWide && remark(row)),
       isWide && h("td", {}, results(row)),
+      hasRemarks && h("td", {}, remark(row)),
       ...measures(row).map((measure, index) =>
         h("td", { class: index === 0 ? "strong" : "faint" }, String(measure)),
       ),
@@ -70,13 +73,16 @@ export function standings(sheet, rows, { own, isWide, mostRounds }) {
 }
 
 /** @param {Row} row */
-export const nameOf = ({ name, bot, away, out }) =>
+export const nameOf = ({ name, bot, away, out, removed }) =>
   h(
     "span",
     { class: "name" },
     name,
-    h("small", {}, out ? " out" : away ? " away" : bot && ` ${bot}`),
+    h("small", {}, removed ? " removed" : out ? " out" : away ? " away" : bot && ` ${bot}`),
   );
+
+/** @param {Row} row */
+const remark = ({ tiebreak }) => tiebreak && h("small", { class: "faint" }, tiebreak);
 
 /** @param {number} score */
 const halves = (score) => (score % 1 ? `${Math.floor(score) || ""}½` : score);
@@ -147,13 +153,16 @@ export function meetingCard({ players, winner, progress }, own, watch, missing =
  * @param {(meeting: Meeting, missing: string) => Child} card
  */
 export function bracket(sheet, { first, rounds, top, size }, card) {
+  const out = sheet.rows.filter((row) => row.out).map(({ name }) => name);
   const columns = Array.from({ length: rounds }, (_, step) => {
     const round = first + step;
     const slots = Array.from({ length: size >> step }, (_, slot) => {
       const index = (top >> step) + slot;
       const feeders = sheet.meetings[round - 1]?.slice(2 * index, 2 * index + 2) ?? [];
       const due = {
-        players: feeders.flatMap(({ winner }) => winner ?? []),
+        players: feeders
+          .flatMap(({ winner }) => winner ?? [])
+          .filter((name) => !out.includes(name)),
         winner: null,
         progress: "due",
       };

@@ -5,6 +5,7 @@ import { button, h, make, render } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { menu } from "../shell/layers.js";
 import { Leaderboard } from "./leaderboard.js";
+import { finishedRow } from "./profile.js";
 import { byMatch, showSaves } from "./saves.js";
 import { askOptions } from "./setup.js";
 import { screenChanged } from "../shell/taps.js";
@@ -31,7 +32,7 @@ export class Lobby {
   element = make(h("div", { class: "lobby" }));
   /** @type {{name: string, rating: number} | null} */
   #player = null;
-  /** @type {{rooms: Room[], saves: Save[], waiting: Posting[], tournaments: Posting[], matches: Posting[], own: Posting[], dailies: Daily[], suggestions: Suggestion[]}} */
+  /** @type {{rooms: Room[], saves: Save[], waiting: Posting[], tournaments: Posting[], matches: Posting[], own: Posting[], finished: Posting[], dailies: Daily[], suggestions: Suggestion[]}} */
   #lists = {
     rooms: [],
     saves: [],
@@ -39,6 +40,7 @@ export class Lobby {
     tournaments: [],
     matches: [],
     own: [],
+    finished: [],
     dailies: [],
     suggestions: [],
   };
@@ -67,10 +69,15 @@ export class Lobby {
     await this.leaderboard.load();
   }
 
-  /** @param {Response} lists */
+  /**
+   * @param {Response} lists
+   * @returns {boolean} Whether a tournament has left the open ones.
+   */
   take(lists) {
+    const open = this.#lists.tournaments.length;
     Object.assign(this.#lists, lists);
     this.#draw();
+    return this.#lists.tournaments.length < open;
   }
 
   /** @param {string | undefined} link That of the match which the player is in. */
@@ -83,8 +90,10 @@ export class Lobby {
     const tournaments = this.#lists.tournaments.filter(
       ({ id }) => !entered.some((own) => own.id === id),
     );
+    // A tournament's match is reached through its tournament, unless it is a league's.
+    const ownRooms = rooms.filter((room) => !room.arranged || room.deadline);
     const turns =
-      rooms.filter((room) => room.your_turn && !room.arranged).length +
+      ownRooms.filter((room) => room.your_turn).length +
       entered.filter(({ is_due }) => is_due).length;
     const offers = rooms.filter(({ waits }) => waits !== "turn" && WAITS[waits]?.[2]).length;
     const news =
@@ -94,11 +103,15 @@ export class Lobby {
     /** @type {(over: boolean) => Child[]} */
     const savedRows = (over) =>
       saved.filter(([latest]) => latest.over === over).map((ofOne) => this.#saved(ofOne));
-    // A tournament's match is reached through its tournament.
-    const ownRooms = rooms.filter((room) => !room.arranged);
+    /** @type {(isDue: boolean) => Child[]} */
+    const tournamentRows = (isDue) =>
+      entered
+        .filter(({ is_due = false }) => is_due === isDue)
+        .map((it) => this.#posting(it, "Return"));
     const own = [
-      ...entered.map((posting) => this.#posting(posting, "Return")),
+      ...tournamentRows(true),
       ...ownRooms.map((room) => this.#room(room)),
+      ...tournamentRows(false),
       ...savedRows(false),
     ];
     const others = matches.filter(({ id }) => !rooms.some((room) => room.id === id));
@@ -174,6 +187,10 @@ export class Lobby {
           { class: "past" },
           !isDue && daily,
           this.leaderboard.view(player?.name),
+          this.#section(
+            "Finished tournaments",
+            this.#lists.finished.map((it) => finishedRow(it, this.games, this.desk)),
+          ),
           this.#section("Saved endings", savedRows(true)),
         ),
       ),

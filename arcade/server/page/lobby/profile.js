@@ -7,7 +7,7 @@ import { Dialog, confirmFirst, menu, setAddress, toast } from "../shell/layers.j
 import { table } from "../widgets/screen.js";
 
 /** @import {Games} from "../shell/games.js" */
-/** @import {Desk, Finished, GameRecord, Profile, Rival} from "../types.js" */
+/** @import {Desk, Finished, GameRecord, Posting, Profile, Rival} from "../types.js" */
 
 const PAGE = 20;
 const FIRST_RIVALS = 12;
@@ -29,10 +29,10 @@ export class ProfilePage {
   }
 
   /**
-   * @param {{profile: Profile, page: number}} answer
+   * @param {{profile: Profile, page: number, tournaments: Posting[]}} answer
    * @param {string | undefined} player Who is looking.
    */
-  async show({ profile, page }, player) {
+  async show({ profile, page, tournaments }, player) {
     await this.games.load();
     const { name, rating, games, rivals, matches } = profile;
     const isOwn = name === player;
@@ -55,6 +55,13 @@ export class ProfilePage {
         h("ul", { class: "panel" }, ...games.map((record) => this.#record(record))),
       ...this.#rivals("Against", people),
       ...this.#rivals("Against the bot", bots),
+      tournaments.length > 0 && h("h3", {}, "Tournaments"),
+      tournaments.length > 0 &&
+        h(
+          "ul",
+          { class: "panel" },
+          ...tournaments.map((it) => finishedRow(it, this.games, this.desk)),
+        ),
       matches.length > 0 && h("h3", {}, "Matches"),
       matches.length > 0 &&
         h("ul", { class: "panel" }, ...matches.map((found) => this.#match(found, name, isOwn))),
@@ -106,7 +113,11 @@ export class ProfilePage {
    * @param {string} name Whose page it is on.
    * @param {boolean} isOwn
    */
-  #match({ id, game, players, bots, verdicts, age, practice, has_replay }, name, isOwn) {
+  #match(
+    { id, game, players, bots, verdicts, age, practice, tournament, has_replay },
+    name,
+    isOwn,
+  ) {
     const seat = Math.max(
       0,
       players.findIndex((player, at) => !bots[at] && player.toLowerCase() === name.toLowerCase()),
@@ -121,7 +132,9 @@ export class ProfilePage {
     return this.games.row(
       game,
       title,
-      [this.games.titleOf(game), practice && "practice", age].filter(Boolean).join(" · "),
+      [this.games.titleOf(game), tournament, practice && "practice", age]
+        .filter(Boolean)
+        .join(" · "),
       has_replay &&
         button("Replay", () => this.desk.go({ kind: "replay", id }, false), { class: "tinted" }),
       has_replay &&
@@ -134,6 +147,19 @@ export class ProfilePage {
     const question = id ? "Delete this replay?" : "Delete all your replays?";
     confirmFirst(question, STAYS, "Delete", () => this.ask({ type: "forget", id }));
   }
+}
+
+/**
+ * A finished tournament, in a list.
+ * @param {Posting} posting
+ * @param {Games} games
+ * @param {Desk} desk
+ */
+export function finishedRow({ id, game, title, remark }, games, desk) {
+  const open = button("Standings", () => desk.go({ kind: "room", id, watch: false }, false), {
+    class: "tinted",
+  });
+  return games.row(game, title, `${games.titleOf(game)} · ${remark}`, open);
 }
 
 /**

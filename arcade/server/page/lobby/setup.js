@@ -18,8 +18,10 @@ const FORMATS = [
   ["knockout", "Knockout: the loser is out"],
   ["round-robin", "Round-robin: everyone plays everyone"],
 ];
-/** @type {[string, string][]} Friends may take days. */
+/** @type {[string, string][]} */
 const CLOCKS = [
+  ["15", "15 seconds"],
+  ["30", "30 seconds"],
   ["60", "1 minute"],
   ["600", "10 minutes"],
   ["3600", "1 hour"],
@@ -49,7 +51,13 @@ function ownFields(game, versus) {
     [versus === "swiss", "swiss-rounds", "Usually enough to leave one unbeaten", "usual"],
     [versus === "invite", "invite", "Their name. They needn't be online.", "a name"],
     [areFriends, "clock", "The time for a move", "none"],
-    [(isTournament || isPerson) && !areFriends, "clock", "Seconds for a move", "60"],
+    [isPerson && !areFriends, "clock", "The time for a move", "60"],
+    [
+      isTournament,
+      "clock",
+      "The time for a move. With an hour or more it is a league, which runs over days.",
+      "60",
+    ],
     [game.takes_turns && !isTournament && !isPerson, "second", "The computer starts", null],
     [game.rated, "practice", "Play for no points", null],
   ];
@@ -58,7 +66,7 @@ function ownFields(game, versus) {
     .map(([, flag, help, usual]) => ({
       flag,
       help,
-      kind: flag === "clock" && areFriends ? "time" : usual ? "text" : "switch",
+      kind: flag === "clock" ? "time" : usual ? "text" : "switch",
       values: [],
       default: usual,
     }));
@@ -206,7 +214,11 @@ function row({ flag, help, kind, values, default: usual, usual: inWords }, fault
   const named = values.map(([value, meaning]) => [value, meaning ? `${value}: ${meaning}` : value]);
   const input =
     kind === "time"
-      ? h("select", shared, ...options([["", "No clock"], ...CLOCKS], ""))
+      ? h(
+          "select",
+          { ...shared, key: usual },
+          ...options(usual === "none" ? [["none", "No clock"], ...CLOCKS] : CLOCKS, usual),
+        )
       : kind === "choice"
         ? h(
             "select",

@@ -3,13 +3,14 @@
 import { button, h } from "../shell/dom.js";
 import { icon } from "../shell/icons.js";
 import { Dialog, confirmFirst, menu } from "../shell/layers.js";
+import { orders } from "../hall/organiser.js";
 import { clockText } from "./players.js";
 import { download } from "../lobby/profile.js";
 import { askSaveName } from "../lobby/saves.js";
 import { copyable, share, sharing } from "../shell/share.js";
 
 /** @import {Child} from "../shell/dom.js" */
-/** @import {Frame} from "../types.js" */
+/** @import {Frame, Tournament} from "../types.js" */
 
 const LABELS = {
   undo: "Undo",
@@ -78,6 +79,8 @@ export class Commands {
         !frame.update.your_turn &&
         toNext &&
         button("Next match", toNext, { class: "wide primary" }),
+      frame.scene.in_league &&
+        button([icon("cup"), "Standings"], () => this.send("!watch"), { class: "tool" }),
       button([icon("rules"), "Rules"], () => this.send("!help"), { class: "tool" }),
       ifOffered("resign"),
     ];
@@ -85,10 +88,11 @@ export class Commands {
 
   /**
    * @param {Frame} frame
+   * @param {Tournament | null} tournament
    * @param {Child} legend
    * @param {() => void} type Opens the box for typing.
    */
-  showMenu({ scene }, legend, type) {
+  showMenu({ scene }, tournament, legend, type) {
     const { link, log, title, replay_link: replay } = scene;
     const isWithAPerson =
       scene.actions.includes("resign") &&
@@ -102,6 +106,7 @@ export class Commands {
       log.length > 0 && ["Latest moves", () => new Dialog("Latest moves", moves(log), legend)],
       link !== undefined && ["Share the link", () => new Dialog("Others can watch", sharing(link))],
       replay !== undefined && ["Share the replay", () => shareReplay(replay)],
+      ...(tournament ? orders(tournament, this.send) : []),
       ["Type a move or a command", type],
     ]);
   }

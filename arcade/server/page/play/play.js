@@ -17,7 +17,7 @@ import { screenChanged } from "../shell/taps.js";
 import { Typing } from "./typing.js";
 
 /** @import {Place} from "../shell/place.js" */
-/** @import {Choice, Frame, Text} from "../types.js" */
+/** @import {Choice, Frame, Text, Tournament} from "../types.js" */
 
 const CLOCK_EVERY_MS = 250;
 /** @type {Record<string, string | undefined>} */
@@ -52,6 +52,8 @@ export class Play {
   /** @type {(() => void) | undefined} Leads to another match that waits for the player. */
   #toNext;
   #hasActed = false;
+  /** @type {Tournament | null} */
+  tournament = null;
   #send = (/** @type {string} */ line) => {
     const send = () => {
       // A second tap would mean something else by the time that it arrived.
@@ -99,8 +101,12 @@ export class Play {
     this.#replay.moveTo(undefined);
   }
 
-  /** @param {Frame} frame */
-  show(frame) {
+  /**
+   * @param {Frame} frame
+   * @param {Tournament | null} tournament That of the match, where the page has it.
+   */
+  show(frame, tournament) {
+    this.tournament = tournament;
     const { update, scene } = frame;
     const notice = (/** @type {string} */ kind) =>
       update.events.find((event) => event.arcade && event.kind === kind);
@@ -223,7 +229,9 @@ export class Play {
         ? "watching"
         : scene.rated && (update.practice ? "practice" : "rated");
     const showMenu = () =>
-      this.#commands.showMenu(frame, this.#screen.legend(), () => this.#typing.open());
+      this.#commands.showMenu(frame, this.tournament, this.#screen.legend(), () =>
+        this.#typing.open(),
+      );
     const needsTyping = this.#describeTyping(frame);
     const isTypingAside = this.#typing.isOpen && !needsTyping;
     const news = scene.decision

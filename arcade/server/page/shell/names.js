@@ -2,12 +2,13 @@
 
 import { button, form, h } from "./dom.js";
 import { Dialog, confirmFirst, menu, toast } from "./layers.js";
-import { copyable, sharing } from "./share.js";
+import { showNames } from "./owner.js";
+import { request } from "./requests.js";
+import { copyable, showInvitation } from "./share.js";
 import { browser } from "./storage.js";
 
 /** @import {Account} from "./account.js" */
 
-const MOST_LISTED = 50;
 const NOT_KEPT =
   "This browser stores nothing, so it will forget your name's key. To keep the name, tap it in the lobby and copy its link.";
 
@@ -31,21 +32,31 @@ export class Names {
   /**
    * @param {() => void} [then] What to do once signed in.
    * @param {(() => void) | false} [watch] What to do for someone who only watches.
+   * @param {string} [occasion] What they are asked for, such as who invites them to which game.
    */
-  ask(then, watch) {
+  ask(then, watch, occasion) {
     /** @type {(name: string, pasted?: string) => void} */
     const signIn = (name, pasted) => {
-      this.account.want(name, pasted?.match(/key=([\w-]+)/)?.[1] ?? (pasted || undefined));
+      // A key's link holds its name too.
+      const link = new URLSearchParams(pasted?.split("#")[1]);
+      const key = link.get("key")?.match(/[\w-]+/)?.[0] ?? (pasted || undefined);
+      const whose = link.get("name") ?? name;
+      if (!whose) return this.#asking?.draw("Type your name.");
+      this.account.want(whose, key);
       if (this.#asking) this.#asking.isSent = true;
       this.reconnect();
     };
-    const others = this.account.names().filter((name) => name !== this.account.player?.name);
+    const others = this.account.keyring
+      .names()
+      .sort()
+      .filter((name) => name !== this.account.player?.name);
     const typed = { autocapitalize: "off", autocomplete: "off", spellcheck: "false" };
     /** @param {string | null} error */
     const body = (error) =>
       form(
         ({ name, key }) => signIn(name, key),
         {},
+        occasion && h("p", { class: "strong" }, occasion),
         others.length > 0 &&
           h(
             "div",
@@ -58,7 +69,6 @@ export class Names {
           "Your name",
           h("input", {
             name: "name",
-            required: true,
             autofocus: true,
             maxlength: 64,
             autocomplete: "nickname",
@@ -99,112 +109,33 @@ export class Names {
     if (refusal) return asking.draw(refusal);
     asking.dialog.close();
     asking.then?.();
-    if (browser.isBlocked) toast(NOT_KEPT);
+    if (browser.isBlocked && this.account.keyring.inCookies.length === 0) toast(NOT_KEPT);
   }
 
   showAccount() {
-    const { player, ownerKey } = this.account;
+    const { player, ownerKey, keyring } = this.account;
     if (!player && !ownerKey) return this.ask();
+    const holder = player && { name: player.name, key: keyring.readable(player.name) };
     menu(player?.name ?? "You own this arcade", [
-      player ? ["Add another device", () => showInvitation(player.name, player.key)] : undefined,
+      holder ? ["Add another device", () => showInvitation(holder)] : undefined,
       [player ? "Switch player" : "Sign in", () => this.ask()],
-      player ? ["Sign out", () => this.#askToSignOut(player.name, player.key)] : undefined,
-      ownerKey ? ["Hand a name back", () => showNames(ownerKey)] : undefined,
+      holder ? ["Sign out", () => this.#askToSignOut(holder)] : undefined,
+      ownerKey ? ["Manage the players", () => showNames(ownerKey)] : undefined,
     ]);
   }
 
-  /**
-   * @param {string} name
-   * @param {string} key
-   */
-  #askToSignOut(name, key) {
-    const advice = h(
-      "p",
-      {},
-      `This browser forgets the key. To play as ${name} again, you need it from here, from another device, or from the host.`,
-    );
+  /** @param {{name: string, key?: string}} holder */
+  async #askToSignOut(holder) {
+    const invitation = await request("/api/invitation", holder);
+    if (!invitation) return;
+    const advice = `This browser forgets the key, in every tab. To play as ${holder.name} again, you need this link, another device, or the host.`;
     confirmFirst(
       "Sign out?",
-      h("div", { class: "stack" }, advice, copyable("Your key", key)),
+      h("div", { class: "stack" }, h("p", {}, advice), copyable("Your key", invitation.link)),
       "Sign out",
-      () => {
-        this.account.signOut();
-        this.reconnect();
-      },
+      async () =>
+        (await this.account.signOut()) ||
+        toast("The server can't be reached, so you are still signed in."),
     );
   }
-}
-
-/**
- * @param {string} name
- * @param {string} key
- */
-async function showInvitation(name, key) {
-  const answer = await request("/api/invitation", "", { name, key });
-  if (!answer) return;
-  const code = `data:image/svg+xml,${encodeURIComponent(answer.qr)}`;
-  const warning = h(
-    "p",
-    {},
-    `Whoever opens this link plays as ${name}, so show it to nobody else.`,
-  );
-  new Dialog(`Sign in as ${name}`, warning, sharing(answer.link, code));
-}
-
-/** @param {string} ownerKey */
-async function showNames(ownerKey) {
-  /** @type {string[] | null} */
-  const names = await request("/api/names", ownerKey);
-  if (!names) return;
-  /** @param {string} name */
-  const handBack = async (name) => {
-    const answer = await request("/api/names", ownerKey, { name });
-    if (answer) showInvitation(name, answer.key);
-  };
-  /** @param {Event} event */
-  const oninput = (event) =>
-    dialog.draw(...body(/** @type {HTMLInputElement} */ (event.target).value));
-  /** @type {(sought: string) => import("./dom.js").View[]} */
-  const body = (sought) => {
-    const found = names.filter((name) => name.toLowerCase().includes(sought.trim().toLowerCase()));
-    return [
-      h(
-        "p",
-        { class: "faint" },
-        "Pick a name to make a link that signs in under it. Its other devices stay signed in.",
-      ),
-      h("input", {
-        type: "search",
-        "aria-label": "Find a name",
-        placeholder: "Find a name",
-        oninput,
-      }),
-      h(
-        "div",
-        { class: "menu" },
-        ...found.slice(0, MOST_LISTED).map((name) => button(name, () => handBack(name))),
-      ),
-    ];
-  };
-  /** @type {Dialog} */
-  const dialog = new Dialog("Hand a name back", ...body(""));
-}
-
-/**
- * Gives null after saying what went wrong.
- * @param {string} path
- * @param {string} ownerKey
- * @param {object} [body]
- */
-async function request(path, ownerKey, body) {
-  const headers = { "content-type": "application/json", "x-arcade-key": ownerKey };
-  const answer = await fetch(path, {
-    method: body ? "POST" : "GET",
-    headers,
-    body: body && JSON.stringify(body),
-  }).catch(() => null);
-  if (answer?.ok) return answer.json();
-  Dialog.closeAll();
-  toast((await answer?.text()) ?? "The server can't be reached.");
-  return null;
 }

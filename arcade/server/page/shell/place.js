@@ -1,5 +1,5 @@
 // The player's place on the server. It is taken back after any break, and a line is sent again until
-// the server has it.
+// the server has it, even after a reload.
 
 import { secret, tab } from "./storage.js";
 
@@ -13,11 +13,11 @@ export class Place {
   #stage = "offline";
   /** @type {string | undefined} */
   #name;
-  /** @type {number | null} */
-  #seen = null;
-  #linesSent = 0;
+  /** @type {number | null} It outlasts a reload only where a line does, whose answer may follow it. */
+  #seen = tab.get("lines")?.seen ?? null;
+  #linesSent = tab.get("lines")?.unanswered.at(-1).number ?? 0;
   /** @type {{line: string, number: number}[]} */
-  #unanswered = [];
+  #unanswered = tab.get("lines")?.unanswered ?? [];
 
   /** @param {Socket} socket */
   constructor(socket) {
@@ -62,8 +62,8 @@ export class Place {
   }
 
   forget() {
-    this.#keep(null);
     [this.#unanswered, this.#seen, this.#linesSent] = [[], null, 0];
+    this.#keep(null);
     if (this.#stage === "entered") this.#stage = "ready";
   }
 
@@ -71,6 +71,7 @@ export class Place {
   send(line) {
     const sent = { line, number: ++this.#linesSent };
     this.#unanswered.push(sent);
+    this.#keep(this.held);
     if (this.#stage === "entered") this.socket.send({ type: "line", ...sent, seen: this.#seen });
   }
 
@@ -115,6 +116,8 @@ export class Place {
   /** @param {Place["held"]} held */
   #keep(held) {
     this.held = held;
+    const unanswered = this.#unanswered;
     tab.set("place", held);
+    tab.set("lines", unanswered.length > 0 ? { unanswered, seen: this.#seen } : null);
   }
 }

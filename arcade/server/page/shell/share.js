@@ -1,6 +1,8 @@
 // A link, with its QR code and the ways to pass it on.
 
 import { announce, button, h } from "./dom.js";
+import { Dialog } from "./layers.js";
+import { request } from "./requests.js";
 
 /**
  * @param {string} link
@@ -59,4 +61,16 @@ export function share(link) {
   if (navigator.share) return navigator.share({ title: "Arcade", url: link }).catch(() => {});
   const message = matchMedia("(pointer: coarse)").matches ? "sms:?&body=" : "mailto:?body=";
   open(message + encodeURIComponent(link));
+}
+
+/**
+ * Shows the link that signs another device in.
+ * @param {{name: string, key?: string}} holder Without a key, it is the one in this browser's cookie.
+ */
+export async function showInvitation(holder) {
+  const answer = await request("/api/invitation", holder);
+  if (!answer) return;
+  const code = `data:image/svg+xml,${encodeURIComponent(answer.qr)}`;
+  const warning = `Whoever opens this link plays as ${holder.name}, so show it to nobody else.`;
+  new Dialog(`Sign in as ${holder.name}`, h("p", {}, warning), sharing(answer.link, code));
 }

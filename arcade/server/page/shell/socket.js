@@ -38,6 +38,11 @@ export class Socket {
     });
   }
 
+  /** It is another after each break. */
+  get connection() {
+    return this.#socket;
+  }
+
   open() {
     const old = this.#socket;
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?pulse`);
@@ -79,6 +84,7 @@ export class Socket {
     this.listener.status(null);
     this.#watch(DEAD_MS);
     if (response.type === "pulse") return;
+    if (response.type === "warning") return this.listener.message(response);
     const take = this.#awaiting ?? this.listener.message;
     this.#awaiting = null;
     take(response);

@@ -11,15 +11,14 @@ use sha2::{Digest, Sha256};
 use crate::wire::MatchRequest;
 
 const USUAL_CLOCK: u32 = 60;
-const LONGEST_CLOCK: u32 = 86_400;
-const LONGEST_CLOCK_OF_FRIENDS: u32 = 14 * 86_400;
-/// From this on a clock is stored with its match.
+const LONGEST_CLOCK: u32 = 14 * 86_400;
+/// From this on a clock is stored with its match, and the match waits for its players.
 const LONG_CLOCK: Duration = Duration::from_secs(3600);
 const MOST_REMARKS: usize = 6;
 const LONGEST_REMARK: usize = 30;
 
 /// An order whose flags have been checked.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CheckedRequest {
     pub order: MatchRequest,
     /// Equal for orders whose flags come to the same match.
@@ -33,19 +32,13 @@ pub fn is_for_people(order: &MatchRequest, cabinet: Cabinet) -> Result<bool, Ref
             order.vs.as_deref(),
             Some(MatchRequest::ANYONE | MatchRequest::FRIEND)
         );
-    let is_for_friends = order.is_for_friends();
-    let longest = if is_for_friends {
-        LONGEST_CLOCK_OF_FRIENDS
-    } else {
-        LONGEST_CLOCK
-    };
     if order
         .clock
-        .is_some_and(|clock| !(1..=longest).contains(&clock))
+        .is_some_and(|clock| !(1..=LONGEST_CLOCK).contains(&clock))
     {
-        return Err("The clock is 1 to 86,400 seconds, and between friends up to 14 days.".into());
+        return Err("The clock is 1 second to 14 days.".into());
     }
-    if order.invite.len() > usize::from(is_for_friends) {
+    if order.invite.len() > usize::from(order.is_for_friends()) {
         return Err("--invite names one friend, for a match without --vs or --tournament.".into());
     }
     if order.bots > 0 && order.tournament.is_none() {
@@ -96,7 +89,7 @@ impl CheckedRequest {
     }
 
     pub fn has_long_clock(&self) -> bool {
-        self.is_for_friends() && self.clock().is_some_and(|clock| clock >= LONG_CLOCK)
+        self.clock().is_some_and(|clock| clock >= LONG_CLOCK)
     }
 
     pub fn is_for_friends(&self) -> bool {

@@ -17,10 +17,10 @@ use super::effect::{Effect, Member, Message};
 use super::hall::{self, Hall, Life};
 use super::ids::{Intent, Place, RoomId, VisitorId, fresh_key, fresh_room_id};
 use super::jobs::job::Recalled;
-use super::jobs::worker::NO_SUCH_ROOM;
 use super::jobs::writer::Receipt;
 use super::room::{self, Alone, Room, Step};
 use super::uptime::Uptime;
+use crate::refusals::NO_SUCH_ROOM;
 use crate::wire::{Answer, Destination, MatchRequest, Posting, Response};
 
 /// How many of each kind the lobby lists.
@@ -135,7 +135,8 @@ impl Directory {
             let tournaments = self
                 .tournaments
                 .values()
-                .filter_map(|hall| hall.posting(None));
+                .filter(|hall| hall.is_lively(self.now));
+            let tournaments = tournaments.filter_map(|hall| hall.posting(None));
             let lobby = Answer::Lobby {
                 waiting: posted(true),
                 tournaments: tournaments.take(MOST_POSTED).collect(),
@@ -163,10 +164,13 @@ impl Directory {
         intent: Intent,
     ) -> bool {
         let purpose = self.rooms.get(id).map(|room| room.purpose());
-        let id = purpose
-            .and_then(|purpose| purpose.arranged_by())
-            .unwrap_or(id)
-            .clone();
+        let arranger = purpose.and_then(|purpose| purpose.arranged_by());
+        // The link of a tournament's match leads through its hall, and on to the match.
+        let intent = match intent {
+            Intent::Look if arranger.is_some() => Intent::Return,
+            intent => intent,
+        };
+        let id = arranger.unwrap_or(id).clone();
         if self.is_tournament(&id) {
             self.tell_tournament(&id, hall::Input::Enter(visitor, name, intent));
         } else if purpose.is_some_and(|purpose| !purpose.is_for_one()) {
@@ -201,8 +205,15 @@ impl Directory {
         Ok(())
     }
 
-    /// Brings a room of friends into memory, unless it has come there since its row was read.
+    /// Brings a room of friends into memory, unless it is there.
     pub fn unpark(&mut self, id: &RoomId, text: &str) -> Result<(), Refusal> {
+        if self
+            .rooms
+            .get(id)
+            .is_some_and(|room| !room.purpose().is_for_one())
+        {
+            return Ok(());
+        }
         let rng = self.fresh_rng();
         let mut room =
             Room::restored(id.clone(), text, &self.cabinets, rng, self.uptime, self.now)?;
@@ -212,7 +223,7 @@ impl Directory {
         for member in room.members_mut() {
             member.set_presence(Presence::Left);
         }
-        self.rooms.entry(id.clone()).or_insert(Box::new(room));
+        self.rooms.insert(id.clone(), Box::new(room));
         Ok(())
     }
 
@@ -308,12 +319,11 @@ impl Directory {
             Message::Ended(score) => {
                 self.tell_arranger(source, hall::Input::Ended(source.clone(), score))
             }
-            Message::Arrange(id, options, members) => {
+            Message::Arrange(id, arrangement) => {
                 let rng = self.fresh_rng();
-                self.add_room(
-                    id.clone(),
-                    Room::arranged(id, options, source.clone(), *members, rng, self.uptime),
-                );
+                let room =
+                    Room::arranged(id.clone(), *arrangement, source.clone(), rng, self.uptime);
+                self.add_room(id, room);
             }
             Message::Seat(visitor, name, room) => {
                 self.tell_room(&room, room::Input::Enter(visitor, name, Intent::Play))
@@ -323,7 +333,7 @@ impl Directory {
             Message::Release(visitor, room) => {
                 self.tell_room(&room, room::Input::Presence(visitor, Presence::Left))
             }
-            Message::Unseat(seat, room) => self.tell_room(&room, room::Input::Unseat(seat)),
+            Message::Unseat(out, room) => self.step(&room, Step::Forfeit(out)),
             Message::CallOff(room) => self.step(&room, Step::CallOff),
         }
     }
@@ -338,7 +348,7 @@ impl Directory {
                 *part = change
                     .end
                     .as_ref()
-                    .and_then(|end| tournament.part_of_result(room, Some(&end.carried)));
+                    .and_then(|end| tournament.part_of_result(room, Some(end)));
             }
             (Some(tournament), Write::Result(result)) => {
                 result.tournament = tournament.part_of_result(room, None)
@@ -402,7 +412,7 @@ impl Directory {
         }
     }
 
-    fn tell_tournament(&mut self, id: &RoomId, input: hall::Input) {
+    pub fn tell_tournament(&mut self, id: &RoomId, input: hall::Input) {
         if let Some(hall) = self.tournaments.get_mut(id) {
             let effects = hall.handle(input, self.now);
             let next_tick = hall.next_tick();

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Frame, Notice};
-use arcade_game::{Carried, Player, Refusal, Seat};
+use arcade_game::{Carried, Player, Refusal};
 use arcade_store::Name;
 use arcade_store::matches::Write;
 use arcade_tournament::Score;
@@ -110,7 +110,7 @@ pub enum Message {
     /// From a room: its match has ended, and that is stored.
     Ended(Score),
     /// From a tournament: opens a room for a match.
-    Arrange(RoomId, Arc<CheckedRequest>, Box<[Member; 2]>),
+    Arrange(RoomId, Box<Arrangement>),
     /// From a tournament: gives a name its seat in this room. Anyone else watches.
     Seat(VisitorId, Option<Name>, RoomId),
     /// From a tournament: has this room show its frame to a visitor.
@@ -119,10 +119,18 @@ pub enum Message {
     Wake(RoomId),
     /// From a tournament: a spectator has left this room.
     Release(VisitorId, RoomId),
-    /// From a tournament: the player in this seat is out, and forfeits.
-    Unseat(Seat, RoomId),
+    /// From a tournament: the players in these seats are out, and forfeit.
+    Unseat([bool; 2], RoomId),
     /// From a tournament: this room's match counts for nobody.
     CallOff(RoomId),
+}
+
+/// A match that a tournament asks for.
+pub struct Arrangement {
+    pub options: Arc<CheckedRequest>,
+    pub members: [Member; 2],
+    /// What its round is called.
+    pub round: String,
 }
 
 /// A player in a room or a tournament.

@@ -34,5 +34,7 @@ pub enum Intent {
     Play,
     /// To play, but for a tournament or a named invitation, which they look at first.
     Look,
+    /// To go to their own match in a tournament, without entering it if they have none.
+    Return,
     Watch,
 }

@@ -28,12 +28,13 @@ use std::time::{Duration, Instant};
 
 use arcade_game::engine::Cabinet;
 use arcade_game::{Refusal, Rng};
-use arcade_store::Store;
 use arcade_store::matches::Write;
+use arcade_store::{Name, Store};
 
 use crate::limits::Limits;
 use crate::wire::{Destination, Response};
 use clients::connections::Connections;
+pub(crate) use clients::visitors::StoredPlace;
 use clients::visitors::Visitor;
 use deadlines::earliest;
 use directory::Directory;
@@ -54,6 +55,8 @@ use usher::Usher;
 pub enum Input {
     /// A client has connected from an address. Links for it start with the URL.
     Connected(ConnectionId, IpAddr, String),
+    /// A browser has brought the keys of these names, in its cookies.
+    Keys(ConnectionId, Vec<(Name, String)>),
     Message(ConnectionId, String),
     /// A connection has fallen silent, or has spoken again.
     Stalled(ConnectionId, bool),
@@ -65,6 +68,8 @@ pub enum Input {
     FolderGone(bool),
     /// The server is stopping. It may end once [`Hub::is_idle`].
     Stop,
+    /// It is not stopping after all. What has come since was dropped.
+    GoOn,
 }
 
 /// Something for the caller to do.
@@ -140,7 +145,13 @@ impl Hub {
         match input {
             Input::Done(done) => self.take_back(*done),
             Input::Disconnected(connection) => floor.disconnect(connection),
+            Input::GoOn => self.is_stopping = false,
             _ if self.is_stopping => {}
+            Input::Keys(connection, keys) => {
+                if let Ok(connection) = floor.connections.get(connection) {
+                    connection.keys = keys;
+                }
+            }
             Input::Connected(connection, address, url) => {
                 floor.connections.open(connection, address, url);
                 if floor.is_folder_gone {
@@ -213,6 +224,11 @@ impl Hub {
         self.jobs_under_way == 0 && self.floor.writer.is_idle()
     }
 
+    /// Whether it is idle, and the database has all that it knows.
+    pub fn is_stored(&self) -> bool {
+        self.is_idle() && self.floor.writer.is_empty()
+    }
+
     /// How many visitors, rooms and tournaments it holds.
     pub fn population(&self) -> usize {
         self.floor.visitors.len() + self.floor.directory.len()
@@ -271,6 +287,7 @@ impl Hub {
                         .is_ok_and(|open| open.wants_sheets)
                 {
                     floor.connections.send(to, &Response::Sheet { sheet, you });
+                    floor.directory.tell_tournament(source, hall::Input::Read);
                 }
             }
             Effect::TellPoints(id) => match visitors.name_of(id) {

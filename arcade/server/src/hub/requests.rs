@@ -8,23 +8,27 @@ use super::floor::Floor;
 use super::ids::ConnectionId;
 use super::jobs::job::{Job, Lane, Payer, Task};
 use super::usher::Usher;
+use crate::refusals::{NO_NAME, PLACE_GONE};
 use crate::wire::{Answer, Query, Request, Response};
-
-const NO_NAME: &str = "Sign in with a name first.";
 
 pub fn receive(floor: &mut Floor, id: ConnectionId, text: &str) -> Result<(), Refusal> {
     let connection = floor.connections.get(id)?;
     let places = [connection.entering, connection.visitor];
     match parse(text)? {
-        Request::Hello { name, key } => {
-            let claim = floor.connections.claim(id, &name, key)?;
+        Request::Hello {
+            name,
+            key,
+            returning,
+        } => {
+            let mut claim = floor.connections.claim(id, &name, key)?;
+            claim.is_returning |= returning;
             floor.writer.claim(id, claim);
         }
         Request::Enter { ticket, seen, wish } => Usher(floor).enter(id, ticket, seen, wish)?,
         Request::Line { line, number, seen } => {
             let place = places.into_iter().flatten().next();
             let place = place.ok_or("Enter a match first.")?;
-            let visitor = floor.visitors.get(place).ok_or("The place has gone.")?;
+            let visitor = floor.visitors.get(place).ok_or(PLACE_GONE)?;
             let most = floor.limits.max_burst as usize;
             if visitor.mailbox.lines_waiting() >= most {
                 let cause = format!("At most {most} lines may await their answers.");
@@ -44,7 +48,7 @@ pub fn receive(floor: &mut Floor, id: ConnectionId, text: &str) -> Result<(), Re
         Request::Sheets => connection.wants_sheets = true,
         Request::Abandon { ticket } => {
             if let Some(place) = floor.visitors.with_ticket(&ticket) {
-                let visitor = floor.visitors.get(place).ok_or("The place has gone.")?;
+                let visitor = floor.visitors.get(place).ok_or(PLACE_GONE)?;
                 visitor.check_holder(connection.name())?;
                 floor.remove(place, None);
             }

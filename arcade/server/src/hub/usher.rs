@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arcade_game::engine::referee::Referee;
 use arcade_game::{Player, Refusal};
 
 use super::checked_request::{self, CheckedRequest};
@@ -9,9 +10,8 @@ use super::effect::{FOLDER_GONE, Member, NO_DISK};
 use super::floor::Floor;
 use super::ids::{ConnectionId, Intent, Place, RoomId, VisitorId};
 use super::jobs::job::Task;
+use crate::refusals::{NO_NAME, PLACE_GONE};
 use crate::wire::{Destination, MatchRequest};
-
-const PLACE_GONE: &str = "The place has gone.";
 
 pub struct Usher<'a>(pub &'a mut Floor);
 
@@ -41,6 +41,12 @@ impl Usher<'_> {
             floor.tell_presence(visitor);
             floor.show(visitor);
             return Ok(());
+        }
+        // A device that only comes back by itself leaves the seat to the one that is in use.
+        let is_coming_back = seen.is_some_and(|seen| seen > 0);
+        let name = floor.connections.get(id)?.name().filter(|_| is_coming_back);
+        if name.is_some_and(|name| floor.visitors.is_in_use(name, &wish)) {
+            return Err(Referee::TAKEN.into());
         }
         let most = floor.limits.max_per_address;
         let visitor = floor
@@ -142,7 +148,7 @@ impl Usher<'_> {
         }
         self.check_opening(visitor)?;
         let name = self.0.visitors.name_of(visitor);
-        let name = name.ok_or("Sign in with a name first.")?;
+        let name = name.ok_or(NO_NAME)?;
         self.0
             .queue_for(visitor, Task::Check(visitor, name, request.into()));
         Ok(())

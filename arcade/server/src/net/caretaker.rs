@@ -1,15 +1,18 @@
-//! The thread that looks after the data folder: it makes the checkpoints, and sees when the folder
-//! has been moved or deleted.
+//! The thread that looks after the data folder: it makes the checkpoints, sees when the folder
+//! has been moved or deleted, and takes its owner's orders.
 
 use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use arcade_game::Refusal;
 use arcade_store::{Error, Store};
 
 use super::switchboard::Switchboard;
+use crate::hub::Hub;
+use crate::orders::{self, Order};
 
 const BETWEEN_ROUNDS: Duration = Duration::from_millis(250);
 
@@ -19,12 +22,20 @@ pub struct Caretaker {
 }
 
 impl Caretaker {
-    pub fn start(store: Store, board: Arc<Switchboard>, log: fn(&str)) -> io::Result<Self> {
+    pub fn start(
+        store: Store,
+        board: Arc<Switchboard>,
+        make_hub: impl Fn(Instant) -> Result<Hub, Refusal> + Send + 'static,
+        log: fn(&str),
+    ) -> io::Result<Self> {
         let (stop, stopped) = mpsc::channel();
         let mut last = store.tend();
         let watch = move || {
             while stopped.recv_timeout(BETWEEN_ROUNDS) == Err(RecvTimeoutError::Timeout) {
-                let present = store.tend();
+                let obey = |order: &Order| {
+                    board.restart_around(|| Ok(order.carry_out(&store)?), &make_hub)
+                };
+                let present = store.tend().and_then(|()| orders::answer_all(&store, obey));
                 if present != last {
                     report(&last, &present, &board, log);
                 }

@@ -4,6 +4,7 @@ mod addresses;
 mod caretaker;
 mod clock;
 mod config;
+mod cookies;
 mod gate;
 mod http;
 mod names;
@@ -26,6 +27,7 @@ use arcade_store::Store;
 use tokio::sync::oneshot;
 
 use crate::hub::{Hub, Input, Worker};
+use crate::orders;
 use caretaker::Caretaker;
 pub use config::Config;
 use site::Site;
@@ -78,23 +80,26 @@ impl Server {
         store.accounts().revoke_owner_keys()?;
         let owner_key = store.accounts().make_owner_key()?;
 
-        let rng = Rng::keyed(rand::random());
+        orders::drop_all(&store)?;
+
         let searches = thread::available_parallelism()
             .map_or(1, usize::from)
             .max(2);
-        let hub = Hub::new(
-            cabinets.clone(),
-            &store,
-            config.limits.clone(),
-            searches,
-            rng,
-            Instant::now(),
-        )?;
+        let make_hub = {
+            let (cabinets, store, limits) =
+                (cabinets.clone(), store.clone(), config.limits.clone());
+            move |now| {
+                let rng = Rng::keyed(rand::random());
+                Hub::new(cabinets.clone(), &store, limits.clone(), searches, rng, now)
+            }
+        };
+        let hub = make_hub(Instant::now())?;
         let worker = Worker::new(cabinets.clone(), store.clone(), config.limits.clone());
         let board = Switchboard::start(hub, worker, searches, &config).map_err(failure)?;
-        let caretaker =
-            Caretaker::start(store.clone(), Arc::clone(&board), config.log).map_err(failure)?;
+        let caretaker = Caretaker::start(store.clone(), Arc::clone(&board), make_hub, config.log)
+            .map_err(failure)?;
         let site = Site::new(
+            store.server().id()?,
             &cabinets,
             store.clone(),
             Arc::clone(&board),

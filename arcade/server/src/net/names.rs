@@ -1,29 +1,23 @@
-//! The routes by which a name reaches another device.
+//! The routes by which a name reaches another device, and the owner's routes for names.
 
 use std::sync::Arc;
 
-use arcade_store::{Error, Name, Store};
+use arcade_store::{Error, Store};
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::{Extension, Json};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::cookies::Holder;
 use super::page;
 use super::site::{LinkBase, Site};
+use crate::orders::Order;
 use crate::wire::invitation;
 
 /// Not `Authorization`, which a proxy with a password needs for itself.
 const OWNER_HEADER: &str = "x-arcade-key";
 
 type Answer = Result<Json<Value>, (StatusCode, String)>;
-
-#[derive(Deserialize)]
-pub struct Holder {
-    name: Name,
-    #[serde(default)]
-    key: String,
-}
 
 /// For the owner: every name, the best first.
 pub async fn list(State(site): State<Arc<Site>>, headers: HeaderMap) -> Answer {
@@ -50,12 +44,31 @@ pub async fn hand_back(
     .await
 }
 
+/// For the owner: renames or forgets a player, or revokes their keys. A merge gives its `question`
+/// instead, until the order agrees to it.
+pub async fn order(
+    State(site): State<Arc<Site>>,
+    headers: HeaderMap,
+    Json(order): Json<Value>,
+) -> Answer {
+    as_owner(&site, &headers, move |store| {
+        let order: Order = serde_json::from_value(order).map_err(|cause| cause.to_string())?;
+        Ok(match order.check(store)? {
+            Some(question) => json!({"question": question}),
+            None => json!({"done": order.give(store)?}),
+        })
+    })
+    .await
+}
+
 /// Puts a key into a link and a QR code. It tells nothing about whether the key is good.
 pub async fn link(
+    State(site): State<Arc<Site>>,
     Extension(LinkBase(base)): Extension<LinkBase>,
+    headers: HeaderMap,
     Json(holder): Json<Holder>,
 ) -> Answer {
-    let link = invitation(&base, holder.name.as_str(), &holder.key);
+    let link = invitation(&base, holder.name.as_str(), &holder.key(&site, &headers)?);
     let too_long = || (StatusCode::BAD_REQUEST, "That key is too long.".to_owned());
     let code = page::qr_code(&link).ok_or_else(too_long)?;
     Ok(Json(json!({"link": link, "qr": code})))
@@ -76,6 +89,7 @@ async fn as_owner(
     });
     match done.await {
         Ok(Some(Ok(answer))) => Ok(Json(answer)),
+        Ok(Some(Err(Error::Refused(cause)))) => Err((StatusCode::BAD_REQUEST, cause.to_string())),
         Ok(Some(Err(cause))) => Err((StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())),
         Ok(None) => {
             let cause = "That needs the owner's link, which `arcade owner-link` makes.";

@@ -16,9 +16,9 @@ use hyper_util::rt::TokioIo;
 use serde_json::json;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
-use super::site::{LinkBase, Peer, Site};
+use super::site::{IsSecure, LinkBase, Peer, Site};
 use super::socket::{self, Caller, Socket};
-use super::{gate, names, page};
+use super::{cookies, gate, names, page};
 use crate::tournaments;
 use crate::wire::{match_in, room_in};
 
@@ -41,6 +41,13 @@ pub fn router(site: &Arc<Site>) -> Router {
         .route("/api/games", get(games))
         .route("/api/ratings", get(leaderboard))
         .route("/api/names", get(names::list).post(names::hand_back))
+        .route("/api/orders", post(names::order))
+        .route(
+            "/api/keys",
+            get(cookies::list)
+                .post(cookies::keep)
+                .delete(cookies::forget),
+        )
         .route("/api/invitation", post(names::link))
         .route("/ws", get(upgrade))
         .fallback(get(front_page))
@@ -59,6 +66,9 @@ async fn guard(
         Ok(url) => url,
         Err(cause) => return (StatusCode::FORBIDDEN, cause).into_response(),
     };
+    request
+        .extensions_mut()
+        .insert(IsSecure(url.starts_with("https:")));
     // A link that is made on the server's own machine has to work for others.
     let is_private = peer.local.is_loopback() && !site.config.origins.contains(&url);
     request.extensions_mut().insert(LinkBase(if is_private {
@@ -217,15 +227,13 @@ async fn upgrade(
     if let (Err(cause), false) = (&pass, request.headers().contains_key(header::ORIGIN)) {
         return (StatusCode::SERVICE_UNAVAILABLE, cause.clone()).into_response();
     }
-    let wants_pulse = request.uri().query() == Some("pulse");
-    let (caller, upgrade) = (
-        Caller {
-            address,
-            url,
-            wants_pulse,
-        },
-        hyper::upgrade::on(request),
-    );
+    let caller = Caller {
+        address,
+        url,
+        keys: cookies::keys(&site, request.headers()),
+        wants_pulse: request.uri().query() == Some("pulse"),
+    };
+    let upgrade = hyper::upgrade::on(request);
     tokio::spawn(async move {
         let Ok(stream) = upgrade.await else { return };
         let mut socket = Socket::new(TokioIo::new(stream), &site.config.limits).await;

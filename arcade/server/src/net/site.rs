@@ -19,6 +19,8 @@ use super::switchboard::Switchboard;
 const FILES_KEPT_FREE: usize = 96;
 
 pub struct Site {
+    /// That of the data folder.
+    pub id: String,
     pub cabinets: Vec<Cabinet>,
     pub games: Value,
     pub store: Store,
@@ -39,6 +41,10 @@ type Leaderboard = (Instant, Value);
 #[derive(Clone)]
 pub struct LinkBase(pub String);
 
+/// Whether a request has come over TLS.
+#[derive(Clone, Copy)]
+pub struct IsSecure(pub bool);
+
 /// One TCP connection.
 #[derive(Clone)]
 pub struct Peer {
@@ -51,6 +57,7 @@ pub struct Peer {
 
 impl Site {
     pub fn new(
+        id: String,
         cabinets: &[Cabinet],
         store: Store,
         board: Arc<Switchboard>,
@@ -67,6 +74,7 @@ impl Site {
             ));
         }
         Arc::new(Self {
+            id,
             cabinets: cabinets.to_vec(),
             reading: Default::default(),
             games: cabinets.iter().map(described).collect(),

@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
+use arcade_store::Name;
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::{sleep, sleep_until, timeout};
@@ -31,6 +32,8 @@ pub struct Caller {
     pub address: IpAddr,
     /// What its links start with.
     pub url: String,
+    /// Those in its cookies.
+    pub keys: Vec<(Name, String)>,
     pub wants_pulse: bool,
 }
 
@@ -59,6 +62,7 @@ impl<'a, S: AsyncRead + AsyncWrite + Unpin> Socket<'a, S> {
     pub async fn converse(&mut self, board: &Switchboard, caller: Caller) {
         let (id, outbox) = board.open();
         board.handle(Input::Connected(id, caller.address, caller.url));
+        board.handle(Input::Keys(id, caller.keys));
         let cause = self.relay(id, &outbox, board, caller.wants_pulse).await;
         board.close(id);
         let farewell = async {

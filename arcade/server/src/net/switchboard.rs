@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
+use arcade_game::Refusal;
 use crossbeam_channel::Sender;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -13,6 +14,9 @@ use super::clock::Clock;
 use super::config::Config;
 use super::outbox::{Mail, Outbox};
 use crate::hub::{ConnectionId, Hub, Input, Job, Lane, Output, Worker, guarded};
+
+/// How long a restart waits for the jobs and the writes that are under way.
+const LONGEST_WIND_DOWN: Duration = Duration::from_secs(30);
 
 pub struct Switchboard {
     state: Mutex<State>,
@@ -181,6 +185,39 @@ impl Switchboard {
     pub fn set_folder_gone(&self, is_gone: bool) {
         self.clock.set_stopped(is_gone);
         self.handle(Input::FolderGone(is_gone));
+    }
+
+    /// Stops the hub, has `work` change the data folder, and goes on with a hub that has read it
+    /// anew. Everyone connects again, as after a restart.
+    pub fn restart_around<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, Refusal>,
+        make_hub: impl FnOnce(Instant) -> Result<Hub, Refusal>,
+    ) -> Result<T, Refusal> {
+        self.handle(Input::Stop);
+        let deadline = Instant::now() + LONGEST_WIND_DOWN;
+        while !self.state.lock().hub.is_stored() && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(10));
+            self.handle(Input::Tick);
+        }
+        let mut state = self.state.lock();
+        let done = match state.hub.is_stored() {
+            true => {
+                let done = work();
+                make_hub(self.clock.now())
+                    .map(|hub| state.hub = hub)
+                    .and(done)
+            }
+            false => Err("The server can't write to its disk, so that has to wait.".into()),
+        };
+        for outbox in state.outboxes.values() {
+            outbox.put(Mail::Close, self.most_unsent);
+            outbox.has_mail.notify_one();
+        }
+        drop(state);
+        self.handle(Input::GoOn);
+        self.alarm_moved.notify_one();
+        done
     }
 
     pub fn unwritten_moves(&self) -> usize {

@@ -2,21 +2,21 @@
 
 /// The id in the path of a link, however a chat has mangled that: `/r/ID/`, `/R/ID).` and so on.
 pub fn room_in(path: &str) -> Option<String> {
-    id_in(path, "r/", "")
+    id_in(path, "r/")
 }
 
 /// The same for the link of a finished match, `/m/ID`.
 pub fn match_in(path: &str) -> Option<String> {
-    // A match of a tournament at a keyboard has hyphens in its id.
-    id_in(path, "m/", "-")
+    id_in(path, "m/")
 }
 
-fn id_in(path: &str, start: &str, signs: &str) -> Option<String> {
+/// A tournament at a keyboard has hyphens in its id, and so have its matches.
+fn id_in(path: &str, start: &str) -> Option<String> {
     let path = path.to_ascii_lowercase();
     let rest = path.trim_start_matches('/').strip_prefix(start)?;
     let id = rest
         .trim_start_matches('/')
-        .split(|c: char| !(c.is_ascii_alphanumeric() || signs.contains(c)))
+        .split(|c: char| !(c.is_ascii_alphanumeric() || c == '-'))
         .next()?
         .trim_end_matches('-');
     (!id.is_empty()).then(|| id.to_owned())

@@ -21,6 +21,13 @@ pub enum Query {
     Lobby,
     /// Asks for the unfinished tournaments that the player has entered or organises.
     Tournaments,
+    /// Asks for the tournaments that have been finished last.
+    Finished,
+    /// Asks what a link leads to. It needs no name.
+    About {
+        /// The link's last part.
+        id: String,
+    },
     /// Asks for the daily challenges, and for the bots that suit the player.
     Today,
     /// Asks for a player's page.
@@ -68,6 +75,16 @@ pub enum Answer {
         /// The player's own.
         own: Vec<Posting>,
     },
+    /// The answer to [`Query::Finished`], newest first.
+    Finished {
+        /// Each `remark` says who has won.
+        finished: Vec<Posting>,
+    },
+    /// The answer to [`Query::About`].
+    About {
+        /// A sentence, such as "Ada invites you to Draughts."
+        text: String,
+    },
     /// The answer to [`Query::Today`].
     Today {
         /// One for each game that has a challenge.
@@ -85,6 +102,9 @@ pub enum Answer {
         /// Whether nobody has that name, so that the page is empty.
         #[serde(default)]
         unknown: bool,
+        /// The latest finished tournaments that they have entered. Each `remark` has their place.
+        #[serde(default)]
+        tournaments: Vec<Posting>,
     },
 }
 

@@ -15,6 +15,9 @@ pub enum Request {
         /// The name's key. For a new name, 32 or more random characters become its key.
         #[serde(default)]
         key: Option<String>,
+        /// Whether the client only comes back, so that a name which is free mustn't become its own.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        returning: bool,
     },
     /// Takes a place, and leaves any other. Where it is refused, the client stays where it was.
     Enter {
@@ -98,6 +101,19 @@ pub enum Destination {
 }
 
 impl Destination {
+    /// The room, the tournament or the save in which it would take a seat over.
+    pub(crate) fn seat_at(&self) -> Option<&str> {
+        match self {
+            Self::Room { id, watch: false } => Some(id),
+            Self::Load {
+                save,
+                replay: false,
+                ..
+            } => Some(save),
+            _ => None,
+        }
+    }
+
     pub(crate) fn room(id: &str, watch: bool) -> Self {
         let id = id.to_owned();
         Self::Room { id, watch }

@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use sha2::{Digest, Sha256};
 
 use super::lookalikes::Lookalikes;
-use super::messages;
+use super::{messages, renames};
 use crate::name::Name;
 use crate::points::ratings::Ratings;
 
@@ -20,6 +20,8 @@ pub struct Claim {
     pub name: Name,
     /// The key that they show.
     pub key: Option<String>,
+    /// Whether they only come back, so that a name which is free doesn't become theirs.
+    pub is_returning: bool,
     /// Where they are, for the limit on new names.
     pub address: IpAddr,
 }
@@ -50,29 +52,35 @@ pub(crate) fn admit(
     lookalikes: &mut Lookalikes,
     names_per_address: usize,
 ) -> rusqlite::Result<Result<Admission, Refusal>> {
-    let (name, rating) = (ratings.spelling(&claim.name), ratings.score(&claim.name));
-    let admission = |key| {
+    let name = ratings.spelling(&claim.name);
+    let admission = |name: &Name, key| {
         Ok(Ok(Admission {
-            name: name.clone(),
-            rating: rating.unwrap_or(0),
+            name: ratings.spelling(name),
+            rating: ratings.score(name).unwrap_or(0),
             key,
-            messages: messages::take(db, &name)?,
+            messages: messages::take(db, name)?,
         }))
     };
-    let mut query = db.prepare_cached("SELECT sha256 FROM keys WHERE player = ?")?;
-    let hashes = query.query_map([name.key()], |row| row.get(0))?;
-    let hashes: Vec<String> = hashes.collect::<Result<_, _>>()?;
-    if claim
-        .key
-        .as_ref()
-        .is_some_and(|key| hashes.contains(&hash(key)))
+    let shown = claim.key.as_deref().unwrap_or_default();
+    let hashes = hashes_of(db, &name)?;
+    if hashes.contains(&hash(shown)) {
+        return admission(&name, None);
+    }
+    if let Some(new) = renames::new_name(db, &name)?
+        && hashes_of(db, &new)?.contains(&hash(shown))
     {
-        return admission(None);
+        return admission(&new, None);
     }
-    if is_owners(db, claim.key.as_deref().unwrap_or_default())? {
-        return admission(Some(issue(db, &name)?));
+    if is_owners(db, shown)? {
+        return admission(&name, Some(issue(db, &name)?));
     }
-    if rating.is_some() || !hashes.is_empty() {
+    if claim.is_returning {
+        return Ok(Err(format!(
+            "This device is no longer signed in as {name}."
+        )
+        .into()));
+    }
+    if ratings.score(&name).is_some() || !hashes.is_empty() {
         return Ok(Err(name_is_taken(&name)));
     }
     if let Err(refusal) = lookalikes.check(&name) {
@@ -92,7 +100,17 @@ pub(crate) fn admit(
     let key = own.unwrap_or_else(secret);
     add(db, &name, &hash(&key), Some(claim.address))?;
     lookalikes.add(&name);
-    admission(Some(key))
+    admission(&name, Some(key))
+}
+
+fn hashes_of(db: &Connection, name: &Name) -> rusqlite::Result<Vec<String>> {
+    db.prepare_cached("SELECT sha256 FROM keys WHERE player = ?")?
+        .query_map([name.key()], |row| row.get(0))?
+        .collect()
+}
+
+pub(crate) fn revoke(db: &Connection, name: &Name) -> rusqlite::Result<usize> {
+    db.execute("DELETE FROM keys WHERE player = ?", [name.key()])
 }
 
 /// The advice is pasted into a shell, where the name must stay text.

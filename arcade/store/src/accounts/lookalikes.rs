@@ -11,8 +11,12 @@ use unicode_width::UnicodeWidthStr;
 use crate::name::Name;
 use crate::points::ratings::Ratings;
 
-/// What the arcade calls those who have no name. A tournament's bots are "Bot" and a number.
+/// What the arcade calls those who have no name.
 const RESERVED: [&str; 2] = ["Computer", "You"];
+/// With a number, what a player who has been forgotten is called in their opponents' results.
+pub const FORMER_PLAYER: &str = "Former player";
+/// These too, with a number after them.
+const NUMBERED: [&str; 2] = ["Bot", FORMER_PLAYER];
 /// What makes an emoji of a digit.
 const KEYCAP: &str = "\u{fe0f}\u{20e3}";
 const BLANK_BRAILLE: char = '\u{2800}';
@@ -90,7 +94,9 @@ fn is_reserved(name: &str) -> bool {
         pairs.any(|(own, other)| own == other)
     };
     RESERVED.iter().any(|reserved| looks_like(name, reserved))
-        || unnumbered != name && unnumbered.ends_with(' ') && looks_like(unnumbered, "Bot")
+        || unnumbered != name
+            && unnumbered.ends_with(' ')
+            && NUMBERED.iter().any(|stem| looks_like(unnumbered, stem))
 }
 
 /// Joiners and selectors shape emoji, and scripts such as Persian. Elsewhere they only hide.

@@ -3,6 +3,7 @@
 pub mod keys;
 pub mod lookalikes;
 pub mod messages;
+pub mod renames;
 
 use parking_lot::Mutex;
 
@@ -62,6 +63,12 @@ impl Accounts<'_> {
             .write(Outlast::PowerCut, |db| keys::issue(db, &name))?;
         self.points.enrol(&[name]).ok();
         Ok(key)
+    }
+
+    /// Signs every device of a name out, and says how many keys it had.
+    pub fn revoke(self, name: &Name) -> Result<usize, Error> {
+        self.db
+            .write(Outlast::PowerCut, |db| keys::revoke(db, name))
     }
 
     /// Makes a key that signs in under any name, until the owner's keys are revoked.

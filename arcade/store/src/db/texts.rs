@@ -17,6 +17,8 @@ pub enum TextTable {
     Rooms,
     /// By ticket.
     Places,
+    /// What the owner has asked a running server to do, by a random id.
+    Orders,
 }
 
 impl TextTable {
@@ -26,11 +28,26 @@ impl TextTable {
     }
 
     pub(crate) fn all(self, db: &Connection) -> Result<Vec<(String, String)>> {
-        let mut query = db.prepare(&format!(
+        let mut query = db.prepare_cached(&format!(
             "SELECT id, value FROM {} ORDER BY id",
             self.name()
         ))?;
         query.query_map([], |row| row.try_into())?.collect()
+    }
+
+    /// Reads rows from the newest on, until `pick` has given the `most` that are wanted.
+    pub(crate) fn newest<T>(
+        self,
+        db: &Connection,
+        most: usize,
+        pick: impl Fn(&str) -> Option<T>,
+    ) -> Result<Vec<T>> {
+        let mut query = db.prepare(&format!(
+            "SELECT value FROM {} ORDER BY rowid DESC",
+            self.name()
+        ))?;
+        let picked = query.query_map([], |row| Ok(pick(row.get_ref(0)?.as_str()?)))?;
+        picked.filter_map(Result::transpose).take(most).collect()
     }
 
     /// `None` removes the row.
@@ -57,6 +74,7 @@ impl TextTable {
             Self::LocalTournaments => "local_tournaments",
             Self::Rooms => "rooms",
             Self::Places => "places",
+            Self::Orders => "orders",
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The list of finished matches: everyone's in `matches`, and each player's in `history`.
 
 use arcade_game::{Seat, Verdict};
-use rusqlite::{Connection, Result, Row, ToSql, params};
+use rusqlite::{Connection, OptionalExtension, Result, Row, ToSql, params};
 
 use super::profile::Finished;
 use crate::calendar::{age, rfc_3339};
@@ -81,10 +81,28 @@ pub fn starting_with(db: &Connection, start: &str) -> Result<Vec<Finished>> {
 /// `rest` goes on with the column that says whether a row has a replay.
 fn rows(db: &Connection, rest: &str, values: &[&dyn ToSql]) -> Result<Vec<Finished>> {
     db.prepare_cached(&format!(
-        "SELECT number, id, m.game, practice, ended, {rest}"
+        "SELECT number, id, m.game, practice, ended, tournament ->> '$.id', {rest}"
     ))?
     .query_map(values, |row| read(db, row))?
     .collect()
+}
+
+/// The title of the tournament that a finished match was part of.
+pub fn tournament_of(db: &Connection, id: &str) -> Result<Option<String>> {
+    Ok(starting_with(db, id)?
+        .pop()
+        .and_then(|found| found.tournament))
+}
+
+/// As `arcade_tournament::Stored::title` has it.
+fn tournament_title(db: &Connection, id: &str) -> Result<Option<String>> {
+    db.prepare_cached(
+        "SELECT coalesce(value ->> '$.order.title', (value ->> '$.organiser') || '''s tournament', 'a tournament')
+         FROM (SELECT * FROM tournaments UNION ALL SELECT * FROM past_tournaments UNION ALL SELECT * FROM local_tournaments)
+         WHERE id = ? AND json_valid(value)",
+    )?
+    .query_row([id], |row| row.get(0))
+    .optional()
 }
 
 fn read(db: &Connection, row: &Row) -> Result<Finished> {
@@ -109,6 +127,11 @@ fn read(db: &Connection, row: &Row) -> Result<Finished> {
         practice: row.get("practice")?,
         age: ended.map(time).map(age),
         ended: ended.map(timestamp).map(rfc_3339),
-        has_replay: row.get(5)?,
+        tournament: row
+            .get::<_, Option<String>>(5)?
+            .map(|id| tournament_title(db, &id))
+            .transpose()?
+            .flatten(),
+        has_replay: row.get(6)?,
     })
 }

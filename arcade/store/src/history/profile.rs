@@ -28,6 +28,9 @@ pub struct Finished {
     pub age: Option<String>,
     /// Whether it was practice.
     pub practice: bool,
+    /// The title of the tournament that it was part of.
+    #[serde(default)]
+    pub tournament: Option<String>,
     /// Whether its moves are kept.
     pub has_replay: bool,
 }

@@ -184,7 +184,7 @@ impl Matches<'_> {
         Ok(())
     }
 
-    fn apply(self, db: &Connection, writes: &[Write]) -> rusqlite::Result<Committed> {
+    pub(crate) fn apply(self, db: &Connection, writes: &[Write]) -> rusqlite::Result<Committed> {
         let mut done = Committed::default();
         for write in writes {
             let mut stored = Stored::default();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use arcade_game::engine::referee::{Parts, Past, Referee, Window, fresh_id, read_save};
-use arcade_game::engine::{Cabinet, Match, Record, Replay, Terms};
+use arcade_game::engine::{Cabinet, Match, Notice, Record, Replay, Terms};
 use arcade_game::{Carried, Player, Refusal, Seat, Table};
 use rusqlite::Connection;
 
@@ -13,7 +13,7 @@ use crate::db::{Database, Outlast};
 use crate::error::Error;
 use crate::files::encoding::read_text;
 use crate::history::dailies::Challenge;
-use crate::history::{History, rivals};
+use crate::history::{History, finished, rivals};
 use crate::name::Name;
 use crate::saves::Saves;
 use crate::saves::info::{read_save_file, unloadable};
@@ -267,7 +267,13 @@ impl Opener<'_> {
         let table = self.table(record.players());
         let cabinet = Cabinet::find(self.cabinets, record.game())?;
         let replay = Replay::finished(cabinet, record, seat, is_at_keyboard)?;
-        Ok(Referee::replay(replay, table, Past::default(), self.window))
+        let mut referee = Referee::replay(replay, table, Past::default(), self.window);
+        if let Some(title) = self.db.read(|db| finished::tournament_of(db, id))? {
+            let text = format!("This match was part of {title}.");
+            referee.announce(&Notice::new("tournament", text).with("title", &*title));
+            referee.set_occasion(title);
+        }
+        Ok(referee)
     }
 
     fn take_over(

@@ -95,6 +95,14 @@ impl<'a> Points<'a> {
         self.read()
     }
 
+    /// Replaces the file by the text that `change` makes of it.
+    pub(crate) fn rewrite(self, change: impl FnOnce(&Ratings) -> String) -> Result<(), Error> {
+        let _lock = self.folder.lock()?;
+        let text = change(&Ratings::parse(&self.edit(std::iter::empty())?));
+        self.folder
+            .write(RATINGS, text.as_bytes(), Readers::AsBefore)
+    }
+
     /// The file's text with these points added. The caller holds the lock.
     fn edit(self, payments: impl Iterator<Item = (Name, u64)>) -> Result<String, Error> {
         let mut current = self.current()?;

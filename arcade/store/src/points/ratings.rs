@@ -111,6 +111,50 @@ impl Ratings {
 
     /// Adds points, and gives the new score. A new player is appended.
     pub fn add(&mut self, name: &Name, points: u64) -> i64 {
+        let score = self
+            .score(name)
+            .unwrap_or(0)
+            .saturating_add_unsigned(points);
+        self.set(name, score);
+        score
+    }
+
+    /// The file's text with a player's line under a `new` name, or else without it. Where that name
+    /// has a line, the two scores add up there.
+    pub(crate) fn renamed(&self, old: &Name, new: Option<&Name>) -> String {
+        let mut next = self.clone();
+        let Some(own) = self.players.get(old) else {
+            return next.to_string();
+        };
+        let is_old = |line: &String| entry_in(line).is_some_and(|(name, _)| name == *old);
+        // A line that repeats the name isn't counted. It goes last, so that it still isn't.
+        let repeats = self
+            .lines
+            .iter()
+            .skip(own.line + 1)
+            .filter(|line| is_old(line));
+        let repeats: Vec<String> = repeats
+            .filter_map(|line| Some(respelled(line, new?)))
+            .collect();
+        let mut renamed_line = None;
+        match new.map(|new| (new, self.score(new).filter(|_| new != old))) {
+            Some((new, Some(score))) => next.set(new, score.saturating_add(own.value)),
+            Some((new, None)) => renamed_line = Some(respelled(&self.lines[own.line], new)),
+            None => {}
+        }
+        let lines = next.lines.into_iter();
+        let lines = lines.filter_map(|line| {
+            if is_old(&line) {
+                renamed_line.take()
+            } else {
+                Some(line)
+            }
+        });
+        next.lines = lines.chain(repeats).collect();
+        next.to_string()
+    }
+
+    fn set(&mut self, name: &Name, value: i64) {
         let name = self.spelling(name);
         let score = self.players.entry(name.clone()).or_insert_with(|| {
             self.lines.push(String::new());
@@ -119,7 +163,7 @@ impl Ratings {
                 line: self.lines.len() - 1,
             }
         });
-        score.value = score.value.saturating_add_unsigned(points);
+        score.value = value;
         let line = &mut self.lines[score.line];
         if let Some(old) = read_line(line) {
             line.replace_range(old.digits, &score.value.to_string());
@@ -128,7 +172,6 @@ impl Ratings {
         if entry_in(line) != Some((name.clone(), score.value)) {
             *line = format!("{name} {}", score.value);
         }
-        score.value
     }
 }
 
@@ -144,4 +187,16 @@ impl fmt::Display for Ratings {
 fn entry_in(line: &str) -> Option<(Name, i64)> {
     let line = read_line(line)?;
     Some((Name::tidy(line.name).ok()?, line.value))
+}
+
+/// A player's line under another name. It keeps its layout, unless that would read as something else.
+fn respelled(line: &str, new: &Name) -> String {
+    let Some(old) = read_line(line) else {
+        return line.to_owned();
+    };
+    let same_layout = line.replacen(old.name, new.as_str(), 1);
+    match entry_in(&same_layout) == Some((new.clone(), old.value)) {
+        true => same_layout,
+        false => format!("{new} {}", old.value),
+    }
 }

@@ -22,6 +22,7 @@ use crate::matches::records;
 use crate::matches::unfinished::{self, UnfinishedMatch};
 use crate::matches::writes::Autosave;
 use crate::name::Name;
+use crate::upgrade::release_1;
 use info::{SaveInfo, read_save_file, unloadable};
 use names::{
     AUTOSAVE_START, autosave_start, checked_name, default_name, owner, stem, without_extension,
@@ -204,6 +205,33 @@ impl<'a> Saves<'a> {
                 Autosave::Write(id) => self.write_autosave(id)?,
                 Autosave::Remove(name) => self.remove(name),
             }
+        }
+        Ok(())
+    }
+
+    /// Gives a person another name in every file. An autosave's own name follows its player's.
+    pub(crate) fn rename_player(self, old: &Name, new: &Name) -> Result<(), Error> {
+        let shelf = self.shelf();
+        let _lock = self.folder.lock()?;
+        let files = shelf.files(|_| true).into_keys();
+        for save in files
+            .filter_map(|name| shelf.describe(name))
+            .filter(|save| save.belongs_to(old))
+        {
+            // One that is damaged past its head can't be loaded under any name.
+            let Ok(mut record) = Record::parse(&read_save_file(&save.path)?) else {
+                continue;
+            };
+            record.rename(|name| old.matches(name), new.as_str());
+            let rest = save.name.strip_prefix(&autosave_start(old));
+            let name = rest.map_or(save.name.clone(), |rest| autosave_start(new) + rest);
+            if name != save.name {
+                self.db.write(Outlast::Kill, |db| {
+                    release_1::rename_save(db, &save.name, &name)
+                })?;
+                shelf.rename(&save.name, &name)?;
+            }
+            shelf.rewrite(&name, &record.to_json()?, save.modified)?;
         }
         Ok(())
     }

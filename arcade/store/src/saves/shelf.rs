@@ -66,6 +66,20 @@ impl Shelf {
         written.map_err(|error| Error::disk("write", &path, error))
     }
 
+    /// As [`write`](Self::write), but it stays where it was among the saves, which go by their age.
+    /// A link gives way to a file, so that nothing outside the folder changes.
+    pub fn rewrite(&self, name: &str, text: &str, modified: SystemTime) -> Result<(), Error> {
+        let path = self.path(name);
+        if path.is_symlink() {
+            fs::remove_file(&path).ok();
+        }
+        self.write(name, text)?;
+        fs::File::open(path)
+            .and_then(|file| file.set_modified(modified))
+            .ok();
+        Ok(())
+    }
+
     pub fn rename(&self, name: &str, to: &str) -> Result<(), Error> {
         let path = self.path(name);
         fs::rename(&path, self.path(to)).map_err(|error| Error::disk("rename", &path, error))

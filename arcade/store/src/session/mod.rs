@@ -155,6 +155,7 @@ impl Session {
         store: &Store,
         cabinet: Cabinet,
         new: NewMatch,
+        round: String,
         part: PartOfResult,
     ) -> Result<Self, Refusal> {
         let window = window(Placement::KeyboardTournament, Settings::default());
@@ -165,9 +166,10 @@ impl Session {
             true => Open::Stored(new.terms.id),
             false => Open::New(new),
         };
-        let referee = store
+        let mut referee = store
             .matches()
             .open(&[cabinet], &what, window, Instant::now())?;
+        referee.set_occasion(round);
         Ok(Self::around(referee, store, Vec::new(), Some(part)))
     }
 
@@ -177,10 +179,10 @@ impl Session {
         self.part_of_result = None;
     }
 
-    /// The match, unless another window has taken it over.
+    /// The match's result, once it has one.
     #[doc(hidden)]
-    pub fn game(&self) -> Option<&Match> {
-        self.referee.game()
+    pub fn end(&self) -> Option<End> {
+        self.referee.end()
     }
 
     /// Turns a replay's review on, before its first frame.

@@ -63,3 +63,9 @@ ALTER TABLE rooms ADD COLUMN is_for_friends
     AS (iif(json_valid(value), value ->> '$.purpose.pair.order.vs' IS 'friend', 0));
 CREATE INDEX live_rooms ON rooms (id) WHERE NOT is_for_friends;
 CREATE INDEX deadlines ON rooms (deadline) WHERE deadline NOTNULL;
+
+-- A device that knows only a player's old name still signs in with its key.
+CREATE TABLE renames (old TEXT PRIMARY KEY, new TEXT NOT NULL, spelling TEXT NOT NULL) WITHOUT ROWID;
+
+-- What the folder's owner has asked its running server to do to a name, and then the answer.
+CREATE TABLE orders (id TEXT PRIMARY KEY, value TEXT NOT NULL);

@@ -131,3 +131,11 @@ fn paid_length(folder: &Folder) -> Option<usize> {
 fn json_files(folder: &Path) -> impl Iterator<Item = String> + use<> {
     file_names(folder).filter_map(|name| Some(name.strip_suffix(".json")?.to_owned()))
 }
+
+pub fn rename_save(db: &Connection, old: &str, new: &str) -> rusqlite::Result<()> {
+    db.execute(
+        "UPDATE OR IGNORE old_saves SET name = ?2 WHERE name = ?1",
+        [old, new],
+    )
+    .map(drop)
+}

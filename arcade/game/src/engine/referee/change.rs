@@ -35,7 +35,7 @@ pub struct Change {
     /// Each seat's running total.
     pub points: Vec<u64>,
     /// Where it has ended.
-    pub end: Option<End>,
+    pub end: Option<Box<End>>,
 }
 
 /// The part of a match that play never changes.
@@ -78,6 +78,8 @@ pub struct End {
     pub how: Ending,
     /// By seat. A match that is endless, or was called off, has none.
     pub verdicts: Vec<Verdict>,
+    /// The game's points, by seat.
+    pub points: Vec<u64>,
     /// What each seat takes into its next match.
     pub carried: [Option<Carried>; 2],
     /// Whether each of the first seat's tries went well.

@@ -33,7 +33,7 @@ impl Clocks {
     pub fn new(placement: Placement) -> Self {
         Self {
             limit: placement.clock(),
-            counts_absence: placement.is_in_tournament(),
+            counts_absence: placement.is_in_tournament() && !placement.waits(),
             waits: placement.waits(),
             ..Self::default()
         }

@@ -181,7 +181,7 @@ impl LiveMatch {
         if window.placement.is_private() {
             change.progress = self.game.progress();
         }
-        change.end = self.end();
+        change.end = self.end().map(Box::new);
         self.has_result = change.end.is_some();
         Some(change)
     }
@@ -197,7 +197,7 @@ impl LiveMatch {
         frame
     }
 
-    fn end(&self) -> Option<End> {
+    pub fn end(&self) -> Option<End> {
         if !self.is_over() {
             return None;
         }
@@ -209,7 +209,10 @@ impl LiveMatch {
             None => self.halt.unwrap_or(Ending::Played),
         };
         let seats = Seat::BOTH.into_iter().take(self.game.players().len());
-        let mut verdicts: Vec<Verdict> = seats.filter_map(|seat| self.verdict(seat)).collect();
+        let mut verdicts: Vec<Verdict> = seats
+            .clone()
+            .filter_map(|seat| self.verdict(seat))
+            .collect();
         if self.game.is_endless() {
             verdicts.clear();
         }
@@ -219,6 +222,7 @@ impl LiveMatch {
             bots: bots.iter().map(|bot| bot.name).collect(),
             beats_bot_at_standard_rules: self.beats_bot_at_standard_rules(),
             verdicts,
+            points: seats.map(|seat| self.game.points(seat)).collect(),
             carried: self.game.carry(),
             tries: self.game.position().tries(Seat::First).to_vec(),
         })

@@ -30,6 +30,11 @@ pub enum Placement {
         /// How long a person may take over a move, or be away.
         clock: Option<Duration>,
     },
+    /// On a server, as part of a tournament that runs over days. It waits, as one between friends does.
+    League {
+        /// How long a person may take over a move.
+        clock: Option<Duration>,
+    },
 }
 
 impl Placement {
@@ -40,7 +45,10 @@ impl Placement {
 
     /// Whether a tournament has asked for the match.
     pub fn is_in_tournament(self) -> bool {
-        matches!(self, Self::KeyboardTournament | Self::Tournament { .. })
+        matches!(
+            self,
+            Self::KeyboardTournament | Self::Tournament { .. } | Self::League { .. }
+        )
     }
 
     /// Whether the match is one window's own business, which allows undo, hints and saves.
@@ -60,6 +68,11 @@ impl Placement {
 
     /// Whether the match goes on when its players leave.
     pub fn waits(self) -> bool {
+        matches!(self, Self::Friends { .. } | Self::League { .. })
+    }
+
+    /// Whether its players may agree to take a move back, or to call it off.
+    pub fn is_between_friends(self) -> bool {
         matches!(self, Self::Friends { .. })
     }
 
@@ -68,13 +81,18 @@ impl Placement {
         match self {
             Self::Keyboard => Venue::Local,
             Self::Solo | Self::Guest | Self::Friends { .. } | Self::Pair { .. } => Venue::Server,
-            Self::KeyboardTournament | Self::Tournament { .. } => Venue::Tournament,
+            Self::KeyboardTournament | Self::Tournament { .. } | Self::League { .. } => {
+                Venue::Tournament
+            }
         }
     }
 
     pub(super) fn clock(self) -> Option<Duration> {
         match self {
-            Self::Friends { clock } | Self::Pair { clock } | Self::Tournament { clock } => clock,
+            Self::Friends { clock }
+            | Self::Pair { clock }
+            | Self::Tournament { clock }
+            | Self::League { clock } => clock,
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
-use super::change::{Change, Ending, Receipt};
+use super::change::{Change, End, Ending, Receipt};
 use super::clocks::{Clocks, Presence};
 use super::live_match::LiveMatch;
 use super::offer::{Deal, Offer};
@@ -36,6 +36,8 @@ pub struct Referee {
     /// Each seat's points in `rating.txt`.
     points: [i64; 2],
     news: News,
+    /// The round or the tournament that the match is part of.
+    occasion: Option<String>,
     /// A hint's picture, for the next frame.
     illustration: Option<Screen>,
     /// A save or a daily challenge can be opened again and again, so the match after it must not
@@ -163,7 +165,7 @@ impl Referee {
             (Command::Decline, Some(seat)) => self.decline(seat)?,
             (Command::Draw, Some(seat)) => self.propose(seat, Deal::Tie, now)?,
             (Command::Takeback, Some(seat)) => self.propose(seat, Deal::Takeback, now)?,
-            (Command::Cancel, Some(seat)) if placement.waits() => {
+            (Command::Cancel, Some(seat)) if placement.is_between_friends() => {
                 let wait = "You can call the match off once your friend hasn't moved for a week.";
                 self.call_off_offer(seat, now).ok_or(wait)?;
                 self.call_off();
@@ -325,6 +327,12 @@ impl Referee {
         if let Some(screen) = self.illustration.take() {
             frame.scene.screen = screen;
         }
+        if let Some(occasion) = &self.occasion {
+            let status = &mut frame.scene.screen.status;
+            *status = format!("{occasion} · {status}")
+                .trim_end_matches([' ', '·'])
+                .to_owned();
+        }
         frame.update.rating = self.points[frame.update.seat.unwrap_or_default()];
         for (badge, seat) in frame.scene.players.iter_mut().zip(Seat::BOTH) {
             let has_points = frame.scene.rated && badge.bot.is_none();
@@ -338,7 +346,7 @@ impl Referee {
         }
         frame.scene.decision = match (seat, placement) {
             (Some(seat), _) => self.decision(seat, now),
-            (None, Placement::Tournament { .. }) => {
+            (None, Placement::Tournament { .. } | Placement::League { .. }) => {
                 let back = [("!watch", "Back to the standings")];
                 Some(Decision::new("You are watching.".into(), &back))
             }
@@ -350,8 +358,24 @@ impl Referee {
     /// Says who plays.
     pub fn introduction(&self) -> Notice {
         let names: Vec<&str> = self.players().iter().map(|player| &*player.name).collect();
-        let text = format!("The match starts: {}.", names.join(" against "));
+        let has_begun = self.game().is_some_and(|game| game.can_undo());
+        let verb = match (has_begun, self.is_over()) {
+            (false, _) => "starts",
+            (true, false) => "goes on",
+            (true, true) => "has ended",
+        };
+        let text = format!("The match {verb}: {}.", names.join(" against "));
         Notice::new("match", text).with("players", names)
+    }
+
+    /// Names the round or the tournament that the match is part of, in every frame.
+    pub fn set_occasion(&mut self, occasion: String) {
+        self.occasion = Some(occasion);
+    }
+
+    /// The match's result, once it has one.
+    pub fn end(&self) -> Option<End> {
+        self.stage.live()?.end()
     }
 
     /// Sets who is there.
@@ -458,6 +482,7 @@ impl Referee {
             stage,
             points: [0; 2],
             news: News::default(),
+            occasion: None,
             illustration: None,
         }
     }
@@ -576,7 +601,7 @@ impl Referee {
             return Err("That is for a match between two people.".into());
         } else if deal == Deal::Takeback && placement.is_private() {
             return Err("At one keyboard, !undo takes a move back.".into());
-        } else if deal == Deal::Takeback && !placement.waits() {
+        } else if deal == Deal::Takeback && !placement.is_between_friends() {
             return Err("Only friends can take a move back.".into());
         }
         let live = self.stage.playing()?;

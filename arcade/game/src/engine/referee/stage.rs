@@ -89,7 +89,7 @@ impl Stage {
         {
             commands.push(("!draw", "offer a tie, or accept one"));
         }
-        if placement.waits() {
+        if placement.is_between_friends() {
             commands.extend([
                 (
                     "!takeback",
@@ -102,6 +102,20 @@ impl Stage {
         }
         if placement.is_a_pair() {
             commands.push(("!decline", "turn an offer down, or withdraw yours"));
+        }
+        if placement.is_in_tournament() && !placement.is_at_keyboard() {
+            commands.extend(
+                placement
+                    .waits()
+                    .then_some(("!watch", "look at the standings; !play comes back")),
+            );
+            commands.extend([
+                (
+                    "!pause",
+                    "as the organiser, hold the next round; !resume goes on",
+                ),
+                ("!remove NAME", "as the organiser, take an entrant out"),
+            ]);
         }
         Notice::help_with(&rules, commands)
     }
@@ -126,7 +140,8 @@ impl Stage {
         };
         let scene = &mut frame.scene;
         scene.waits = placement.waits();
-        scene.takes_back = scene.waits && info.takes_turns;
+        scene.in_league = scene.waits && placement.is_in_tournament();
+        scene.takes_back = placement.is_between_friends() && info.takes_turns;
         if seat.is_some() && placement.is_private() {
             scene.stake = self.stake(frame.update.practice).map(str::to_owned);
         }

@@ -32,6 +32,7 @@ impl Connection {
         store: &Store,
         address: &mut Address,
         name: Option<&Name>,
+        is_returning: bool,
     ) -> Result<(Self, usize), Trouble> {
         let mut request = address.socket_url.as_str().into_client_request()?;
         if let Some(credentials) = &address.credentials
@@ -60,24 +61,43 @@ impl Connection {
         };
         let keys = Keys::new(store, name, server, address);
         let shown = keys.choose(address, connection.is_to_this_machine())?;
-        let (name, key) = (name.to_string(), Some(shown.clone()));
-        connection.send(&Request::Hello { name, key }).await?;
-        match connection.receive().await {
-            Ok(Response::Welcome { key, .. }) => {
-                keys.accepted(address.key.insert(key.unwrap_or(shown)))
+        let mut answer = connection.sign_in(name, &shown, is_returning).await;
+        if let Err(Trouble::NameRefused(_)) = &answer {
+            keys.refused(&shown, address);
+            // The player may have had another name when this device got its key.
+            for other in keys.under_other_names() {
+                if let Ok(key) = connection.sign_in(name, &other, true).await {
+                    answer = Ok(key);
+                    break;
+                }
             }
-            Ok(_) => {
-                return Err(Trouble::Refused(
-                    "The server didn't answer the sign-in.".into(),
-                ));
-            }
-            Err(Trouble::Refused(cause)) => {
-                keys.refused(&shown, address);
-                return Err(Trouble::NameRefused(cause));
-            }
-            Err(trouble) => return Err(trouble),
         }
+        keys.accepted(address.key.insert(answer?));
         Ok((connection, longest))
+    }
+
+    /// Gives the key to keep.
+    async fn sign_in(
+        &mut self,
+        name: &Name,
+        shown: &str,
+        returning: bool,
+    ) -> Result<String, Trouble> {
+        let (name, key) = (name.to_string(), Some(shown.to_owned()));
+        self.send(&Request::Hello {
+            name,
+            key,
+            returning,
+        })
+        .await?;
+        match self.receive().await {
+            Ok(Response::Welcome { key, .. }) => Ok(key.unwrap_or_else(|| shown.to_owned())),
+            Ok(_) => Err(Trouble::Refused(
+                "The server didn't answer the sign-in.".into(),
+            )),
+            Err(Trouble::Refused(cause)) => Err(Trouble::NameRefused(cause)),
+            Err(trouble) => Err(trouble),
+        }
     }
 
     pub async fn send(&mut self, request: &impl Serialize) -> Result<(), Trouble> {

@@ -32,7 +32,7 @@ impl Desk {
         }
         let runtime = runtime()?;
         let (mut connection, _) =
-            runtime.block_on(Connection::open(store, &mut address.clone(), name))?;
+            runtime.block_on(Connection::open(store, &mut address.clone(), name, false))?;
         let answer = runtime.block_on(converse(&mut connection, query, &mut self.messages));
         self.open = Some((connection, runtime));
         answer

@@ -5,6 +5,8 @@ use arcade_store::{Name, Store, secret};
 use super::address::Address;
 use super::trouble::Trouble;
 
+const MOST_TRIED: usize = 20;
+
 /// The keys of one name for one server.
 pub struct Keys<'a> {
     store: &'a Store,
@@ -53,6 +55,12 @@ impl<'a> Keys<'a> {
             self.keep(&key);
         }
         Ok(key)
+    }
+
+    pub fn under_other_names(&self) -> impl Iterator<Item = String> {
+        let all = self.store.device().keys_at(&self.label).into_iter();
+        all.filter(|key| Some(key) != self.kept.as_ref())
+            .take(MOST_TRIED)
     }
 
     pub fn accepted(&self, key: &str) {

@@ -14,6 +14,7 @@ use super::address::Address;
 use super::connection::{Connection, runtime};
 use super::trouble::Trouble;
 use crate::front::link::{Link, Message};
+use crate::front::plain;
 
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
@@ -198,9 +199,18 @@ impl Client {
 
     /// Connects, takes the place or takes it back, and waits for a frame.
     async fn enter(&mut self) -> Result<Connection, Trouble> {
-        let (mut connection, longest) =
-            Connection::open(&self.store, &mut self.address, self.name.as_ref()).await?;
+        let (mut connection, longest) = Connection::open(
+            &self.store,
+            &mut self.address,
+            self.name.as_ref(),
+            self.seen > 0,
+        )
+        .await?;
         self.longest_message = longest;
+        // A server pauses between a tournament's rounds for those who read its standings.
+        if plain::is_interactive() {
+            connection.send(&Request::Sheets).await?;
+        }
         let (ticket, wish) = (self.ticket.clone(), self.wish.clone());
         connection
             .send(&Request::Enter {
@@ -223,7 +233,7 @@ impl Client {
                     self.lines_sent = 0;
                     for _ in std::mem::take(&mut self.unanswered) {
                         self.answer_locally(
-                            Some("That line was not played. Look at the position, and type it again."),
+                            Some("That line may not have been played. Look at the position first."),
                             None,
                         );
                     }

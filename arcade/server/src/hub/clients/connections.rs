@@ -30,6 +30,8 @@ pub struct Connection {
     /// The visitor that takes the other's place with its first frame. Until then it can be refused.
     pub entering: Option<VisitorId>,
     pub wants_sheets: bool,
+    /// Those in a browser's cookies.
+    pub keys: Vec<(Name, String)>,
     identity: Identity,
     answers_due: usize,
 }
@@ -80,6 +82,7 @@ impl Connections {
             visitor: None,
             entering: None,
             wants_sheets: false,
+            keys: Vec::new(),
             identity: Identity::Unknown,
             answers_due: 0,
         };
@@ -107,8 +110,13 @@ impl Connections {
             return Err("A connection signs in once.".into());
         };
         connection.identity = Identity::Claimed;
-        let address = connection.address;
-        Ok(Claim { name, key, address })
+        let in_cookie = connection.keys.iter().find(|(own, _)| *own == name);
+        Ok(Claim {
+            is_returning: key.is_none() && in_cookie.is_some(),
+            key: key.or(in_cookie.map(|(_, key)| key.clone())),
+            name,
+            address: connection.address,
+        })
     }
 
     pub fn welcome(&mut self, id: ConnectionId, answer: Result<Admission, Refusal>) {

@@ -16,6 +16,7 @@ use super::connections::Connections;
 use super::mailbox::{Mailbox, StoredMailbox};
 use crate::hub::deadlines::Deadlines;
 use crate::hub::ids::{ConnectionId, Place, RoomId, VisitorId};
+use crate::refusals::PLACE_GONE;
 use crate::wire::{Destination, Response};
 
 #[derive(Default)]
@@ -39,6 +40,8 @@ pub struct Visitor {
     pub mailbox: Mailbox,
     /// Whether its next frame is its last.
     pub is_leaving: bool,
+    /// What the wish that leads back to its seat names.
+    seat_at: Option<String>,
     url: String,
     ticket: String,
     connection: Option<ConnectionId>,
@@ -141,6 +144,16 @@ impl Visitors {
         })
     }
 
+    /// Whether a player is here, in the seat that this wish leads to.
+    pub fn is_in_use(&self, name: &Name, wish: &Destination) -> bool {
+        let has_it = |id, visitor: &Visitor| {
+            visitor.name.as_ref() == Some(name)
+                && visitor.seat_at.as_deref() == wish.seat_at()
+                && !self.away.contains_key(id)
+        };
+        wish.seat_at().is_some() && self.all.iter().any(|(id, visitor)| has_it(id, visitor))
+    }
+
     pub fn next_tick(&self) -> Option<Instant> {
         self.reviews.first()
     }
@@ -215,7 +228,7 @@ impl Visitors {
         (id, to): (VisitorId, ConnectionId),
         seen: Option<u64>,
     ) -> Result<Option<VisitorId>, Refusal> {
-        let visitor = self.all.get_mut(&id).ok_or("The place has gone.")?;
+        let visitor = self.all.get_mut(&id).ok_or(PLACE_GONE)?;
         let connection = connections.get(to)?;
         visitor.check_holder(connection.name())?;
         let before = connection
@@ -301,6 +314,11 @@ impl Visitors {
             Some(_) => visitor.points = frame.update.rating,
             None => frame.update.rating = visitor.points,
         }
+        if let Some(back) = back
+            && back.seat_at() != visitor.seat_at.as_deref()
+        {
+            visitor.seat_at = back.seat_at().map(str::to_owned);
+        }
         frame.scene.link = frame.scene.link.map(|room| visitor.link(&room));
         frame.scene.replay_link = frame
             .scene
@@ -355,6 +373,7 @@ impl Visitors {
             place: Place::default(),
             mailbox: Mailbox::default(),
             is_leaving: false,
+            seat_at: None,
             url: String::new(),
             ticket,
             connection: None,

@@ -18,6 +18,8 @@ pub struct Attendance {
     pub rooms: BTreeMap<RoomId, [usize; 2]>,
     /// Who has gone to watch a match.
     pub watching: BTreeMap<VisitorId, RoomId>,
+    /// In a league, those who have left their own match to wait, and look around.
+    pub strolling: BTreeSet<VisitorId>,
     /// Those who have lost a match while away, and haven't been back. Nobody waits for them again.
     pub absentees: BTreeSet<usize>,
 }
@@ -105,6 +107,7 @@ impl Attendance {
         if presence == Presence::Left {
             self.guests.remove(&visitor);
             self.watching.remove(&visitor);
+            self.strolling.remove(&visitor);
         } else if let Some(guest) = self.guests.get_mut(&visitor) {
             guest.presence = presence;
         }

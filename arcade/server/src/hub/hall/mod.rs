@@ -2,14 +2,15 @@
 
 mod attendance;
 mod board;
+mod pace;
 
 use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::referee::{Presence, Referee};
+use arcade_game::engine::referee::{End, Presence, Referee};
 use arcade_game::engine::{Command, Notice};
-use arcade_game::{Carried, Player, Refusal, Rng, Seat, Verdict};
+use arcade_game::{Player, Refusal, Rng, Verdict};
 use arcade_store::matches::Write;
 use arcade_store::{Name, TextTable};
 use arcade_tournament::commands::{self, Role};
@@ -18,18 +19,20 @@ use serde_json::Value;
 
 use super::checked_request::CheckedRequest;
 use super::deadlines::earliest;
-use super::effect::{Effect, Effects, Member, Message, WRITE_FAILED};
+use super::effect::{Arrangement, Effect, Effects, Member, Message, WRITE_FAILED};
 use super::ids::{Intent, RoomId, VisitorId, fresh_room_id};
 use super::jobs::worker::TIME_TO_RETURN;
 use super::jobs::writer::Receipt;
+use crate::refusals::NO_NAME;
 use crate::wire::{Destination, Posting};
 use attendance::{Attendance, Guest};
 use board::{Board, Change};
+use pace::Pace;
 
-/// How long an unfinished tournament waits with nobody there.
-const PATIENCE: Duration = Duration::from_secs(7 * 86_400);
+/// How long the lobby lists a tournament to which nobody comes.
+const TIME_LISTED: Duration = Duration::from_secs(7 * 86_400);
 /// What happens within this time is dealt with together.
-const PACE: Duration = Duration::from_millis(100);
+const GATHERING: Duration = Duration::from_millis(100);
 
 pub struct Hall {
     tournament: Tournament,
@@ -38,8 +41,7 @@ pub struct Hall {
     board: Board,
     life: Life,
     last_visit: Instant,
-    /// Whether the organiser has told it to go on without those who are away.
-    is_urged_on: bool,
+    pace: Pace,
     /// When something first happened that the next tick may have to act on.
     stirred_at: Option<Instant>,
     rng: Rng,
@@ -63,6 +65,8 @@ pub enum Input {
     Stored(Receipt),
     Ended(RoomId, Score),
     RoomClosed(RoomId),
+    /// Someone has been sent the standings to look at.
+    Read,
     Tick,
 }
 
@@ -84,8 +88,14 @@ impl Hall {
             member
         };
         let entrants = tournament.facts().entrants.iter().map(member).collect();
+        let request = Arc::new(CheckedRequest::trusted(tournament.facts().order.clone()));
+        // A league goes on whoever is there.
+        let life = match life {
+            Life::AwaitingReturn if request.has_long_clock() => Life::Open,
+            life => life,
+        };
         Self {
-            request: Arc::new(CheckedRequest::trusted(tournament.facts().order.clone())),
+            request,
             tournament,
             attendance: Attendance {
                 entrants,
@@ -94,7 +104,7 @@ impl Hall {
             board: Board::new(now),
             life,
             last_visit: now,
-            is_urged_on: false,
+            pace: Pace::default(),
             rng,
             stirred_at: Some(now),
             effects: Effects::default(),
@@ -129,11 +139,10 @@ impl Hall {
                 visitor, presence, ..
             } = self.attendance.entrants[entrant];
             member.visitor = visitor;
-            member.set_presence(if self.tournament.is_out(entrant) {
-                Presence::Left
-            } else {
-                presence
-            });
+            member.set_presence(presence);
+            if self.tournament.is_out(entrant) {
+                member.set_presence(Presence::Left);
+            }
         }
         self.attendance.rooms.insert(room.clone(), [first, second]);
         true
@@ -148,36 +157,42 @@ impl Hall {
         !self.tournament.has_ended() && organiser.matches(&self.tournament.facts().organiser)
     }
 
+    pub fn is_lively(&self, now: Instant) -> bool {
+        now < self.last_visit + TIME_LISTED || self.attendance.is_anyone_here()
+    }
+
     /// How the lobby lists it: for anyone, or else for a player who has a part in it.
     pub fn posting(&self, player: Option<&Name>) -> Option<Posting> {
         let entrant = player.and_then(|name| self.tournament.entrant_named(name));
         let entrant = entrant.filter(|&entrant| !self.tournament.is_out(entrant));
         let has_part = player.is_none_or(|name| entrant.is_some() || self.is_open_for(name));
-        (has_part && !self.tournament.has_ended()).then(|| Posting {
+        // It leaves this list once it is in that of the finished ones.
+        let is_filed = self.life == Life::Past && self.board.unstored == 0;
+        (has_part && !is_filed).then(|| Posting {
             id: self.tournament.id().to_owned(),
             game: self.tournament.info().id.to_owned(),
-            title: self.tournament.title(),
+            title: self.tournament.facts().title(),
             remark: self.tournament.status(),
-            is_due: entrant.is_some_and(|entrant| self.attendance.match_of(entrant).is_some()),
+            // A league's match stands in its players' lists by itself.
+            is_due: !self.is_league()
+                && entrant.is_some_and(|it| self.attendance.match_of(it).is_some()),
         })
     }
 
-    /// What has to be stored with the result of the match in `room`.
-    pub fn part_of_result(
-        &self,
-        room: &str,
-        carried: Option<&[Option<Carried>; 2]>,
-    ) -> Option<Value> {
+    /// What has to be stored with the result of the match in `room`. One without an `end` is void.
+    pub fn part_of_result(&self, room: &str, end: Option<&End>) -> Option<Value> {
         let entrants = *self.attendance.rooms.get(room)?;
-        let carried = carried
-            .cloned()
-            .unwrap_or_else(|| self.tournament.carried(entrants));
-        Tournament::part_of_result(self.tournament.id(), entrants, carried)
+        let void = || Score::new(&[], &[], self.tournament.carried(entrants));
+        end.map_or_else(void, Score::of_end)
+            .part_of_result(self.tournament.id(), entrants)
     }
 
     pub fn handle(&mut self, input: Input, now: Instant) -> Vec<Effect> {
-        self.stirred_at.get_or_insert(now);
+        if !matches!(input, Input::Read) {
+            self.stirred_at.get_or_insert(now);
+        }
         match input {
+            Input::Read => self.pace.has_readers = true,
             Input::Enter(visitor, name, intent) => self.enter(visitor, name, intent, now),
             Input::Line(visitor, Ok(Command::Rating)) => {
                 self.effects.push(Effect::TellPoints(visitor))
@@ -190,7 +205,7 @@ impl Hall {
             Input::Presence(visitor, presence) => self.set_presence(visitor, presence, now),
             Input::Stored(receipt) => self.stored(&receipt),
             Input::Ended(room, score) => self.record(&room, score),
-            Input::RoomClosed(room) => self.call_back(&room),
+            Input::RoomClosed(room) => self.call_back(&room, now),
             Input::Tick => self.tick(now),
         }
         self.effects.take()
@@ -203,14 +218,13 @@ impl Hall {
             return None;
         }
         if let Some(stirred_at) = self.stirred_at {
-            return Some(stirred_at + PACE);
+            return Some(stirred_at + GATHERING);
         }
-        let gives_up = (!self.tournament.has_ended()).then(|| self.last_visit + PATIENCE);
         let update = self
             .board
             .next_update()
             .filter(|_| self.attendance.is_anyone_here());
-        earliest([gives_up, update])
+        earliest([self.pace.break_ends(), update])
     }
 
     // Coming and going.
@@ -227,9 +241,12 @@ impl Hall {
         let Some(name) = name.filter(|_| !only_watches) else {
             return self.catch_up(visitor);
         };
-        let is_organiser = self.is_open_for(&name);
+        let is_organiser = self.is_organiser(visitor);
         if is_organiser && self.tournament.phase() == Phase::Open {
             self.effects.push(Effect::Invite(visitor));
+        }
+        if intent == Intent::Look && self.is_league() {
+            self.attendance.strolling.insert(visitor);
         }
         if self.tournament.entrant_named(&name).is_some() || intent == Intent::Play && !is_organiser
         {
@@ -254,7 +271,7 @@ impl Hall {
             .guests
             .get(&visitor)
             .ok_or("You have entered already.")?;
-        let name = guest.name.clone().ok_or("Sign in with a name first.")?;
+        let name = guest.name.clone().ok_or(NO_NAME)?;
         let Some(entrant) = self.tournament.entrant_named(&name) else {
             self.tournament.enter(&name)?;
             self.attendance.guests.remove(&visitor);
@@ -305,7 +322,7 @@ impl Hall {
     /// Whether it has paused by itself.
     fn is_deserted(&self) -> bool {
         let is_held_up = self.life == Life::AwaitingReturn || self.attendance.rooms.is_empty();
-        is_held_up && !self.is_urged_on && self.are_most_away()
+        is_held_up && !self.is_league() && !self.pace.is_urged_on && self.are_most_away()
     }
 
     /// Only those count who are due to play, so the knocked-out may go home.
@@ -324,7 +341,7 @@ impl Hall {
         now: Instant,
     ) -> Result<Obeyed, Refusal> {
         match command {
-            Command::Help => return Ok(Obeyed::Told(commands::help_on_a_server())),
+            Command::Help => return Ok(Obeyed::Told(commands::help_on_a_server(self.is_league()))),
             Command::Show => {
                 let (sheet, you) = self.view(visitor);
                 let frame = arcade_tournament::frame(&self.tournament, &sheet, &you);
@@ -332,7 +349,7 @@ impl Hall {
             }
             Command::Exit => self.effects.push(Effect::Dismiss(visitor)),
             Command::Resume if self.is_deserted() && self.is_organiser(visitor) => {
-                self.is_urged_on = true;
+                self.pace.is_urged_on = true;
                 self.wake(now);
                 self.board.mark(Change::Picture);
                 if self.tournament.phase() == Phase::Paused {
@@ -340,6 +357,7 @@ impl Hall {
                 }
             }
             Command::Enter => return self.take_part(visitor, now),
+            Command::Play => self.return_to_match(visitor)?,
             Command::Watch(name) => self.watch(visitor, name.as_deref())?,
             command => return self.pass_command_on(visitor, &command),
         }
@@ -356,7 +374,12 @@ impl Hall {
         match commands::obey(&mut self.tournament, &role, command)? {
             commands::Effect::Asked(question) => return Ok(Obeyed::Told(question)),
             commands::Effect::Started(notice) => self.effects.notify(visitor, notice),
-            commands::Effect::Paced => {}
+            commands::Effect::Paced => self.effects.notify(visitor, self.pace_notice()),
+            commands::Effect::Corrected(notice) => {
+                for (told, _) in self.attendance.audience() {
+                    self.effects.notify(told, notice.clone());
+                }
+            }
             commands::Effect::Cancelled => self.tell_rooms(Message::CallOff),
             commands::Effect::Withdrew(entrant) => self.unseat(entrant),
             commands::Effect::Removed(entrant) => {
@@ -371,12 +394,22 @@ impl Hall {
         Ok(Obeyed::Changed)
     }
 
+    fn pace_notice(&self) -> Notice {
+        match self.tournament.phase() {
+            Phase::Paused => Notice::new(
+                "paused",
+                "The tournament is paused. Matches in play go on, and no new round starts.",
+            ),
+            _ => Notice::new("resumed", "The tournament goes on."),
+        }
+    }
+
+    /// The next tick has them forfeit the match that they are in.
     fn unseat(&mut self, entrant: usize) {
         let visitor = self.attendance.entrants[entrant].visitor;
-        if let Some((room, seat)) = self.attendance.match_of(entrant) {
-            self.effects
-                .pass(Message::Unseat(Seat::BOTH[seat], room.clone()));
-            self.effects.extend(visitor.map(Effect::Admit));
+        if let (Some((room, _)), Some(visitor)) = (self.attendance.match_of(entrant), visitor) {
+            self.effects.pass(Message::Release(visitor, room.clone()));
+            self.effects.push(Effect::Admit(visitor));
         }
         if !self.tournament.facts().started {
             self.attendance.make_a_guest_of(entrant);
@@ -384,7 +417,10 @@ impl Hall {
     }
 
     fn watch(&mut self, visitor: VisitorId, name: Option<&str>) -> Result<(), Refusal> {
-        if self.room_of(visitor).is_some() && !self.attendance.watching.contains_key(&visitor) {
+        let own_room = self
+            .room_of(visitor)
+            .filter(|_| !self.attendance.watching.contains_key(&visitor));
+        if own_room.is_some() && !self.is_league() {
             return Err("You are in a match of your own.".into());
         }
         let mut room = None;
@@ -393,10 +429,25 @@ impl Hall {
             let found = self.attendance.match_of(entrant);
             room = Some(found.ok_or("They are not in a match now.")?.0.clone());
         }
+        if let Some(own_room) = own_room {
+            self.attendance.strolling.insert(visitor);
+            self.effects.pass(Message::Release(visitor, own_room));
+            self.effects.push(Effect::Admit(visitor));
+        }
         self.stop_watching(visitor);
         if let Some(room) = room {
             self.attendance.watching.insert(visitor, room.clone());
             self.effects.pass(Message::Seat(visitor, None, room));
+        }
+        Ok(())
+    }
+
+    fn return_to_match(&mut self, visitor: VisitorId) -> Result<(), Refusal> {
+        let room = self.own_match(visitor).ok_or("You have no match now.")?;
+        if self.attendance.strolling.remove(&visitor) {
+            self.stop_watching(visitor);
+            let name = self.attendance.acting_name(visitor);
+            self.effects.pass(Message::Seat(visitor, name, room));
         }
         Ok(())
     }
@@ -422,7 +473,10 @@ impl Hall {
     // Storing.
 
     fn store(&mut self, by: Option<VisitorId>) {
-        let row = self.tournament.row(TextTable::Tournaments);
+        let row = self.tournament.row(match self.life {
+            Life::Past => TextTable::PastTournaments,
+            Life::Open | Life::AwaitingReturn => TextTable::Tournaments,
+        });
         self.write(vec![row], by);
     }
 
@@ -468,7 +522,7 @@ impl Hall {
     }
 
     /// Brings a room's people back to the hall.
-    fn call_back(&mut self, room: &RoomId) {
+    fn call_back(&mut self, room: &RoomId, now: Instant) {
         let visitors = self
             .attendance
             .audience()
@@ -477,7 +531,10 @@ impl Hall {
         let inside: Vec<VisitorId> = visitors
             .filter(|&visitor| self.room_of(visitor).as_ref() == Some(room))
             .collect();
-        self.attendance.rooms.remove(room);
+        let mut entrants = self.attendance.rooms.remove(room).into_iter().flatten();
+        if entrants.any(|entrant| !self.attendance.entrants[entrant].player.is_bot()) {
+            self.pace.start_break(now);
+        }
         self.board.mark(Change::Picture);
         for visitor in inside {
             self.attendance.watching.remove(&visitor);
@@ -491,6 +548,7 @@ impl Hall {
         let audience = self.attendance.audience();
         let is_watched = self.attendance.is_anyone_here();
         let is_quiet = self.attendance.rooms.is_empty();
+        let is_resting = self.pace.is_resting(now);
         if is_watched {
             self.last_visit = now;
         }
@@ -514,15 +572,23 @@ impl Hall {
             }
             // After a restart its rooms may not have heard.
             _ if self.tournament.phase() == Phase::Cancelled => self.tell_rooms(Message::CallOff),
-            _ if now >= self.last_visit + PATIENCE => {
-                self.tournament.cancel();
-                self.stirred_at = Some(now);
+            Life::Open if !is_resting && (is_watched || self.is_league()) => {
+                self.arrange_due_matches(now);
             }
-            Life::Open if is_watched => self.arrange_due_matches(now),
             Life::Open | Life::AwaitingReturn => {}
         }
+        self.forfeit_for_those_who_are_out();
         if is_watched && self.board.unstored == 0 {
             self.update_board(&audience, now);
+        }
+    }
+
+    fn forfeit_for_those_who_are_out(&mut self) {
+        for (room, entrants) in &self.attendance.rooms {
+            let out = entrants.map(|entrant| self.tournament.is_out(entrant));
+            if out.contains(&true) {
+                self.effects.pass(Message::Unseat(out, room.clone()));
+            }
         }
     }
 
@@ -540,7 +606,7 @@ impl Hall {
             });
         }
         if self.attendance.rooms.is_empty() && !self.are_most_away() {
-            self.is_urged_on = false;
+            self.pace.is_urged_on = false;
         }
         if self.is_deserted() {
             return;
@@ -561,16 +627,20 @@ impl Hall {
                     member.set_presence(Presence::Left);
                 }
                 if let Some(visitor) = member.visitor {
+                    self.attendance.strolling.remove(&visitor);
                     self.stop_watching(visitor);
                 }
             }
             let room = fresh_room_id(&mut self.rng);
             self.attendance.rooms.insert(room.clone(), entrants);
-            self.effects.pass(Message::Arrange(
-                room,
-                Arc::clone(&self.request),
-                members.into(),
-            ));
+            let arrangement = Arrangement {
+                options: Arc::clone(&self.request),
+                members,
+                round: self.tournament.round_name(),
+            };
+            self.effects
+                .pass(Message::Arrange(room, arrangement.into()));
+            self.board.mark(Change::Picture);
         }
     }
 
@@ -596,6 +666,8 @@ impl Hall {
             );
             if notice.is_some() || self.room_of(visitor).is_none() {
                 self.show(visitor);
+            } else {
+                self.brief_organiser(visitor);
             }
         }
     }
@@ -611,6 +683,7 @@ impl Hall {
 
     fn show(&mut self, visitor: VisitorId) {
         if let Some(room) = self.room_of(visitor) {
+            self.brief_organiser(visitor);
             return self.effects.pass(Message::Refresh(visitor, room));
         }
         if self.board.unstored > 0 {
@@ -628,11 +701,20 @@ impl Hall {
             .push(Effect::Show(visitor, Box::new(frame), Some(back)));
     }
 
+    /// The organiser's commands are in reach during a match too.
+    fn brief_organiser(&mut self, visitor: VisitorId) {
+        if self.is_organiser(visitor) {
+            let (sheet, you) = self.view(visitor);
+            self.effects.push(Effect::Sheet(visitor, sheet, you));
+        }
+    }
+
     fn view(&mut self, visitor: VisitorId) -> (Arc<Sheet>, Part) {
         let sheet = self.sheet();
         let role = self.role_of(visitor);
         let is_any_match_on = !self.attendance.rooms.is_empty();
-        let commands = commands::offered(&self.tournament, &role, is_any_match_on);
+        let mut commands = commands::offered(&self.tournament, &role, is_any_match_on);
+        commands.extend(self.own_match(visitor).map(|_| "!play".to_owned()));
         let mut you = arcade_tournament::part(&self.tournament, &sheet, role.entrant, commands);
         if self.is_deserted() {
             you.brief[0] = "Paused, since more than half of its players are away.".to_owned();
@@ -647,6 +729,7 @@ impl Hall {
     fn sheet(&mut self) -> Arc<Sheet> {
         let is_away = |entrant: usize| {
             !self.tournament.has_ended()
+                && !self.request.has_long_clock()
                 && self.attendance.entrants[entrant].presence != Presence::Here
         };
         Arc::clone(
@@ -660,14 +743,20 @@ impl Hall {
 
     /// Where a visitor plays or watches.
     fn room_of(&self, visitor: VisitorId) -> Option<RoomId> {
-        let own = || {
-            let entrant = self
-                .attendance
-                .entrant_of(visitor)
-                .filter(|&entrant| !self.tournament.is_out(entrant))?;
-            Some(self.attendance.match_of(entrant)?.0)
-        };
-        self.attendance.watching.get(&visitor).or_else(own).cloned()
+        let is_strolling = self.attendance.strolling.contains(&visitor);
+        let own = || self.own_match(visitor).filter(|_| !is_strolling);
+        self.attendance.watching.get(&visitor).cloned().or_else(own)
+    }
+
+    fn own_match(&self, visitor: VisitorId) -> Option<RoomId> {
+        let entrant = self.attendance.entrant_of(visitor)?;
+        let (room, _) = self.attendance.match_of(entrant)?;
+        (!self.tournament.is_out(entrant)).then(|| room.clone())
+    }
+
+    /// Whether it runs over days, so that it makes no difference who is there.
+    fn is_league(&self) -> bool {
+        self.request.has_long_clock()
     }
 
     fn role_of(&self, visitor: VisitorId) -> Role {
@@ -682,7 +771,7 @@ impl Hall {
     fn is_organiser(&self, visitor: VisitorId) -> bool {
         self.attendance
             .acting_name(visitor)
-            .is_some_and(|name| self.is_open_for(&name))
+            .is_some_and(|name| name.matches(&self.tournament.facts().organiser))
     }
 
     fn tell_rooms(&mut self, message: fn(RoomId) -> Message) {

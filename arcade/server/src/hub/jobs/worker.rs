@@ -14,6 +14,7 @@ use super::job::{Done, Job, Lane, Opening, Outcome, Recalled, Refereed, Task, Un
 use crate::hub::checked_request::CheckedRequest;
 use crate::hub::effect::FOLDER_GONE;
 use crate::limits::Limits;
+use crate::refusals::NO_SUCH_ROOM;
 use crate::{invitations, queries, tournaments};
 
 /// After a restart, clocks start this much later. A client tries again every two seconds.
@@ -21,7 +22,6 @@ pub const TIME_TO_RETURN: Duration = Duration::from_secs(5);
 
 pub const GAME_FAILED: &str = "The game has met a fault in its own code, and this match has ended.";
 const SERVER_FAILED: &str = "The server has met a fault in its own code. Its owner has been told.";
-pub const NO_SUCH_ROOM: &str = "There is no such room. A room closes once its match is over.";
 const DISK_FAILED: &str = "The server can't use its disk for that. Its owner has been told why.";
 
 pub struct Worker {

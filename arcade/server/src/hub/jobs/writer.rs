@@ -124,6 +124,10 @@ impl Writer {
         self.askers.is_empty() && self.payments.waiting.is_empty()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.writes.is_empty()
+    }
+
     /// The commit or the payment that is due.
     pub fn next(&mut self, now: Instant) -> Option<Job> {
         self.next_commit(now).or_else(|| self.next_payment(now))

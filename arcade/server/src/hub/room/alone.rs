@@ -7,9 +7,8 @@ use arcade_store::Name;
 use arcade_store::matches::{NewMatch, Open, SaveAt, Shown};
 
 use super::purpose::Purpose;
+use crate::refusals::NO_NAME;
 use crate::wire::{Destination, MatchRequest};
-
-const NO_NAME: &str = "Sign in with a name first.";
 
 pub struct Alone {
     pub person: Player,

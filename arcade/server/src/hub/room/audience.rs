@@ -95,21 +95,31 @@ impl Audience {
         }
     }
 
-    /// The messages for those who aren't here to see that they have lost.
-    pub fn missed_losses(&self, verdicts: [Verdict; 2], game: &str) -> Vec<Write> {
+    /// The messages for those who aren't here to see that they have lost. A league's room closes
+    /// with its match, so there they are told any result.
+    pub fn missed_results(
+        &self,
+        verdicts: [Verdict; 2],
+        game: &str,
+        is_league: bool,
+    ) -> Vec<Write> {
         let message = |seat: Seat| {
-            let (own, other) = (
-                self.members.get(seat.index())?,
-                self.members.get(seat.other().index())?,
-            );
-            if !own.has_dropped_out || verdicts[seat] != Verdict::Lost {
-                return None;
-            }
-            let text = format!(
-                "While you were away, you lost at {game} against {}.",
-                other.player.name
-            );
-            Some(Write::Message(own.player.name.parse().ok()?, text))
+            let own = self
+                .members
+                .get(seat.index())
+                .filter(|own| !own.player.is_bot())?;
+            let other = &self.members.get(seat.other().index())?.player.name;
+            let is_missed = match is_league {
+                true => own.presence != Presence::Here,
+                false => own.has_dropped_out && verdicts[seat] == Verdict::Lost,
+            };
+            let verb = match verdicts[seat] {
+                Verdict::Won => "won",
+                Verdict::Tied => "tied",
+                Verdict::Lost => "lost",
+            };
+            let text = format!("While you were away, you {verb} at {game} against {other}.");
+            is_missed.then_some(Write::Message(own.player.name.parse().ok()?, text))
         };
         Seat::BOTH.into_iter().filter_map(message).collect()
     }

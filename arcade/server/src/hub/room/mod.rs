@@ -26,13 +26,13 @@ use arcade_tournament::Score;
 
 use super::checked_request::CheckedRequest;
 use super::deadlines::earliest;
-use super::effect::{Effect, Effects, Member, Message, WRITE_FAILED, WRITE_LOST};
+use super::effect::{Arrangement, Effect, Effects, Member, Message, WRITE_FAILED, WRITE_LOST};
 use super::ids::{Intent, RoomId, VisitorId, fresh_key};
 use super::jobs::job::{Lane, Opening, Refereed, Task};
 use super::jobs::worker::{GAME_FAILED, TIME_TO_RETURN, guarded};
 use super::jobs::writer::Receipt;
 use super::uptime::Uptime;
-use crate::wire::{Destination, Posting};
+use crate::wire::{Destination, MatchRequest, Posting};
 pub use alone::Alone;
 use audience::Audience;
 use purpose::Purpose;
@@ -74,8 +74,6 @@ pub enum Input {
     /// The second player has been found.
     Join(Member),
     Presence(VisitorId, Presence),
-    /// The player in this seat is out of their tournament.
-    Unseat(Seat),
     Wake,
     Step(Step),
     Refereed(Refereed),
@@ -136,13 +134,18 @@ impl Room {
     /// A room whose match starts at once.
     pub fn arranged(
         id: RoomId,
-        options: Arc<CheckedRequest>,
+        arrangement: Arrangement,
         by: RoomId,
-        members: [Member; 2],
         rng: Rng,
         uptime: Uptime,
     ) -> Self {
-        let purpose = Purpose::Arranged { options, by };
+        let Arrangement {
+            options,
+            members,
+            round,
+        } = arrangement;
+        let round = Some(round);
+        let purpose = Purpose::Arranged { options, by, round };
         let mut room = Self::new(id, purpose, members.into(), Phase::Closed, rng, uptime);
         room.start();
         room
@@ -239,7 +242,7 @@ impl Room {
         let is_at_stake = match &self.purpose {
             Purpose::Alone { is_anonymous, .. } => !is_anonymous,
             Purpose::Pair(request) => is_playing && !request.is_for_friends(),
-            Purpose::Arranged { .. } => true,
+            Purpose::Arranged { options, .. } => !options.has_long_clock(),
         };
         is_at_stake && self.audience.seat_of(visitor).is_some()
     }
@@ -279,7 +282,6 @@ impl Room {
             Input::Enter(visitor, name, intent) => self.enter(visitor, name, intent),
             Input::Join(member) => self.join(member),
             Input::Presence(visitor, presence) => self.set_presence(visitor, presence),
-            Input::Unseat(seat) => self.audience.members[seat.index()].set_presence(Presence::Left),
             Input::Wake => self.wake(now),
             Input::Step(step) => self.steps.add(step),
             Input::Refereed(refereed) => self.take_back(refereed, now),
@@ -300,6 +302,10 @@ impl Room {
         }
         let row = self.changed_row(now);
         self.effects.extend(row.into_iter().map(Effect::Write));
+        if self.purpose.is_league() && self.can_wait(now) && !self.is_over() {
+            // Its league has to reach it, so it stays, without its match.
+            self.phase = Phase::Asleep(None);
+        }
         if !self.is_done(now) {
             return;
         }
@@ -328,17 +334,22 @@ impl Room {
         let is_empty = self.audience.is_empty();
         match (&self.phase, self.last_look_ends()) {
             (Phase::Asleep(_), _) => is_empty && (self.is_over() || self.purpose.is_for_friends()),
-            // A short clock runs on in memory, and a long one on the disk.
-            (Phase::Ready(referee), _) if self.purpose.is_for_friends() => {
-                let can_wait = |deadline| self.purpose.has_long_clock() && deadline > now;
-                is_empty && referee.deadline().is_none_or(can_wait)
-            }
+            (Phase::Ready(_), _) if self.purpose.is_for_friends() => self.can_wait(now),
             (Phase::Waiting(_) | Phase::Ready(_), Some(end)) => is_empty || now >= end,
             (Phase::Waiting(_) | Phase::Ready(_), None) => {
                 is_empty && self.purpose.arranged_by().is_none()
             }
             (Phase::Working(_) | Phase::Storing(..) | Phase::Closed, _) => false,
         }
+    }
+
+    /// Whether nobody is here, and its match can wait on the disk. A short clock runs on in memory.
+    fn can_wait(&self, now: Instant) -> bool {
+        let Phase::Ready(referee) = &self.phase else {
+            return false;
+        };
+        let is_stored = |deadline| self.purpose.has_long_clock() && deadline > now;
+        self.purpose.waits() && self.audience.is_empty() && referee.deadline().is_none_or(is_stored)
     }
 
     fn last_look_ends(&self) -> Option<Instant> {
@@ -387,6 +398,12 @@ impl Room {
     fn join(&mut self, member: Member) {
         let visitor = member.visitor;
         self.audience.members.push(member);
+        // Strangers who play over days come and go as friends do.
+        if let Purpose::Pair(request) = &mut self.purpose
+            && request.has_long_clock()
+        {
+            Arc::make_mut(request).order.vs = Some(MatchRequest::FRIEND.to_owned());
+        }
         // The room that they come from may be gone before the match is stored.
         let row = self.write_row(RoomState::default());
         self.effects.extend(visitor.map(Effect::Admit));
@@ -411,8 +428,8 @@ impl Room {
             // A room that has slept since a restart has to wake before it can let go of its match.
             (Purpose::Alone { .. }, Presence::Left) => self.steps.add(Step::Show(visitor)),
             (Purpose::Alone { .. }, _) => {}
-            (_, Presence::Left) if is_for_friends && before != Presence::Here => {}
-            (_, Presence::Left) if is_for_friends && !self.is_over() => {
+            (_, Presence::Left) if self.purpose.waits() && before != Presence::Here => {}
+            (_, Presence::Left) if self.purpose.waits() && !self.is_over() => {
                 self.tell_others(seat, "away", "is away")
             }
             (_, Presence::Left) if is_waiting => {
@@ -475,7 +492,7 @@ impl Room {
                     referee.set_points(seat, points);
                 }
             }
-            (Step::Forfeit(out), Phase::Ready(referee)) => {
+            (Step::Forfeit(out), Phase::Ready(referee)) if !referee.is_over() => {
                 referee.forfeit(out, now);
                 self.publish(Vec::new(), now);
             }
@@ -624,6 +641,12 @@ impl Room {
             let deadline = row.deadline.map(|at| now + self.uptime.until(at, now));
             referee.restore(deadline, row.offer);
         }
+        if let Purpose::Arranged {
+            round: Some(round), ..
+        } = &self.purpose
+        {
+            referee.set_occasion(round.clone());
+        }
         let is_over = referee.is_over();
         self.match_id = referee.game().map(Match::id).map(str::to_owned);
         self.phase = Phase::Ready(referee);
@@ -665,7 +688,8 @@ impl Room {
         self.effects.extend(news);
 
         let change = referee.take_change();
-        let score = change.as_ref().and_then(Score::of_change);
+        let end = change.as_ref().and_then(|change| change.end.as_deref());
+        let score = end.map(Score::of_end);
         let title = referee.cabinet().info().title;
         let mut writes = Vec::from_iter(change.map(|change| Write::Match(change, None)));
         if !self.purpose.is_for_one()
@@ -678,7 +702,14 @@ impl Room {
         }
         writes.extend(self.changed_row(now));
         if let Some(verdicts) = score.as_ref().and_then(|score| score.verdicts) {
-            writes.extend(self.audience.missed_losses(verdicts, title));
+            let missed = self
+                .audience
+                .missed_results(verdicts, title, self.purpose.is_league());
+            match self.purpose.is_league() {
+                // They may be in the lobby, and are then told at once.
+                true => self.effects.extend(missed.into_iter().map(Effect::Write)),
+                false => writes.extend(missed),
+            }
         }
         if !writes.is_empty() {
             return self.store(writes, score);

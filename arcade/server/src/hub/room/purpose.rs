@@ -28,6 +28,9 @@ pub enum Purpose {
     Arranged {
         options: Arc<CheckedRequest>,
         by: RoomId,
+        /// What its round is called.
+        #[serde(default)]
+        round: Option<String>,
     },
 }
 
@@ -51,6 +54,9 @@ impl Purpose {
             Self::Pair(options) => Placement::Pair {
                 clock: options.clock(),
             },
+            Self::Arranged { options, .. } if options.has_long_clock() => Placement::League {
+                clock: options.clock(),
+            },
             Self::Arranged { options, .. } => Placement::Tournament {
                 clock: options.clock(),
             },
@@ -62,6 +68,15 @@ impl Purpose {
             Self::Arranged { by, .. } => Some(by),
             Self::Alone { .. } | Self::Pair(_) => None,
         }
+    }
+
+    /// Whether its match goes on when its players leave.
+    pub fn waits(&self) -> bool {
+        self.placement().waits()
+    }
+
+    pub fn is_league(&self) -> bool {
+        self.waits() && self.arranged_by().is_some()
     }
 
     pub fn is_for_one(&self) -> bool {

@@ -1,5 +1,7 @@
 //! What lets a room outlast a restart, or wait on the disk while nobody is in it.
 
+use std::sync::Arc;
+
 use arcade_game::engine::referee::Offer;
 use arcade_game::{Refusal, Seat};
 use arcade_store::Name;
@@ -60,6 +62,32 @@ impl StoredRoom {
             invited: Vec::from_iter(self.invited()),
         });
         Write::Room(id.to_owned(), row)
+    }
+
+    /// The people who have seats in it, and whoever is invited.
+    pub fn people(&self) -> Vec<Name> {
+        let players = self.members.iter().map(|member| &member.player);
+        let people = players.filter(|player| !player.is_bot() && !self.purpose.is_anonymous());
+        people
+            .flat_map(|person| person.name.parse())
+            .chain(self.invited())
+            .collect()
+    }
+
+    pub fn rename(&mut self, old: &Name, new: &Name) {
+        let people = self
+            .members
+            .iter_mut()
+            .filter(|member| !member.player.is_bot());
+        for member in people.filter(|member| member.is_called(old)) {
+            member.player.name = new.to_string();
+        }
+        if let Purpose::Pair(request) = &mut self.purpose {
+            let invited = Arc::make_mut(request).order.invite.iter_mut();
+            for name in invited.filter(|name| old.matches(name)) {
+                *name = new.to_string();
+            }
+        }
     }
 
     /// Who is asked to take its free seat.
