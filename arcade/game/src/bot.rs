@@ -1,7 +1,7 @@
 use crate::conformance::basics::Checked;
 use crate::conformance::search::audit_search;
 use crate::search::Level;
-use crate::{Findings, Game, Rng, Search, Viewer};
+use crate::{Findings, Game, Rng, Search, Seat, Viewer};
 
 /// The one searching bot whose moves take long enough to be waited for.
 pub(crate) const HARD_BOT: &str = "hard";
@@ -45,6 +45,7 @@ pub struct Opponent<G: Game> {
 /// What the arcade may do with a [`Search`], where it knows only a [`Game`].
 pub(crate) struct Searcher<G: Game> {
     pub search: fn(Level, &G::View, &Viewer, &mut Rng) -> Findings,
+    pub list: fn(&G, Seat) -> Vec<String>,
     pub audit: fn(&G, &Viewer, &mut Rng) -> Checked,
 }
 
@@ -62,6 +63,11 @@ impl<G: Search> Opponent<G> {
         let level = |name, description, level| Self {
             searcher: Some(Searcher {
                 search: Level::search::<G>,
+                list: |game, seat| {
+                    let mut moves = Vec::new();
+                    game.moves(seat, &mut moves);
+                    moves.iter().map(G::line).collect()
+                },
                 audit: audit_search::<G>,
             }),
             ..Self::new(name, description, level)

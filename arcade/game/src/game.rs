@@ -60,6 +60,12 @@ pub trait Game: Clone + Send + 'static {
     /// Describes a view. The arcade disables the choices and grids of a viewer who isn't awaited.
     fn draw(view: &Self::View, viewer: &Viewer) -> Screen;
 
+    /// How many seats this match has. A game for a [range](Info::seating) of them puts
+    /// [`Table::seats`] into its setup, and gives it back here.
+    fn seats(&self) -> usize {
+        Self::INFO.seats
+    }
+
     /// The next thing that happens by itself: a deal, a roll of the dice, the turning of cards.
     ///
     /// It is called at the start and after every move, until it returns `None` or the match
@@ -69,7 +75,7 @@ pub trait Game: Clone + Send + 'static {
     }
 
     /// Closing events, such as a reveal, for when `loser` resigns or forfeits.
-    /// The arcade ends the match either way.
+    /// The arcade ends the match either way. Where others play on, it isn't called.
     fn concede(&self, _loser: Seat) -> Vec<Self::Event> {
         Vec::new()
     }
@@ -91,7 +97,7 @@ pub trait Game: Clone + Send + 'static {
         None
     }
 
-    /// The bots that `--vs` offers, from the weakest up. Without any, a game for two gets one that plays at random.
+    /// The bots that `--vs` offers, from the weakest up. Without any, a game gets one that plays at random.
     fn opponents() -> Vec<Opponent<Self>> {
         vec![Opponent::random()]
     }

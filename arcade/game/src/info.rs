@@ -1,3 +1,7 @@
+use std::ops::RangeInclusive;
+
+use crate::{Refusal, Seat};
+
 /// The fixed facts about a game.
 ///
 /// ```
@@ -14,8 +18,12 @@ pub struct Info {
     pub title: &'static str,
     /// One line for the menu.
     pub description: &'static str,
-    /// 1 or 2.
+    /// How many seats it has, unless the players ask for another number.
     pub seats: usize,
+    /// The smallest table that it can be played at.
+    pub fewest_seats: usize,
+    /// The largest.
+    pub most_seats: usize,
     /// The version of the game's part of a save. See [`Game::upgrade`](crate::Game::upgrade).
     pub format: u32,
     /// Whether the game pays points. One that doesn't asks for no name.
@@ -50,6 +58,8 @@ impl Info {
             title,
             description,
             seats: 2,
+            fewest_seats: 2,
+            most_seats: 2,
             format: 1,
             rated: true,
             hints: false,
@@ -67,14 +77,82 @@ impl Info {
 
     /// Makes it a game for one.
     pub const fn solo(self) -> Self {
+        self.seating(1..=1, 1).simultaneous()
+    }
+
+    /// Makes it a game for any number of `seats` in a range, within 1 to 8, and for the `usual`
+    /// number by default. Where there is a choice, implement [`Game::seats`](crate::Game::seats).
+    ///
+    /// # Panics
+    ///
+    /// If the numbers don't fit together. In a constant, that is an error at compile time.
+    pub const fn seating(self, seats: RangeInclusive<usize>, usual: usize) -> Self {
+        let (fewest_seats, most_seats) = (*seats.start(), *seats.end());
+        assert!(
+            1 <= fewest_seats && most_seats <= Seat::MOST,
+            "a game has 1 to 8 seats"
+        );
+        assert!(
+            fewest_seats <= usual && usual <= most_seats,
+            "the usual number is out of the range"
+        );
         Self {
-            seats: 1,
-            takes_turns: false,
+            seats: usual,
+            fewest_seats,
+            most_seats,
             ..self
         }
     }
 
-    /// Says that both seats always move at once, so that there is no `--second`.
+    /// Whether it can be played at a table of so many.
+    pub fn is_for(&self, seats: usize) -> bool {
+        (self.fewest_seats..=self.most_seats).contains(&seats)
+    }
+
+    /// Refuses a table of another size.
+    pub fn check_seats(&self, seats: usize) -> Result<(), Refusal> {
+        let Self {
+            title,
+            fewest_seats: fewest,
+            most_seats: most,
+            ..
+        } = self;
+        match self.is_for(seats) {
+            true => Ok(()),
+            false if fewest == most => {
+                Err(format!("{title} is a game for {most}, not for {seats}.").into())
+            }
+            false => {
+                Err(format!("{title} is a game for {fewest} to {most}, not for {seats}.").into())
+            }
+        }
+    }
+
+    /// The size of the table, where so many `people` are known to play. Two or more play among
+    /// themselves if they can, unless they want an opponent besides.
+    #[doc(hidden)]
+    pub fn table_for(
+        &self,
+        asked: Option<usize>,
+        people: usize,
+        wants_another: bool,
+    ) -> Result<usize, Refusal> {
+        let wanted = match wants_another {
+            false if people > 1 => people,
+            _ => self.seats.max(people + usize::from(wants_another)),
+        };
+        let seats = asked.unwrap_or(wanted.clamp(self.fewest_seats, self.most_seats));
+        self.check_seats(seats)?;
+        if people > seats {
+            return Err(format!(
+                "This match has seats for {seats}, and {people} people are named."
+            )
+            .into());
+        }
+        Ok(seats)
+    }
+
+    /// Says that all seats always move at once, so that there is no `--second`.
     pub const fn simultaneous(self) -> Self {
         Self {
             takes_turns: false,

@@ -4,13 +4,14 @@
 //! sees as a [`Screen`]. The arcade supplies the menu entry, the flags, the front ends, undo,
 //! saves, replay and ratings.
 //!
-//! - The items at this level and in [`screen`] are for writing a game.
+//! - The items at this level and in [`screen`] and [`cards`] are for writing a game.
 //! - [`Conformance`] tests one.
 //! - [`engine`] is for programs that run games. A game never needs it.
 //!
 //! Nothing in this crate does I/O or reads a clock.
 
 mod bot;
+pub mod cards;
 mod conformance;
 pub mod engine;
 mod foresee;
@@ -23,6 +24,7 @@ pub mod screen;
 mod search;
 mod seat;
 mod square;
+mod status;
 mod table;
 pub mod text;
 mod viewer;
@@ -36,7 +38,8 @@ pub use refusal::{Question, Refusal};
 pub use rng::Rng;
 pub use screen::Screen;
 pub use search::{Findings, Prospect, Search};
-pub use seat::{Outcome, Seat, Status, Verdict};
+pub use seat::{Seat, Seats};
 pub use square::Square;
+pub use status::{Outcome, Places, Status, Verdict};
 pub use table::{Carried, Player, Table, Venue};
 pub use viewer::Viewer;

@@ -1,43 +1,106 @@
+//! The places at a table.
+
+use std::cell::Cell;
+use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
 use crate::Refusal;
 
-/// A place at the table. It indexes a `[T; 2]`, and is 0 or 1 in JSON.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "u8", try_from = "u8")]
-pub enum Seat {
-    /// Seat 0. Against the computer it is the person's, unless they ask to be second.
-    #[default]
-    First,
-    /// Seat 1.
-    Second,
+thread_local! {
+    /// How many seats the match has whose JSON is being read.
+    static SEATS_READ: Cell<usize> = const { Cell::new(Seat::MOST) };
 }
 
-impl Seat {
-    /// The two seats, in order.
-    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+/// A place at the table. It indexes an array, a slice or a `Vec`, and is 0 to 7 in JSON.
+///
+/// The arcade refuses a setup or an event that names a seat which the match lacks.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "u8", try_from = "u8")]
+pub struct Seat(u8);
 
-    /// The opponent's seat.
-    #[inline]
-    pub fn other(self) -> Self {
-        match self {
-            Self::First => Self::Second,
-            Self::Second => Self::First,
-        }
+#[expect(
+    non_upper_case_globals,
+    reason = "they stand in patterns, as variants do"
+)]
+impl Seat {
+    /// Seat 0. Against the computer it is the person's, unless they ask to be second.
+    pub const First: Self = Self(0);
+    /// Seat 1.
+    pub const Second: Self = Self(1);
+    /// The two seats of a game for two, in order.
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+    /// How many seats a table can have.
+    pub const MOST: usize = 8;
+
+    /// The seat with this index. `None` from [`MOST`](Self::MOST) on.
+    pub fn new(index: usize) -> Option<Self> {
+        (index < Self::MOST).then_some(Self(index as u8))
     }
 
-    /// 0 or 1.
+    /// The seats of a table of so many, in order.
+    #[inline]
+    pub fn all(seats: usize) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..seats.min(Self::MOST) as u8).map(Self)
+    }
+
+    /// The opponent's seat, in a game for two.
+    #[inline]
+    pub fn other(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+
+    /// The seat to its left, at a table of so many. That is the next in order.
+    #[inline]
+    pub fn next(self, seats: usize) -> Self {
+        self.after(1, seats)
+    }
+
+    /// The seat so many `steps` to its left, at a table of so many.
+    #[inline]
+    pub fn after(self, steps: usize, seats: usize) -> Self {
+        Self(((self.index() + steps) % seats.clamp(1, Self::MOST)) as u8)
+    }
+
+    /// Each seat of a table of so many, from this one on.
+    pub fn around(self, seats: usize) -> impl Iterator<Item = Self> + Clone {
+        (0..seats).map(move |steps| self.after(steps, seats))
+    }
+
+    /// From 0.
     #[inline]
     pub fn index(self) -> usize {
-        self as usize
+        self.0.into()
+    }
+
+    /// Has `read` refuse any seat that a table of so many lacks, wherever in its JSON that stands. So
+    /// no edited save makes a game index past its seats. A game for one may use the second for itself.
+    pub(crate) fn limited<T>(seats: usize, read: impl FnOnce() -> T) -> T {
+        /// A game's `Deserialize` may panic.
+        struct Restore(usize);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                SEATS_READ.set(self.0);
+            }
+        }
+        let _restore = Restore(SEATS_READ.replace(seats.max(2)));
+        read()
+    }
+}
+
+impl fmt::Debug for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names = [
+            "First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth",
+        ];
+        f.write_str(names[*self])
     }
 }
 
 impl From<Seat> for u8 {
     fn from(seat: Seat) -> Self {
-        seat as Self
+        seat.0
     }
 }
 
@@ -45,112 +108,106 @@ impl TryFrom<u8> for Seat {
     type Error = Refusal;
 
     fn try_from(number: u8) -> Result<Self, Refusal> {
-        let seat = Self::BOTH.get(usize::from(number)).copied();
+        let seat = Self::new(number.into()).filter(|seat| seat.index() < SEATS_READ.get());
         seat.ok_or_else(|| format!("there is no seat {number}").into())
     }
 }
 
-impl<T> Index<Seat> for [T; 2] {
-    type Output = T;
+/// An array is indexed through its slice.
+macro_rules! index_by_seat {
+    ($($container:ty),*) => {$(
+        impl<T> Index<Seat> for $container {
+            type Output = T;
 
+            #[inline]
+            fn index(&self, seat: Seat) -> &T {
+                &self[seat.index()]
+            }
+        }
+
+        impl<T> IndexMut<Seat> for $container {
+            #[inline]
+            fn index_mut(&mut self, seat: Seat) -> &mut T {
+                &mut self[seat.index()]
+            }
+        }
+    )*};
+}
+
+index_by_seat!([T], Vec<T>);
+
+/// A set of seats. Collect one from an iterator.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Seats(u8);
+
+impl Seats {
+    /// No seat.
+    pub const NONE: Self = Self(0);
+    /// The first and the second.
+    pub const BOTH: Self = Self(0b11);
+
+    /// Whether `seat` is one of them.
     #[inline]
-    fn index(&self, seat: Seat) -> &T {
-        &self[seat.index()]
+    pub fn contains(self, seat: Seat) -> bool {
+        self.0 >> seat.0 & 1 == 1
     }
-}
 
-impl<T> IndexMut<Seat> for [T; 2] {
+    /// These and `seat`.
     #[inline]
-    fn index_mut(&mut self, seat: Seat) -> &mut T {
-        &mut self[seat.index()]
+    pub fn with(self, seat: Seat) -> Self {
+        Self(self.0 | 1 << seat.0)
+    }
+
+    /// These but for `seat`.
+    pub fn without(self, seat: Seat) -> Self {
+        Self(self.0 & !(1 << seat.0))
+    }
+
+    /// In order.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Seat> + Clone {
+        Seat::all(Seat::MOST).filter(move |&seat| self.contains(seat))
+    }
+
+    /// The one with the lowest index.
+    #[inline]
+    pub fn first(self) -> Option<Seat> {
+        Seat::new(self.0.trailing_zeros() as usize)
+    }
+
+    /// How many they are.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    /// A bit for each, with the first seat's lowest.
+    #[doc(hidden)]
+    pub fn bits(self) -> u8 {
+        self.0
     }
 }
 
-/// Where a match stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// One seat is awaited.
-    Turn(Seat),
-    /// Both seats are awaited, and may move in either order.
-    Both,
-    /// Nobody is awaited, since something has yet to happen by [chance](crate::Game::chance).
-    Nobody,
-    /// The match has ended.
-    Over(Outcome),
-}
-
-impl Status {
-    /// Awaits each seat that is still `due`, for moves that are made at the same time.
-    pub fn awaiting(due: impl Fn(Seat) -> bool) -> Self {
-        match Seat::BOTH.map(due) {
-            [true, false] => Self::Turn(Seat::First),
-            [false, true] => Self::Turn(Seat::Second),
-            [true, true] => Self::Both,
-            [false, false] => Self::Nobody,
-        }
-    }
-
-    /// Whether `seat` may move now.
-    pub fn awaits(self, seat: Seat) -> bool {
-        self == Self::Both || self == Self::Turn(seat)
-    }
-
-    /// The outcome, once the match has ended.
-    pub fn outcome(self) -> Option<Outcome> {
-        match self {
-            Self::Over(outcome) => Some(outcome),
-            Self::Turn(_) | Self::Both | Self::Nobody => None,
-        }
+impl From<Seat> for Seats {
+    fn from(seat: Seat) -> Self {
+        Self::NONE.with(seat)
     }
 }
 
-/// How a match ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// This seat won.
-    Won(Seat),
-    /// Nobody won or lost.
-    Tied,
-    /// The player of a one-seat game lost.
-    Lost,
-}
-
-impl Outcome {
-    /// The higher score wins.
-    pub fn by_score<T: Ord>([first, second]: [T; 2]) -> Self {
-        match first.cmp(&second) {
-            std::cmp::Ordering::Greater => Self::Won(Seat::First),
-            std::cmp::Ordering::Less => Self::Won(Seat::Second),
-            std::cmp::Ordering::Equal => Self::Tied,
-        }
-    }
-
-    /// The seat that won, if one did.
-    pub fn winner(self) -> Option<Seat> {
-        match self {
-            Self::Won(seat) => Some(seat),
-            Self::Tied | Self::Lost => None,
-        }
-    }
-
-    /// The outcome from one seat's side.
-    pub fn verdict(self, seat: Seat) -> Verdict {
-        match self {
-            Self::Won(winner) if winner == seat => Verdict::Won,
-            Self::Tied => Verdict::Tied,
-            Self::Won(_) | Self::Lost => Verdict::Lost,
-        }
+impl FromIterator<Seat> for Seats {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Seat>>(seats: I) -> Self {
+        seats.into_iter().fold(Self::NONE, Self::with)
     }
 }
 
-/// How a match ended for one player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    /// The player won.
-    Won,
-    /// The player lost.
-    Lost,
-    /// The match was tied.
-    Tied,
+impl fmt::Debug for Seats {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
 }

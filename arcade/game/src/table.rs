@@ -15,7 +15,7 @@ pub struct Table {
     pub players: Vec<Player>,
     /// Where the match is played.
     pub venue: Venue,
-    pub(crate) carried: [Option<Carried>; 2],
+    pub(crate) carried: Vec<Option<Carried>>,
     read: Option<ReadText>,
     pub(crate) is_hurried: bool,
     pub(crate) seed: u64,
@@ -29,7 +29,7 @@ impl Table {
         Self {
             players,
             venue,
-            carried: [None, None],
+            carried: Vec::new(),
             read: None,
             is_hurried: false,
             seed: 0,
@@ -45,7 +45,8 @@ impl Table {
     }
 
     /// Sets what each seat brings from its last match.
-    pub fn carrying(self, carried: [Option<Carried>; 2]) -> Self {
+    pub fn carrying(self, carried: impl IntoIterator<Item = Option<Carried>>) -> Self {
+        let carried = carried.into_iter().collect();
         Self { carried, ..self }
     }
 
@@ -69,6 +70,11 @@ impl Table {
         Rng::keyed([self.seed, 0, 1, 0])
     }
 
+    /// How many seats it has.
+    pub fn seats(&self) -> usize {
+        self.players.len()
+    }
+
     /// The name of the bot in `seat`, as `--vs` takes it. `None` for a person.
     pub fn bot(&self, seat: Seat) -> Option<&str> {
         self.players.get(seat.index())?.bot.as_deref()
@@ -79,9 +85,16 @@ impl Table {
         self.players.len() == 2 && !self.players.iter().any(Player::is_bot)
     }
 
+    pub(crate) fn people(&self) -> usize {
+        self.players
+            .iter()
+            .filter(|player| !player.is_bot())
+            .count()
+    }
+
     /// What [`Game::carry`](crate::Game::carry) returned for this player's last match.
     pub fn carried<T: DeserializeOwned>(&self, seat: Seat) -> Option<T> {
-        T::deserialize(&self.carried[seat].as_ref()?.0).ok()
+        T::deserialize(&self.carried.get(seat.index())?.as_ref()?.0).ok()
     }
 
     /// The text of a file, whatever its encoding. A server refuses.

@@ -6,7 +6,7 @@ use crate::{Player, Seat};
 pub struct Viewer<'a> {
     pub(crate) seat: Option<Seat>,
     pub(crate) players: &'a [Player],
-    /// Two people read this screen, so "You" would be unclear.
+    /// Several people read this screen, so "You" would be unclear.
     pub(crate) shared: bool,
     pub(crate) hindsight: bool,
 }
@@ -66,19 +66,21 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    /// [`Tone::Mine`] for the near side's pieces, and [`Tone::Theirs`] for the other's. Two people
-    /// at one keyboard keep their tones from turn to turn.
+    /// A seat's own tone: [`Tone::Mine`] for the near side, [`Tone::Theirs`] for the next, and so on
+    /// around the table. People at one keyboard keep their tones from turn to turn.
     pub fn tone(&self, seat: Seat) -> Tone {
         let near = if self.shared {
             Seat::First
         } else {
             self.near()
         };
-        if seat == near {
-            Tone::Mine
-        } else {
-            Tone::Theirs
-        }
+        let seats = self.players.len().max(2);
+        Tone::SEATS[seat.after(seats - near.index(), seats)]
+    }
+
+    /// How many seats the table has.
+    pub fn seats(&self) -> usize {
+        self.players.len()
     }
 
     /// "Your", or the player's name with `'s`.

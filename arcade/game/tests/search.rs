@@ -131,7 +131,7 @@ fn it_mixes_simultaneous_moves_so_that_no_answer_gains_much() {
         let gain = |answer: usize| {
             let gains = picks.iter().map(|&pick| match seat {
                 Seat::First => -1.0 / 9.0 - pays[pick][answer],
-                Seat::Second => pays[answer][pick] + 1.0 / 9.0,
+                _ => pays[answer][pick] + 1.0 / 9.0,
             });
             gains.sum::<f64>() / TRIES as f64
         };

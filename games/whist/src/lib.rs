@@ -1,14 +1,13 @@
 //! German whist, for two. It shows cards, and a search under secrets.
 #![expect(missing_docs, reason = "the names are those of the rules")]
 
-mod card;
-
+use arcade_game::cards::Hand;
 use arcade_game::screen::{self, Cards, Group, Screen};
 use arcade_game::{Game, Info, NoOptions, Opponent, Outcome, Refusal, Rng, Search};
 use arcade_game::{Seat, Status, Table, Viewer};
 use serde::{Deserialize, Serialize};
 
-pub use card::Card;
+pub use arcade_game::cards::Card;
 
 const RULES: &str = "Each player has 13 cards. The stock's top card lies face up, and the first \
     one's suit is trumps.\nOne leads a card, typed as qh or 10s, and the other follows suit if \
@@ -80,20 +79,22 @@ impl Game for Whist {
 
     fn chance(&self, rng: &mut Rng) -> Option<Event> {
         self.turned.is_empty().then(|| {
-            let mut pack: Vec<Card> = card::pack().collect();
+            let mut pack: Vec<Card> = Hand::PACK.iter().collect();
             rng.shuffle(&mut pack);
             Event::Deal { pack }
         })
     }
 
     fn decide(&self, seat: Seat, line: &str, _: &mut Rng) -> Result<Vec<Event>, Refusal> {
-        let card = line.to_owned().try_into()?;
+        let card = line.parse()?;
         Ok(vec![Event::Play { seat, card }])
     }
 
     fn apply(&mut self, event: &Event) -> Result<(), Refusal> {
         match *event {
-            Event::Deal { ref pack } if self.turned.is_empty() && card::pack().eq(sorted(pack)) => {
+            Event::Deal { ref pack }
+                if self.turned.is_empty() && Hand::PACK.iter().eq(sorted(pack)) =>
+            {
                 self.hands = [pack[..13].to_vec(), pack[13..26].to_vec()];
                 self.stock = pack[26..].to_vec();
                 self.turned.extend(self.stock.last());
@@ -120,7 +121,7 @@ impl Game for Whist {
 
     fn tell(&self, event: &Event, viewer: &Viewer) -> Vec<(News, String)> {
         let &Event::Play { seat, card } = event else {
-            let (card, suit) = (self.turned[0], card::SUITS[usize::from(self.trumps())]);
+            let (card, suit) = (self.turned[0], self.turned[0].suit_name());
             return vec![(News::Trumps { card }, format!("Trumps are {suit}."))];
         };
         let said = |seat, what: String| format!("{} {what}.", viewer.name(seat));
@@ -183,10 +184,10 @@ impl Game for Whist {
             0 => format!("tricks {} to {}", seen.tricks[near], seen.tricks[far]),
             stock => format!("{stock} in stock"),
         };
-        let trumps = usize::from(seen.trumps());
+        let trumps = Card::new(Card::ACE, seen.trumps());
         let verb = seen.led.map_or("Lead", |_| "Follow");
-        let screen = Screen::new(format!("{verb}. Trumps are {}.", card::SUITS[trumps]));
-        let screen = screen.status(format!("{} trumps, {progress}", card::SIGNS[trumps]));
+        let screen = Screen::new(format!("{verb}. Trumps are {}.", trumps.suit_name()));
+        let screen = screen.status(format!("{} trumps, {progress}", trumps.sign()));
         screen.with(hand(far)).with(table).with(hand(near))
     }
 

@@ -60,12 +60,3 @@ fn a_trump_beats_an_ace_and_another_suit_does_not() {
         assert_eq!(game.tricks, tricks);
     }
 }
-
-#[test]
-fn a_card_is_read_as_people_write_it() {
-    for name in ["qh", "QH", "Q♥", "queen of hearts"] {
-        assert_eq!(Card::try_from(name.to_owned()).ok(), Some(cards("qh")[0]));
-    }
-    let refusal = Card::try_from("1h".to_owned()).unwrap_err();
-    assert!(refusal.to_string().contains("is no card"));
-}

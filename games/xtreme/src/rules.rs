@@ -102,7 +102,7 @@ impl Duel {
         let for_the_match = match outcome {
             Outcome::Won(winner) if winner == seat => 10,
             Outcome::Tied => 2,
-            Outcome::Won(_) | Outcome::Lost => 0,
+            _ => 0,
         };
         2 * u64::from(self.wins[seat]) + u64::from(self.ties) + for_the_match
     }

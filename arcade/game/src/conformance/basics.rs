@@ -25,7 +25,7 @@ pub fn try_line<G: Game>(
 
 /// What each seat sees, and what would come to light if the match were given up.
 pub fn whole_picture<G: Game>(game: &G, players: &[Player]) -> Value {
-    let seats = Seat::BOTH.into_iter().take(players.len());
+    let seats = Seat::all(players.len());
     let views: Vec<_> = seats
         .map(|seat| game.view(&Viewer::new(Some(seat), players)))
         .collect();

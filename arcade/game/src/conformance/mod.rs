@@ -17,7 +17,9 @@ use secrets::Secret;
 use strict::Inspector;
 use trial::Trial;
 
-/// Plays seeded random matches of a game, and checks what the arcade relies on:
+const NAMES: [&str; Seat::MOST] = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"];
+
+/// Plays seeded random matches of a game, at each size of table, and checks what the arcade relies on:
 ///
 /// - a refused line changes nothing, and no line panics;
 /// - an awaited player always has a move, and the bots' and the hints' lines are legal;
@@ -84,7 +86,8 @@ impl Conformance {
 }
 
 impl<G: Game> Conformance<G> {
-    /// Says what a seat must not know: `vary` changes that, and nothing else, in a position.
+    /// Says what a seat must not know: `vary` changes that, and nothing else, in a position. At a
+    /// table, have it change every other seat's secrets. It is called for each seat in turn.
     ///
     /// The seat and a spectator then have to get the view and the screen that they had. It is
     /// called at each position of a match that is still on, and makes the test strict.
@@ -130,13 +133,21 @@ impl<G: Game> Conformance<G> {
     /// Runs the test, and returns what [`run`](Self::run) would panic with.
     pub fn report(&self) -> Result<(), String> {
         self.check_flags()?;
+        let info = self.cabinet.info();
+        for seats in info.fewest_seats..=info.most_seats {
+            self.check_table_of(seats)?;
+        }
+        Ok(())
+    }
+
+    fn check_table_of(&self, seats: usize) -> Checked {
         for flags in self.flag_sets.iter().filter(|_| self.is_strict) {
-            self.check_strictly(flags)?;
+            self.check_strictly(flags, seats)?;
         }
         for flags in &self.flag_sets {
             let mut playable = false;
             let mut refusal = None;
-            for table in self.tables() {
+            for table in self.tables(seats) {
                 // Some options rule out some opponents, but each set has to suit one.
                 match Trial::answer_questions(self.cabinet, flags.clone(), &table) {
                     Ok(flags) => {
@@ -148,20 +159,20 @@ impl<G: Game> Conformance<G> {
             }
             if let Some(refusal) = refusal.filter(|_| !playable) {
                 return Err(format!(
-                    "No match starts with the flags {flags:?}: {refusal}"
+                    "No match for {seats} starts with the flags {flags:?}: {refusal}"
                 ));
             }
         }
         Ok(())
     }
 
-    fn check_strictly(&self, given: &[String]) -> Checked {
+    fn check_strictly(&self, given: &[String], seats: usize) -> Checked {
         let answered = |table| {
             let flags = Trial::answer_questions(self.cabinet, given.to_vec(), &table).ok()?;
             Some((flags, table))
         };
-        // Two people if the flags allow, so that every position can be looked at.
-        if let Some((flags, table)) = self.tables().into_iter().rev().find_map(answered) {
+        // Only people if the flags allow, so that every position can be looked at.
+        if let Some((flags, table)) = self.tables(seats).into_iter().rev().find_map(answered) {
             let inspector = Inspector {
                 secrets: &self.secrets,
                 typed: &self.typed,
@@ -170,7 +181,7 @@ impl<G: Game> Conformance<G> {
                 inspector.inspect(trial, given.is_empty())
             })?;
         }
-        let mut table = self.tables().swap_remove(0);
+        let mut table = self.tables(seats).swap_remove(0);
         if self.cabinet.seat_second(&mut table.players).is_ok()
             && let Some((flags, table)) = answered(table)
         {
@@ -197,15 +208,19 @@ impl<G: Game> Conformance<G> {
     }
 
     /// The last is without the computer.
-    fn tables(&self) -> Vec<Table> {
-        let seated = |players| Table::new(players, Venue::Local);
-        if self.cabinet.info().seats == 1 {
-            return vec![seated(vec![Player::person("Ada")])];
-        }
-        let bots = self.bots.iter().map(|&bot| Player::computer(bot));
-        let opponents = bots.chain([Player::person("Bo")]);
-        let tables = opponents.map(|opponent| seated(vec![Player::person("Ada"), opponent]));
-        tables.collect()
+    fn tables(&self, seats: usize) -> Vec<Table> {
+        let people = |count| {
+            NAMES[..count]
+                .iter()
+                .map(|&name| Player::person(name))
+                .collect()
+        };
+        let bots = self.bots.iter().filter(|_| seats > 1);
+        let with_bots = bots.flat_map(|&bot| self.cabinet.fill(people(1), seats, Some(bot)));
+        with_bots
+            .chain([people(seats)])
+            .map(|players| Table::new(players, Venue::Local))
+            .collect()
     }
 
     fn check_flags(&self) -> Result<(), String> {

@@ -35,6 +35,12 @@ pub(crate) fn audit_search<G: Search>(game: &G, viewer: &Viewer, rng: &mut Rng) 
         ));
     }
 
+    let mut candidates = Vec::new();
+    game.candidates(seat, &mut candidates);
+    if candidates.is_empty() || !candidates.iter().all(|chosen| moves.contains(chosen)) {
+        return Err("`candidates` lists some of the legal moves, but here it doesn't.".to_owned());
+    }
+
     let (seed, mut played) = (rng.seed(), Vec::<Value>::new());
     for chosen in moves.iter().take(MOST_MOVES_TRIED) {
         let line = G::line(chosen);

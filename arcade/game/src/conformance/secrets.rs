@@ -24,7 +24,7 @@ pub fn check_views<G: Game>(
     if game.status().outcome().is_some() {
         return Ok(());
     }
-    for seat in Seat::BOTH.into_iter().take(players.len()) {
+    for seat in Seat::all(players.len()) {
         for vary in secrets.iter().cycle().take(VARIATIONS * secrets.len()) {
             let mut other = game.clone();
             vary(&mut other, seat, rng);
@@ -75,7 +75,7 @@ fn check_last_news<G: Game>(
     let (Some(event), None) = (event, game.status().outcome()) else {
         return Ok(());
     };
-    for seat in Seat::BOTH.into_iter().take(players.len()) {
+    for seat in Seat::all(players.len()) {
         let mut other = game.clone();
         secrets.iter().for_each(|vary| vary(&mut other, seat, rng));
         for viewer in [Some(seat), None].map(|seat| Viewer::new(seat, players)) {
@@ -113,7 +113,7 @@ pub fn check_news<G: Game>(
         steps.extend((0..swaps).map(|_| with_a_swap(&first, rng)));
     }
     steps.dedup();
-    let seats = Seat::BOTH.into_iter().take(players.len()).map(Some);
+    let seats = Seat::all(players.len()).map(Some);
     let viewers: Vec<_> = seats
         .chain([None])
         .map(|seat| Viewer::new(seat, players))
@@ -156,7 +156,8 @@ struct Known {
 impl<G: Game> Step<G> {
     /// `None` unless the events lead to a position that a match can rest in.
     fn of(game: &G, events: &Value, viewers: &[Viewer]) -> Option<Self> {
-        let events: Vec<G::Event> = serde_json::from_value(events.clone()).ok()?;
+        let read = || serde_json::from_value(events.clone());
+        let events: Vec<G::Event> = Seat::limited(game.seats(), read).ok()?;
         let (mut game, mut news) = (game.clone(), vec![Vec::new(); viewers.len()]);
         for event in events {
             game.apply(&event).ok()?;

@@ -45,7 +45,7 @@ impl<G: Game> Inspector<'_, G> {
         // First, since a leak would also make `imagine` disagree with the view.
         secrets::check_views(game, players, self.secrets, rng)?;
         offers::check_width(&played.screen(None), has_usual_size)?;
-        for seat in Seat::BOTH.into_iter().take(players.len()) {
+        for seat in Seat::all(players.len()) {
             let screen = played.screen(Some(seat));
             offers::check_width(&screen, has_usual_size)?;
             if !game.status().awaits(seat) {

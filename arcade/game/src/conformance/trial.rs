@@ -39,7 +39,7 @@ fn accepted<T>(result: Result<T, Refusal>, what: &str) -> Checked<T> {
 }
 
 fn views(game: &Match) -> Vec<Value> {
-    let seats = Seat::BOTH.into_iter().take(game.players().len()).map(Some);
+    let seats = game.seats().map(Some);
     seats
         .chain([None])
         .map(|seat| game.frame(seat, Vec::new()).update.view)
@@ -124,6 +124,9 @@ impl<'a> Trial<'a> {
             self.cabinet.info().id,
             self.seed
         );
+        if self.table.seats() != self.cabinet.info().seats {
+            command += &format!(" --seats {}", self.table.seats());
+        }
         if let Some(bot) = self.table.bot(Seat::First) {
             command += &format!(" --vs {bot} --second");
         } else if self.table.players.len() > 1 {
@@ -165,8 +168,9 @@ impl<'a> Trial<'a> {
         self.check_history(&game, &history)?;
         self.check_damage(&game)?;
         self.attempt = "!resign".to_owned();
-        if !game.is_over() {
-            accepted(game.concede(Seat::First, Concession::Resigned), "Resigning")?;
+        while let Some(seat) = game.awaited_person() {
+            accepted(game.concede(seat, Concession::Resigned), "Resigning")?;
+            self.check_bots(&mut game)?;
         }
         require(
             views(&self.reload(&game)?) == views(&game),
@@ -192,7 +196,11 @@ impl<'a> Trial<'a> {
             inspect(&game, &mut self.rng)?;
             let Some(seat) = game.awaited_person() else {
                 self.attempt = "the end of the match".to_owned();
-                let pays = |game: &Match| Seat::BOTH.map(|seat| game.points(seat));
+                let pays = |game: &Match| {
+                    game.seats()
+                        .map(|seat| game.points(seat))
+                        .collect::<Vec<_>>()
+                };
                 let loaded = self.reload(&game)?;
                 let is_same = (views(&loaded), pays(&loaded)) == (views(&game), pays(&game));
                 return require(is_same, "A finished match loads as it ended.");

@@ -65,7 +65,7 @@ pub struct Terms {
     pub flags: Vec<String>,
     /// Whether the match pays no points.
     pub practice: bool,
-    /// Whether two people share one screen.
+    /// Whether several people share one screen.
     pub shared: bool,
 }
 
@@ -149,18 +149,44 @@ impl Cabinet {
         }
     }
 
-    /// Has the computer start: the person and the bot change seats.
-    pub fn seat_second(&self, players: &mut [Player]) -> Result<(), Refusal> {
-        match players {
-            _ if !self.info.takes_turns => {
-                Err(format!("Nobody moves first in {}.", self.info.title).into())
-            }
-            [_, bot] if bot.is_bot() => {
-                players.reverse();
-                Ok(())
-            }
-            _ => Err("--second is for a match against the computer.".into()),
+    /// These people, and then this bot or the default one in each of the other `seats`. Several bots
+    /// are told apart as Bot 1, Bot 2 and so on.
+    pub fn fill(
+        &self,
+        mut people: Vec<Player>,
+        seats: usize,
+        bot: Option<&str>,
+    ) -> Result<Vec<Player>, Refusal> {
+        let (free, computer) = (seats.saturating_sub(people.len()), self.computer(bot)?);
+        if let Some(bot) = bot.filter(|_| free == 0) {
+            return Err(format!("No seat is left for the bot {bot}.").into());
         }
+        let is_free = |name: &String| !people.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        let names = (1..).map(|number| format!("Bot {number}")).filter(is_free);
+        let named = |name| {
+            let computer = computer
+                .clone()
+                .ok_or_else(|| format!("{} has no bot.", self.info.title))?;
+            Ok::<_, Refusal>(if free > 1 {
+                Player { name, ..computer }
+            } else {
+                computer
+            })
+        };
+        let bots: Vec<Player> = names.take(free).map(named).collect::<Result<_, _>>()?;
+        people.extend(bots);
+        Ok(people)
+    }
+
+    /// Has the computer start: the first bot takes the first seat.
+    pub fn seat_second(&self, players: &mut [Player]) -> Result<(), Refusal> {
+        if !self.info.takes_turns {
+            return Err(format!("Nobody moves first in {}.", self.info.title).into());
+        }
+        let bot = players.iter().position(Player::is_bot);
+        let bot = bot.ok_or("--second is for a match against the computer.")?;
+        players[..=bot].rotate_right(1);
+        Ok(())
     }
 
     /// A command that is named after the game and has its flags.
@@ -181,6 +207,7 @@ impl Cabinet {
 
     /// Checks `flags` without starting a match.
     pub fn check(&self, flags: &[String], table: &Table) -> Result<Checked, Refusal> {
+        self.check_seats(&table.players)?;
         let setup = self.prepare(flags, table)?;
         let is_endless = (self.open)(&setup, &table.players)?.is_endless();
         Ok(Checked {
@@ -238,7 +265,7 @@ impl Cabinet {
         Ok(started)
     }
 
-    /// Continues a saved match. Two people in it are taken to share one screen.
+    /// Continues a saved match. Several people in it are taken to share one screen.
     pub fn load(&self, record: Record) -> Result<Match, Refusal> {
         self.resume(record, true)
     }
@@ -276,11 +303,7 @@ impl Cabinet {
     }
 
     pub(super) fn check_seats(&self, players: &[Player]) -> Result<(), Refusal> {
-        let Info { title, seats, .. } = self.info;
-        match players.len() {
-            seated if seated == seats => Ok(()),
-            seated => Err(format!("{title} is a game for {seats}, not for {seated}.").into()),
-        }
+        self.info.check_seats(players.len())
     }
 
     pub(super) fn check_format(&self, found: u32) -> Result<(), Refusal> {
@@ -324,7 +347,7 @@ impl Cabinet {
 }
 
 fn opponents<G: Game>() -> Vec<OpponentInfo> {
-    let opponents = if G::INFO.seats > 1 {
+    let opponents = if G::INFO.most_seats > 1 {
         G::opponents()
     } else {
         Vec::new()

@@ -17,6 +17,7 @@ pub enum Command {
     Move(String),
     Help,
     Show,
+    Moves,
     Rating,
     Undo,
     Redo,
@@ -101,6 +102,7 @@ impl FromStr for Command {
         Ok(match (word.to_lowercase().as_str(), rest.trim()) {
             ("help", "") => Self::Help,
             ("show", "") => Self::Show,
+            ("moves", "") => Self::Moves,
             ("rating", "") => Self::Rating,
             ("undo", "") => Self::Undo,
             ("redo", "") => Self::Redo,

@@ -9,9 +9,9 @@ use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer as _};
 use serde_json::value::RawValue;
 
+use super::leavers::Leavers;
 use super::position::Position;
 use super::record::{cause_of, damaged, from_json, parse};
-use super::timeline::{ensure_turn, status};
 use super::{Cabinet, Concession, Record};
 use crate::{Player, Refusal, SavePart, Seat};
 
@@ -78,18 +78,23 @@ fn inspect<'a>(save: &Outline<'a>, cabinet: Cabinet) -> Result<(), Damage<'a>> {
     short_list::<String>(save.flags)?;
     let players: Vec<Player> = short_list(save.players)?;
     cabinet.check_seats(&players).map_err(at(save.players))?;
-    let mut walk = Walk::start(save, cabinet).map_err(at(save.setup))?;
+    let mut walk = Walk::start(save, cabinet, players.len()).map_err(at(save.setup))?;
     walk.apply(save.opening)?;
 
-    let (mut moves, mut conceded) = (0, None);
+    let mut moves = 0;
+    let mut leavers = Leavers::default();
     for_each(save.moves, |text| {
         moves += 1;
         let mut play = || {
             let step: Step =
                 serde_json::from_str(text.get()).map_err(|error| at(text)(cause_of(&error)))?;
-            let status = status(&*walk.position, conceded, &players);
-            ensure_turn(status, step.seat, step.concession, &players).map_err(at(text))?;
-            conceded = step.concession.and(Some(step.seat));
+            let status = leavers.status(walk.position.status(), &players);
+            leavers
+                .ensure_turn(status, step.seat, step.concession, &players)
+                .map_err(at(text))?;
+            if step.concession.is_some() {
+                leavers.add(step.seat, 0);
+            }
             walk.apply(step.events)
         };
         play().map_err(|Damage { part, cause }| at(part)(format!("move {moves}: {cause}").into()))
@@ -109,9 +114,11 @@ struct Walk {
 }
 
 impl Walk {
-    fn start(save: &Outline, cabinet: Cabinet) -> Result<Self, Refusal> {
+    fn start(save: &Outline, cabinet: Cabinet, seats: usize) -> Result<Self, Refusal> {
         let format = save.game_format;
-        let open = |setup: &RawValue| (cabinet.open)(setup, &[]);
+        // People, since bots would have to be fed.
+        let people = vec![Player::person(""); seats];
+        let open = |setup: &RawValue| (cabinet.open)(setup, &people);
         Ok(Self {
             cabinet,
             format,

@@ -11,6 +11,7 @@ mod command;
 mod form;
 // Reachable for the workspace's own crates alone. It may change in any release.
 mod inspection;
+mod leavers;
 mod play;
 mod position;
 mod protocol;
@@ -25,7 +26,9 @@ pub use cabinet::{Cabinet, Checked, OpponentInfo, Terms};
 pub use command::{Command, MAX_LINE_BYTES};
 pub use form::{ARCADE_FLAGS, Field, FieldKind};
 pub use play::Match;
-pub use protocol::{Action, Badge, Decision, Frame, Notice, ReplayPosition, Review, Scene, Update};
+pub use protocol::{
+    Action, Badge, Beat, Decision, Frame, Notice, ReplayPosition, Review, Scene, Update,
+};
 pub use record::{Concession, Record, Summary};
 pub use replay::Replay;
 pub use timeline::News;

@@ -1,18 +1,23 @@
 //! A match: making moves, taking them back, and showing the position.
 
+use std::collections::HashSet;
+
 use serde_json::value::RawValue;
 
 use super::position::Position;
 use super::record::{Json, Move};
-use super::timeline::Timeline;
-use super::{Badge, Cabinet, Concession, Frame, News, Notice, Record, Terms};
+use super::timeline::{ByAudience, Timeline};
+use super::{Badge, Beat, Cabinet, Concession, Frame, News, Notice, Record, Terms};
 use crate::foresee::Cause;
 use crate::search::Level;
-use crate::text::{counted, listed};
+use crate::text::{counted, listed, ordinal};
 use crate::{Carried, Findings, Hint, Outcome, Player, Refusal, Rng, Screen, Seat, Status, Viewer};
 
 /// Bots that play on for this long without a person's move will never stop.
 const MOST_BOT_MOVES: usize = 200_000;
+
+/// Nobody wants to sit through more of the computer's moves than these last ones.
+const MOST_BEATS: usize = 16;
 
 /// Each use of chance has a stream of its own, keyed by the move's number. So a save needs no
 /// generator state, and the order in which simultaneous moves arrive doesn't matter.
@@ -33,6 +38,8 @@ pub(super) fn stream(seed: u64, purpose: Purpose, seat: Seat, moves: usize) -> R
 pub struct Match {
     pub(super) cabinet: Cabinet,
     pub(super) timeline: Timeline,
+    /// The positions that bots have moved on from since the last move of a person.
+    beats: ByAudience<Vec<Beat>>,
     /// The latest slip of a bot. Play goes on, and the conformance test reports it.
     bot_fault: Option<String>,
 }
@@ -42,6 +49,7 @@ impl Match {
         Self {
             cabinet,
             timeline,
+            beats: ByAudience::default(),
             bot_fault: None,
         }
     }
@@ -49,14 +57,16 @@ impl Match {
     /// Plays a person's line, and the bots' replies.
     pub fn play(&mut self, seat: Seat, line: &str) -> Result<(), Refusal> {
         self.ensure_awaited(seat)?;
+        let told = self.timeline.count_public_news();
         self.make_move(seat, line)?;
-        self.carry_on();
+        self.carry_on_after(told);
         Ok(())
     }
 
-    /// Ends the match against `seat`, whoever's turn it is.
+    /// Has `seat` come last, whoever's turn it is. That ends the match, unless two others can play
+    /// on with the computer in that seat.
     pub fn concede(&mut self, seat: Seat, how: Concession) -> Result<(), Refusal> {
-        self.ensure_on()?;
+        self.ensure_in(seat)?;
         self.make_concession(seat, how)?;
         self.carry_on();
         Ok(())
@@ -69,6 +79,7 @@ impl Match {
             .ok_or("There is nothing to undo.")?;
         let revealed = self.undo_reveals();
         self.timeline.seek(target)?;
+        self.beats = ByAudience::default();
         self.timeline
             .announce(|_| Notice::new("undo", "Took back a move."));
         if revealed {
@@ -113,7 +124,7 @@ impl Match {
     }
 
     fn has_secrets(&self) -> bool {
-        Seat::BOTH.into_iter().any(|seat| {
+        self.seats().any(|seat| {
             let viewer = self.timeline.viewer(Some(seat));
             let all_seeing = Viewer {
                 hindsight: true,
@@ -229,22 +240,25 @@ impl Match {
         let update = &mut frame.update;
         update.events = events;
         update.seat = seat;
-        update.your_turn = seat.is_some_and(|seat| self.status().awaits(seat));
+        update.your_turn = seat.is_some_and(|seat| self.is_due(seat));
         update.over = outcome.is_some();
         update.winner = outcome.and_then(Outcome::winner);
+        update.places = outcome.map(|outcome| outcome.places(self.players().len()));
         update.outcome = outcome
             .zip(seat)
             .map(|(outcome, seat)| outcome.verdict(seat));
         update.practice = self.is_practice();
         update.view = view;
 
-        let players = self.players().iter().cloned();
-        let badges = players.map(|it| Badge {
-            name: it.name,
-            bot: it.bot,
+        let badge = |seat: Seat| Badge {
+            name: self.players()[seat].name.clone(),
+            bot: self.players()[seat].bot.clone(),
+            has_left: self.has_left(seat) && outcome.is_none(),
             ..Badge::default()
-        });
-        frame.scene.players = badges.collect();
+        };
+        frame.scene.players = self.seats().map(badge).collect();
+        frame.scene.beats = self.beats.get(seat).cloned().unwrap_or_default();
+        frame.scene.moves = self.timeline.at();
         frame.scene.log = self.timeline.log(seat);
         frame.scene.rated = info.rated;
         frame
@@ -282,14 +296,45 @@ impl Match {
     }
 
     /// What each seat takes into its next match.
-    pub fn carry(&self) -> [Option<Carried>; 2] {
-        Seat::BOTH.map(|seat| self.position().carry(seat))
+    pub fn carry(&self) -> Vec<Option<Carried>> {
+        self.seats()
+            .map(|seat| self.position().carry(seat))
+            .collect()
+    }
+
+    /// Its seats, in order.
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.players().len())
+    }
+
+    /// The lines of the moves that `seat` can make now, as far as the game lists or offers them.
+    pub fn moves(&self, seat: Seat) -> Vec<String> {
+        if !self.is_due(seat) {
+            return Vec::new();
+        }
+        let offered = || {
+            let mut seen = HashSet::new();
+            let mut lines = self.screen(Some(seat)).lines();
+            lines.retain(|line| !line.starts_with('!') && seen.insert(line.clone()));
+            lines
+        };
+        self.position().listed_moves(seat).unwrap_or_else(offered)
+    }
+
+    /// Whether the player of a seat has resigned or forfeited.
+    pub fn has_left(&self, seat: Seat) -> bool {
+        self.timeline.leavers().has(seat)
     }
 
     /// The points that `seat` has earned so far, whether or not the match pays them.
     pub fn points(&self, seat: Seat) -> u64 {
         let verdict = self.status().outcome().map(|outcome| outcome.verdict(seat));
-        self.position().points(seat, verdict)
+        match self.timeline.leavers().points_of(seat) {
+            _ if seat.index() >= self.players().len() => 0,
+            // What the computer has earned in that seat since is nobody's.
+            Some(points) if self.players().len() > 2 => points,
+            _ => self.position().points(seat, verdict),
+        }
     }
 
     /// The game.
@@ -354,11 +399,22 @@ impl Match {
 
     /// Lets the bots move, and announces the end if it has come.
     pub(super) fn carry_on(&mut self) {
+        self.carry_on_after(0);
+    }
+
+    /// The same, where the spectators had been `told` so much before the last move.
+    fn carry_on_after(&mut self, mut told: usize) {
+        self.beats = ByAudience::default();
         let mut moves = 0;
         while self.awaited_person().is_none() {
             let Some(seat) = self.awaited().next() else {
                 break;
             };
+            // A move that is made in secret gives nothing to look at.
+            if told < self.timeline.count_public_news() {
+                told = self.timeline.count_public_news();
+                self.add_beat();
+            }
             moves += 1;
             let stuck = moves > MOST_BOT_MOVES || !self.move_bot(seat);
             if stuck && self.make_concession(seat, Concession::Forfeited).is_err() {
@@ -368,6 +424,25 @@ impl Match {
         if let Some(outcome) = self.status().outcome() {
             self.timeline
                 .announce(|viewer| Notice::new("over", outcome_text(outcome, viewer)));
+        }
+    }
+
+    /// Notes the position for the people to see. Between two, the position after a reply says it all.
+    fn add_beat(&mut self) {
+        if self.cabinet.info().most_seats < 3 || self.players().iter().all(Player::is_bot) {
+            return;
+        }
+        for seat in self.timeline.audiences() {
+            if seat.is_some_and(|seat| self.players()[seat].is_bot()) {
+                continue;
+            }
+            let beat = Beat {
+                screen: self.screen(seat),
+                log: self.timeline.log(seat),
+            };
+            let beats = self.beats.of(seat);
+            beats.drain(..beats.len().saturating_sub(MOST_BEATS - 1));
+            beats.push(beat);
         }
     }
 
@@ -409,9 +484,19 @@ impl Match {
         let viewer = self.timeline.viewer(seat);
         match self.status().outcome() {
             Some(outcome) => screen.frozen(outcome_text(outcome, &viewer)),
-            None if seat.is_some_and(|seat| self.status().awaits(seat)) => screen,
+            None if seat.is_some_and(|seat| self.is_due(seat)) => screen,
             None => {
-                let names = listed(self.awaited().map(|seat| viewer.name(seat)), "and");
+                // A bot moves once no person is awaited, so nobody waits for it before then.
+                let is_behind =
+                    |seat: &Seat| !self.is_bot(*seat) || self.awaited_person().is_none();
+                let name = |seat| {
+                    if self.has_left(seat) {
+                        "the computer"
+                    } else {
+                        viewer.name(seat)
+                    }
+                };
+                let names = listed(self.awaited().filter(is_behind).map(name), "and");
                 screen.frozen(format!("Waiting for {names}."))
             }
         }
@@ -432,10 +517,15 @@ impl Match {
     }
 
     fn make_concession(&mut self, seat: Seat, how: Concession) -> Result<(), Refusal> {
+        let mut leavers = self.timeline.leavers().clone();
+        leavers.add(seat, 0);
         // A fault in a game's closing events must not keep the match from ending.
-        let events = self
-            .propose(seat, Cause::Concession(seat))
-            .unwrap_or_default();
+        let events = match leavers.are_too_many(self.players()) {
+            true => self
+                .propose(seat, Cause::Concession(seat))
+                .unwrap_or_default(),
+            false => Vec::new(),
+        };
         self.timeline.push(Move {
             seat,
             line: String::new(),
@@ -460,15 +550,22 @@ impl Match {
         )
     }
 
-    fn ensure_on(&self) -> Result<(), Refusal> {
-        match self.is_over() {
-            true => Err("The match is over.".into()),
-            false => Ok(()),
+    fn is_due(&self, seat: Seat) -> bool {
+        self.status().awaits(seat) && !self.has_left(seat)
+    }
+
+    fn ensure_in(&self, seat: Seat) -> Result<(), Refusal> {
+        if self.is_over() {
+            Err("The match is over.".into())
+        } else if self.has_left(seat) {
+            Err("You are out of this match, and the computer plays your seat.".into())
+        } else {
+            Ok(())
         }
     }
 
     fn ensure_awaited(&self, seat: Seat) -> Result<(), Refusal> {
-        self.ensure_on()?;
+        self.ensure_in(seat)?;
         match self.status().awaits(seat) {
             true => Ok(()),
             false => Err("It is not your turn.".into()),
@@ -481,14 +578,12 @@ impl Match {
 
     pub(super) fn awaited(&self) -> impl Iterator<Item = Seat> + use<> {
         let status = self.status();
-        Seat::BOTH
-            .into_iter()
-            .take(self.players().len())
-            .filter(move |&seat| status.awaits(seat))
+        self.seats().filter(move |&seat| status.awaits(seat))
     }
 
+    /// Whether the computer plays a seat now.
     pub(super) fn is_bot(&self, seat: Seat) -> bool {
-        self.players().get(seat.index()).is_some_and(Player::is_bot)
+        self.players().get(seat.index()).is_some_and(Player::is_bot) || self.has_left(seat)
     }
 
     pub(super) fn redoable(&self) -> Option<&Move> {
@@ -497,14 +592,28 @@ impl Match {
 
     fn latest_move_of_a_person(&self) -> Option<usize> {
         let made = &self.timeline.record.moves[..self.timeline.at()];
-        made.iter().rposition(|step| !self.is_bot(step.seat))
+        // A leaver's last move is their concession.
+        let is_by_a_person = |step: &Move| {
+            !self.players()[step.seat].is_bot()
+                && (step.concession.is_some() || !self.has_left(step.seat))
+        };
+        made.iter().rposition(is_by_a_person)
     }
 }
 
 fn outcome_text(outcome: Outcome, viewer: &Viewer) -> String {
-    match outcome {
-        Outcome::Won(winner) => format!("{} won.", viewer.name(winner)),
-        Outcome::Tied => "The match is a tie.".to_owned(),
-        Outcome::Lost => format!("{} lost.", viewer.name(Seat::First)),
+    let winners = Seat::all(viewer.seats()).filter(|&seat| outcome.place(seat) == 1);
+    let winners = listed(winners.map(|seat| viewer.name(seat)), "and");
+    let own = viewer
+        .seat()
+        .filter(|&seat| viewer.is_you(seat) && outcome.place(seat) > 1);
+    match (outcome, own) {
+        (Outcome::Tied, _) => "The match is a tie.".to_owned(),
+        (Outcome::Lost, _) => format!("{} lost.", viewer.name(Seat::First)),
+        (Outcome::Ranked(_), Some(own)) => format!(
+            "{winners} won. You came {}.",
+            ordinal(outcome.place(own).into())
+        ),
+        _ => format!("{winners} won."),
     }
 }

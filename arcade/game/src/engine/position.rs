@@ -30,6 +30,10 @@ pub(super) trait Position: Send {
         viewers: &[Viewer],
     ) -> Result<Vec<Vec<Notice>>, Refusal>;
 
+    /// Has the computer play a seat from now on: as the table's own bots do, or else as the default one.
+    fn hand_over(&mut self, seat: Seat, players: &[Player]);
+    /// The lines of an awaited seat's moves. `None` for a game without searching opponents.
+    fn listed_moves(&self, seat: Seat) -> Option<Vec<String>>;
     /// `None` where the seat has the random opponent.
     fn bot_line(&self, seat: Seat, players: &[Player], rng: &mut Rng) -> Option<String>;
 
@@ -54,30 +58,40 @@ pub(super) fn open<G: Game>(
     setup: &RawValue,
     players: &[Player],
 ) -> Result<Box<dyn Position>, Refusal> {
-    let setup: G::Setup = from_json(setup)?;
-    let mut bots = [None, None];
-    for (bot, player) in bots.iter_mut().zip(players) {
-        if let Some(name) = &player.bot {
-            let known = G::opponents()
-                .into_iter()
-                .find(|opponent| opponent.name == name);
-            let unknown = || format!("{} has no bot called {}.", G::INFO.title, quoted(name));
-            *bot = known.ok_or_else(unknown)?.bot;
-        }
+    let seats = players.len();
+    let setup: G::Setup = Seat::limited(seats, || from_json(setup))?;
+    let game = G::new(&setup)?;
+    if game.seats() != seats {
+        return Err(format!(
+            "Its setup is for {} seats, and it has {seats}.",
+            game.seats()
+        )
+        .into());
     }
+    let bot = |player: &Player| player.bot.as_deref().map_or(Ok(None), bot_named::<G>);
     Ok(Box::new(Typed {
-        game: G::new(&setup)?,
+        game,
         setup: Arc::new(setup),
-        bots,
-        tries: Default::default(),
+        bots: players.iter().map(bot).collect::<Result<_, _>>()?,
+        tries: vec![Vec::new(); seats],
     }))
+}
+
+/// `None` for the one that plays at random.
+fn bot_named<G: Game>(name: &str) -> Result<Option<Box<dyn Bot<G>>>, Refusal> {
+    let known = G::opponents()
+        .into_iter()
+        .find(|opponent| opponent.name == name);
+    let unknown = || format!("{} has no bot called {}.", G::INFO.title, quoted(name));
+    Ok(known.ok_or_else(unknown)?.bot)
 }
 
 struct Typed<G: Game> {
     game: G,
     setup: Arc<G::Setup>,
-    bots: [Option<Box<dyn Bot<G>>>; 2],
-    tries: [Vec<bool>; 2],
+    /// These two are by seat.
+    bots: Vec<Option<Box<dyn Bot<G>>>>,
+    tries: Vec<Vec<bool>>,
 }
 
 impl<G: Game> Position for Typed<G> {
@@ -88,8 +102,9 @@ impl<G: Game> Position for Typed<G> {
             tries: self.tries.clone(),
             bots: self
                 .bots
-                .each_ref()
-                .map(|bot| Some(bot.as_ref()?.clone_bot())),
+                .iter()
+                .map(|bot| Some(bot.as_ref()?.clone_bot()))
+                .collect(),
         })
     }
 
@@ -104,12 +119,14 @@ impl<G: Game> Position for Typed<G> {
         players: &[Player],
         viewers: &[Viewer],
     ) -> Result<Vec<Vec<Notice>>, Refusal> {
-        let event: G::Event = from_json(event)?;
+        let event: G::Event = Seat::limited(self.bots.len(), || from_json(event))?;
         self.game.apply(&event)?;
-        if let Some((seat, went_well)) = self.game.went_well(&event) {
-            self.tries[seat].push(went_well);
+        if let Some((seat, went_well)) = self.game.went_well(&event)
+            && let Some(tries) = self.tries.get_mut(seat.index())
+        {
+            tries.push(went_well);
         }
-        for seat in Seat::BOTH {
+        for seat in Seat::all(self.bots.len()) {
             if let Some(bot) = &mut self.bots[seat] {
                 for (news, _) in self.game.tell(&event, &Viewer::new(Some(seat), players)) {
                     bot.observe(&news);
@@ -133,6 +150,23 @@ impl<G: Game> Position for Typed<G> {
                 .collect()
         };
         viewers.iter().map(notices).collect()
+    }
+
+    fn hand_over(&mut self, seat: Seat, players: &[Player]) {
+        let mut opponents = G::opponents();
+        let at_the_table = players.iter().find_map(|player| player.bot.as_deref());
+        let chosen = opponents
+            .iter()
+            .position(|bot| at_the_table.map_or(bot.is_default, |name| bot.name == name));
+        // A bot whose own seat it is has failed to move, so random moves take over.
+        let has_one = !opponents.is_empty() && !players[seat].is_bot();
+        self.bots[seat] = has_one
+            .then(|| opponents.swap_remove(chosen.unwrap_or(0)).bot)
+            .flatten();
+    }
+
+    fn listed_moves(&self, seat: Seat) -> Option<Vec<String>> {
+        Some((Searcher::<G>::of_game()?.list)(&self.game, seat))
     }
 
     fn bot_line(&self, seat: Seat, players: &[Player], rng: &mut Rng) -> Option<String> {

@@ -66,8 +66,11 @@ pub struct Update {
     pub your_turn: bool,
     /// Whether the match has ended.
     pub over: bool,
-    /// The seat that won.
+    /// The seat that won alone.
     pub winner: Option<Seat>,
+    /// At the end, each seat's place, from 1. Those who can't be parted share one.
+    #[serde(default)]
+    pub places: Option<Vec<u8>>,
     /// How the match ended for this player.
     pub outcome: Option<Verdict>,
     /// The player's current rating.
@@ -136,6 +139,15 @@ impl Notice {
         Self::new("warning", text.to_string())
     }
 
+    /// The answer to `!moves`.
+    pub fn moves(lines: Vec<String>) -> Self {
+        let text = match lines.is_empty() {
+            true => "There is no move to list.".to_owned(),
+            false => format!("You can type: {}.", lines.join(", ")),
+        };
+        Self::new("moves", text).with("lines", lines)
+    }
+
     /// The answer to `!show`.
     pub fn show(screen: &Screen) -> Self {
         let parts = [
@@ -159,6 +171,7 @@ impl Notice {
     ) -> Self {
         let always = [
             ("!show", "print the position"),
+            ("!moves", "list your legal moves"),
             ("!rating", "print your rating"),
             ("!exit", "leave"),
         ];
@@ -204,6 +217,12 @@ pub struct Scene {
     pub screen: Screen,
     /// The latest sentences from the game, oldest first.
     pub log: Vec<String>,
+    /// What has been on the table between the last frame's position and this one's, to be shown first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub beats: Vec<Beat>,
+    /// How many moves have been made. A frame with the same number as the last repeats its beats.
+    #[serde(default)]
+    pub moves: usize,
     /// The commands that would work now.
     pub actions: Vec<Action>,
     /// Whether plain mode prints the sentences alone.
@@ -258,6 +277,14 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// Its position, to be shown before a later one.
+    pub fn beat(&self) -> Beat {
+        Beat {
+            screen: self.screen.clone().frozen(&self.screen.prompt),
+            log: self.log.clone(),
+        }
+    }
+
     /// What a front end should ask before it sends `line`, with the cost. `None` where it is free.
     ///
     /// Someone who has `typed` a hint or an undo means it, and `!help` gives its usual cost. They are
@@ -280,7 +307,17 @@ impl Scene {
     }
 }
 
-/// Something between two people that is no move, such as the offer of a rematch.
+/// A position that the computer has moved on from at once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Beat {
+    /// It has nothing to press.
+    pub screen: Screen,
+    /// The latest sentences from the game at that point.
+    pub log: Vec<String>,
+}
+
+/// Something between people that is no move, such as the offer of a rematch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Decision {
@@ -316,6 +353,9 @@ pub struct Badge {
     /// A person's rating.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<i64>,
+    /// Whether they have resigned or forfeited, so that the computer plays their seat.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_left: bool,
     /// Whether they have lost their connection.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub away: bool,

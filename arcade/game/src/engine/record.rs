@@ -64,12 +64,18 @@ pub enum Concession {
 }
 
 impl Concession {
-    pub(super) fn notice(self, loser: Seat, viewer: &Viewer) -> Notice {
+    pub(super) fn notice(self, loser: Seat, viewer: &Viewer, goes_on: bool) -> Notice {
         let kind = match self {
             Self::Resigned => "resigned",
             Self::Forfeited => "forfeited",
         };
-        Notice::new(kind, format!("{} {kind}.", viewer.name(loser))).with("seat", loser.index())
+        let sequel = if goes_on {
+            " The computer plays that seat on."
+        } else {
+            ""
+        };
+        Notice::new(kind, format!("{} {kind}.{sequel}", viewer.name(loser)))
+            .with("seat", loser.index())
     }
 }
 

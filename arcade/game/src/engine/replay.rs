@@ -152,10 +152,16 @@ impl Replay {
             self.shown.take_news();
         }
         if let Some((_, loss)) = self.marks().iter().find(|mark| mark.0 == step) {
-            let text = format!(
-                "?? This move took {:.0}% off the chance to win.",
-                100.0 * loss
-            );
+            let text = match self.shown.cabinet.info().most_seats {
+                ..=2 => format!(
+                    "?? This move took {:.0}% off the chance to win.",
+                    100.0 * loss
+                ),
+                _ => format!(
+                    "?? The search rates this move {:.0} lower than the best, out of 100.",
+                    100.0 * loss
+                ),
+            };
             self.remarks
                 .push(Notice::new("mistake", text).with("loss", *loss));
         }
@@ -263,8 +269,7 @@ impl Replay {
 }
 
 fn only_person(record: &Record) -> Option<Seat> {
-    let mut people = Seat::BOTH
-        .into_iter()
+    let mut people = Seat::all(record.players.len())
         .zip(&record.players)
         .filter(|(_, player)| !player.is_bot());
     let (seat, _) = people.next()?;

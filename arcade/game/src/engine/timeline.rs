@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::mem;
 
 use super::Notice;
+use super::leavers::Leavers;
 use super::position::Position;
-use super::record::{Concession, Json, Move, Record, damaged};
-use crate::{Outcome, Player, Refusal, Seat, Status, Viewer};
+use super::record::{Json, Move, Record, damaged};
+use crate::{Refusal, Seat, Status, Verdict, Viewer};
 
 /// Going back replays the moves since a snapshot, so this bounds the cost of an undo.
 const SNAPSHOT_EVERY: usize = 1024;
@@ -15,43 +16,62 @@ const SNAPSHOTS_KEPT: usize = 8;
 const NARRATED_MOVES: usize = 48;
 const LOG_LINES: usize = 12;
 
-/// The two seats, then the spectators.
-pub(super) const AUDIENCES: [Option<Seat>; 3] = [Some(Seat::First), Some(Seat::Second), None];
+/// Each of so many seats, and then the spectators.
+pub(super) fn audiences(seats: usize) -> impl Iterator<Item = Option<Seat>> + Clone {
+    Seat::all(seats).map(Some).chain([None])
+}
 
-fn audience_index(seat: Option<Seat>) -> usize {
-    seat.map_or(2, Seat::index)
+/// Something for each seat and for the spectators.
+#[derive(Clone, Debug, Default)]
+pub(super) struct ByAudience<T>(Vec<T>);
+
+impl<T: Default> ByAudience<T> {
+    pub fn get(&self, seat: Option<Seat>) -> Option<&T> {
+        self.0.get(Self::index(seat))
+    }
+
+    pub fn of(&mut self, seat: Option<Seat>) -> &mut T {
+        let index = Self::index(seat);
+        self.0.resize_with(self.0.len().max(index + 1), T::default);
+        &mut self.0[index]
+    }
+
+    fn index(seat: Option<Seat>) -> usize {
+        seat.map_or(0, |seat| 1 + seat.index())
+    }
 }
 
 /// What each seat, and the spectators, have been told.
 #[derive(Clone, Debug, Default)]
-pub struct News([Vec<Notice>; 3]);
+pub struct News(ByAudience<Vec<Notice>>);
 
 impl News {
     /// Takes the notices for one seat, or for the spectators.
     pub fn take(&mut self, seat: Option<Seat>) -> Vec<Notice> {
-        mem::take(&mut self.0[audience_index(seat)])
+        mem::take(self.0.of(seat))
     }
 
-    /// Whether the spectators are told anything.
-    pub(super) fn is_public(&self) -> bool {
-        !self.0[audience_index(None)].is_empty()
+    /// How much the spectators are told.
+    pub(super) fn count_public(&self) -> usize {
+        self.0.get(None).map_or(0, Vec::len)
     }
 
     pub(super) fn push(&mut self, seat: Option<Seat>, notice: Notice) {
-        self.0[audience_index(seat)].push(notice);
+        self.0.of(seat).push(notice);
     }
 
     pub(super) fn append(&mut self, later: Self) {
-        for (earlier, later) in self.0.iter_mut().zip(later.0) {
-            earlier.extend(later);
+        let audiences = [None].into_iter().chain(Seat::all(Seat::MOST).map(Some));
+        for (seat, later) in audiences.zip(later.0.0) {
+            self.0.of(seat).extend(later);
         }
     }
 }
 
 struct State {
     position: Box<dyn Position>,
-    moves_by_seat: [usize; 2],
-    conceded: Option<Seat>,
+    moves_by_seat: [usize; Seat::MOST],
+    leavers: Leavers,
 }
 
 impl State {
@@ -62,14 +82,23 @@ impl State {
     fn duplicate(&self) -> Self {
         Self {
             position: self.position.duplicate(),
+            leavers: self.leavers.clone(),
             ..*self
+        }
+    }
+
+    fn at_the_start(blank: &dyn Position) -> Self {
+        Self {
+            position: blank.duplicate(),
+            moves_by_seat: [0; Seat::MOST],
+            leavers: Leavers::default(),
         }
     }
 }
 
 pub(super) struct Timeline {
     pub record: Record,
-    /// Two people read the same screen.
+    /// Several people read the same screen.
     pub shared: bool,
     /// The match is known to end, though the current position may be earlier.
     pub hindsight: bool,
@@ -82,7 +111,7 @@ pub(super) struct Timeline {
     blank: Box<dyn Position>,
     snapshots: VecDeque<State>,
     news: News,
-    logs: [VecDeque<String>; 3],
+    logs: ByAudience<VecDeque<String>>,
 }
 
 impl Timeline {
@@ -98,11 +127,7 @@ impl Timeline {
             hindsight: false,
             stored: end,
             has_dropped_moves: false,
-            state: State {
-                position: blank.duplicate(),
-                moves_by_seat: [0; 2],
-                conceded: None,
-            },
+            state: State::at_the_start(&*blank),
             blank,
             snapshots: VecDeque::new(),
             news: News::default(),
@@ -129,7 +154,23 @@ impl Timeline {
     }
 
     pub fn status(&self) -> Status {
-        status(self.position(), self.state.conceded, &self.record.players)
+        self.state
+            .leavers
+            .status(self.position().status(), &self.record.players)
+    }
+
+    pub fn leavers(&self) -> &Leavers {
+        &self.state.leavers
+    }
+
+    /// Each seat, and then the spectators.
+    pub fn audiences(&self) -> impl Iterator<Item = Option<Seat>> + Clone + use<> {
+        audiences(self.record.players.len())
+    }
+
+    /// How much the spectators have been told since the news was last taken.
+    pub fn count_public_news(&self) -> usize {
+        self.news.count_public()
     }
 
     pub fn viewer(&self, seat: Option<Seat>) -> Viewer<'_> {
@@ -143,7 +184,7 @@ impl Timeline {
     }
 
     pub fn log(&self, seat: Option<Seat>) -> Vec<String> {
-        self.logs[audience_index(seat)].iter().cloned().collect()
+        self.logs.get(seat).into_iter().flatten().cloned().collect()
     }
 
     pub fn take_news(&mut self) -> News {
@@ -152,7 +193,7 @@ impl Timeline {
 
     /// Tells everyone something that is no event of the game.
     pub fn announce(&mut self, notice: impl Fn(&Viewer) -> Notice) {
-        for seat in AUDIENCES {
+        for seat in self.audiences() {
             let notice = notice(&self.viewer(seat));
             self.news.push(seat, notice);
         }
@@ -188,12 +229,7 @@ impl Timeline {
         if let Some(snapshot) = self.snapshots.back() {
             self.state = snapshot.duplicate();
         } else {
-            let position = self.blank.duplicate();
-            self.state = State {
-                position,
-                moves_by_seat: [0; 2],
-                conceded: None,
-            };
+            self.state = State::at_the_start(&*self.blank);
             let opening = self.record.opening.clone();
             self.apply(&opening, narrate_from == 0).map_err(damaged)?;
         }
@@ -215,11 +251,19 @@ impl Timeline {
             .ok_or("There is no later move.")?
             .clone();
         let players = &self.record.players;
-        ensure_turn(self.status(), step.seat, step.concession, players)?;
+        self.leavers()
+            .ensure_turn(self.status(), step.seat, step.concession, players)?;
         if let Some(concession) = step.concession {
-            self.state.conceded = Some(step.seat);
-            for seat in AUDIENCES.into_iter().filter(|_| narrate) {
-                let notice = concession.notice(step.seat, &self.viewer(seat));
+            let State {
+                position, leavers, ..
+            } = &mut self.state;
+            leavers.add(step.seat, position.points(step.seat, Some(Verdict::Lost)));
+            let goes_on = !leavers.are_too_many(players);
+            if goes_on {
+                position.hand_over(step.seat, players);
+            }
+            for seat in self.audiences().filter(|_| narrate) {
+                let notice = concession.notice(step.seat, &self.viewer(seat), goes_on);
                 self.deliver(seat, vec![notice]);
             }
         }
@@ -237,16 +281,17 @@ impl Timeline {
 
     fn apply(&mut self, events: &[Json], narrate: bool) -> Result<(), Refusal> {
         for event in events {
-            let (players, shared) = (self.record.players.as_slice(), self.shared);
-            let viewers = AUDIENCES.map(|seat| Viewer {
+            let players = self.record.players.as_slice();
+            let hindsight = self.hindsight || self.state.leavers.are_too_many(players);
+            let viewer = |seat| Viewer {
                 seat,
                 players,
-                shared,
-                hindsight: self.hindsight || self.state.conceded.is_some(),
-            });
-            let listening = if narrate { viewers.as_slice() } else { &[] };
-            let told = self.state.position.apply(event, players, listening)?;
-            for (seat, notices) in AUDIENCES.into_iter().zip(told) {
+                shared: self.shared,
+                hindsight,
+            };
+            let viewers: Vec<Viewer> = self.audiences().filter(|_| narrate).map(viewer).collect();
+            let told = self.state.position.apply(event, players, &viewers)?;
+            for (seat, notices) in self.audiences().zip(told) {
                 self.deliver(seat, notices);
             }
         }
@@ -254,42 +299,13 @@ impl Timeline {
     }
 
     fn deliver(&mut self, seat: Option<Seat>, notices: Vec<Notice>) {
-        let log = &mut self.logs[audience_index(seat)];
+        let log = self.logs.of(seat);
         for notice in notices.iter().filter(|notice| !notice.arcade) {
             if log.len() == LOG_LINES {
                 log.pop_front();
             }
             log.push_back(notice.text.clone());
         }
-        self.news.0[audience_index(seat)].extend(notices);
+        self.news.0.of(seat).extend(notices);
     }
-}
-
-pub(super) fn status(
-    position: &dyn Position,
-    conceded: Option<Seat>,
-    players: &[Player],
-) -> Status {
-    match conceded {
-        None => position.status(),
-        Some(_) if players.len() == 1 => Status::Over(Outcome::Lost),
-        Some(loser) => Status::Over(Outcome::Won(loser.other())),
-    }
-}
-
-/// A move needs its turn. A concession only needs a match that is on.
-pub(super) fn ensure_turn(
-    status: Status,
-    seat: Seat,
-    concession: Option<Concession>,
-    players: &[Player],
-) -> Result<(), Refusal> {
-    let is_allowed = match concession {
-        Some(_) => status.outcome().is_none(),
-        None => status.awaits(seat),
-    };
-    if !is_allowed || seat.index() >= players.len() {
-        return Err("It is out of turn.".into());
-    }
-    Ok(())
 }

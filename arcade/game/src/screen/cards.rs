@@ -1,7 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-pub(super) const BACK: &str = "##";
-
 /// A row of cards: a hand, a trick or a pile.
 ///
 /// ```
@@ -31,15 +29,28 @@ impl Cards {
         }
     }
 
+    pub(super) fn faces(&self) -> String {
+        self.cards
+            .iter()
+            .map(Card::shown)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     pub(super) fn description(&self) -> String {
+        format!("{}: {}.", self.title, self.names())
+    }
+
+    pub(super) fn names(&self) -> String {
         let up = self.cards.iter().filter(|card| card.face.is_some());
         let mut names: Vec<String> = up.map(|card| card.name.clone()).collect();
         match self.cards.len() - names.len() {
             0 if names.is_empty() => names.push("none".to_owned()),
             0 => {}
+            down if self.cards[0].is_die => names.push(format!("{down} hidden")),
             down => names.push(format!("{down} face down")),
         }
-        format!("{}: {}.", self.title, names.join(", "))
+        names.join(", ")
     }
 }
 
@@ -57,6 +68,9 @@ pub struct Card {
     pub line: Option<String>,
     /// Whether that line is legal now.
     pub enabled: bool,
+    /// Whether it is one of some [`Dice`](super::Dice).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_die: bool,
 }
 
 impl Card {
@@ -73,6 +87,12 @@ impl Card {
     /// A card that shows its back.
     pub fn down() -> Self {
         Self::default()
+    }
+
+    pub(super) fn shown(&self) -> &str {
+        self.face
+            .as_deref()
+            .unwrap_or(if self.is_die { "?" } else { "##" })
     }
 
     /// Makes its face red.

@@ -8,11 +8,13 @@
 
 mod brush;
 mod cards;
+mod dice;
 mod drawing;
 mod grid;
 mod keypad;
 mod mark;
 mod plain;
+mod players;
 mod text;
 mod widgets;
 
@@ -22,10 +24,12 @@ use serde::{Deserialize, Serialize};
 
 pub use brush::Brush;
 pub use cards::{Card, Cards};
+pub use dice::Dice;
 pub use drawing::Drawing;
 pub use grid::{Grid, Outline, Route};
 pub use keypad::{Key, Keypad, Press, Role};
 pub use mark::Mark;
+pub use players::{Players, Sitter};
 pub use text::{Text, Tone};
 pub use widgets::{Banner, Choice, Choices, Group, List, Meter, Picture, Widget};
 
@@ -48,6 +52,9 @@ pub struct Screen {
     pub status: String,
     /// The body.
     pub widgets: Vec<Widget>,
+    /// Whether it has to stay for a while. See [`Screen::lingering`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lingers: bool,
 }
 
 /// The whole body, as `!show` prints it.
@@ -72,6 +79,12 @@ impl Screen {
             status: status.into(),
             ..self
         }
+    }
+
+    /// Says whether it shows something that has to be read before the next move takes it away, such
+    /// as a finished trick. At a table it then stays for two seconds.
+    pub fn lingering(self, lingers: bool) -> Self {
+        Self { lingers, ..self }
     }
 
     /// Adds a widget below the others.

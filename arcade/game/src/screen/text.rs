@@ -16,6 +16,18 @@ pub enum Tone {
     Mine,
     /// The opponent's.
     Theirs,
+    /// That of the third seat, counted from the viewer's.
+    Third,
+    /// That of the fourth.
+    Fourth,
+    /// That of the fifth.
+    Fifth,
+    /// That of the sixth.
+    Sixth,
+    /// That of the seventh.
+    Seventh,
+    /// That of the eighth.
+    Eighth,
     /// Good for the viewer.
     Good,
     /// Bad for the viewer.
@@ -37,6 +49,25 @@ pub enum Tone {
 }
 
 impl Tone {
+    /// Those of the seats, from the viewer's on. [`Viewer::tone`](crate::Viewer::tone) picks one.
+    pub const SEATS: [Self; 8] = [
+        Self::Mine,
+        Self::Theirs,
+        Self::Third,
+        Self::Fourth,
+        Self::Fifth,
+        Self::Sixth,
+        Self::Seventh,
+        Self::Eighth,
+    ];
+
+    /// The sign that goes with a seat's tone, and tells it apart without colour. It suits that
+    /// seat's pieces. Other tones have none.
+    pub fn sign(self) -> Option<char> {
+        let place = Self::SEATS.iter().position(|&tone| tone == self)?;
+        Some(['●', '○', '▲', '□', '◆', '▽', '■', '◇'][place])
+    }
+
     /// `text` in this tone.
     pub fn on(self, text: impl Into<String>) -> Text {
         Text {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::cards::{BACK, Card, Cards};
-use super::{Drawing, Grid, Keypad, Text, Tone};
+use super::cards::{Card, Cards};
+use super::{Drawing, Grid, Keypad, Players, Text, Tone};
 
 /// One part of a [`Screen`](super::Screen). Each kind converts into it, as does a string.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -309,6 +309,9 @@ pub struct Group {
     /// What is drawn in their place. Its cards that have a line are the group's choices, in order.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cards: Option<Cards>,
+    /// Or this is drawn in their place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub players: Option<Players>,
 }
 
 impl Group {
@@ -318,6 +321,7 @@ impl Group {
             across: true,
             widgets: Vec::new(),
             cards: None,
+            players: None,
         }
     }
 
@@ -327,6 +331,7 @@ impl Group {
             across: false,
             widgets: Vec::new(),
             cards: None,
+            players: None,
         }
     }
 
@@ -340,14 +345,10 @@ impl Group {
 /// It travels as a group of a picture and buttons, which a client that knows no cards can draw.
 impl From<Cards> for Widget {
     fn from(row: Cards) -> Self {
-        let faces = row
-            .cards
-            .iter()
-            .map(|card| card.face.as_deref().unwrap_or(BACK));
-        let text = format!("{}: {}", row.title, faces.collect::<Vec<_>>().join(" "));
+        let text = format!("{}: {}", row.title, row.faces());
         let button = |card: &Card| {
             let choice = Choice::new(card.line.as_ref()?).enabled(card.enabled);
-            Some(choice.label(card.face.as_deref().unwrap_or(BACK)))
+            Some(choice.label(card.shown()))
         };
         let buttons = Choices::new(row.cards.iter().filter_map(button));
         let mut group = Group::column().with(Picture::new(row.description(), text));
@@ -355,6 +356,16 @@ impl From<Cards> for Widget {
             group = group.with(buttons);
         }
         group.cards = Some(row);
+        group.into()
+    }
+}
+
+/// It travels as a group with a picture, which a client that knows no table can draw.
+impl From<Players> for Widget {
+    fn from(players: Players) -> Self {
+        let (lines, description) = players.in_words();
+        let mut group = Group::column().with(Picture::new(description, lines));
+        group.players = Some(players);
         group.into()
     }
 }

@@ -3,6 +3,7 @@
 mod dice;
 mod mover;
 mod moves;
+mod payoff;
 mod prospect;
 mod tactics;
 mod tree;
@@ -38,6 +39,7 @@ impl Findings {
     pub(crate) fn hint(&self) -> Option<Hint> {
         let (best, others) = self.prospects.split_first()?;
         let verdict = match (best.is_proven, best.chance) {
+            _ if best.is_rating => format!("the search rates it {} out of 100.", best.odds()),
             (true, 1.0) => "it wins by force.".to_owned(),
             (true, 0.0) => "every move loses to best play, and it holds out longest.".to_owned(),
             (true, _) => "it holds a tie.".to_owned(),

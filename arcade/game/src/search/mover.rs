@@ -2,6 +2,7 @@
 
 use super::dice::Dice;
 use super::moves::{Search, advance};
+use super::payoff::{self, Payoff};
 use crate::{Outcome, Rng, Seat, Status};
 
 /// A play-out that lasts longer counts as a tie.
@@ -27,7 +28,7 @@ impl<'a, G: Search> Mover<'a, G> {
 
     pub fn list(&mut self, game: &G, seat: Seat) {
         self.moves.clear();
-        game.moves(seat, &mut self.moves);
+        game.candidates(seat, &mut self.moves);
     }
 
     /// Returns whether nothing was drawn.
@@ -36,14 +37,19 @@ impl<'a, G: Search> Mover<'a, G> {
         advance(game, seat, chosen, self.rng)
     }
 
-    pub fn play_out(&mut self, mut game: G) -> Outcome {
+    /// Plays on at random, to the end of the match or until the margin since `start` is settled.
+    pub fn play_out(&mut self, mut game: G, start: &G) -> Payoff {
+        let seats = game.seats();
         if game.can_win_at_once().is_some() {
-            return self.play_out_warily(game);
+            return payoff::of_outcome(self.play_out_warily(game), seats);
         }
         for _ in 0..LONGEST {
+            if let Some(payoff) = payoff::of_margin(&game, start) {
+                return payoff;
+            }
             let seat = match next_seat(&game) {
                 Ok(seat) => seat,
-                Err(outcome) => return outcome,
+                Err(outcome) => return payoff::of_outcome(outcome, seats),
             };
             self.list(&game, seat);
             let Some(chosen) = self.moves.get(self.dice.below(self.moves.len())) else {
@@ -52,10 +58,10 @@ impl<'a, G: Search> Mover<'a, G> {
             self.made += 1;
             advance(&mut game, seat, chosen, self.rng);
         }
-        Outcome::Tied
+        payoff::of_outcome(Outcome::Tied, seats)
     }
 
-    /// Each seat wins where it can, and makes no move that lets the other win where it needn't.
+    /// Each seat wins where it can, and makes no move that lets another win where it needn't.
     fn play_out_warily(&mut self, mut game: G) -> Outcome {
         let mut turn = unless_decided(&game);
         for _ in 0..LONGEST {
@@ -69,7 +75,7 @@ impl<'a, G: Search> Mover<'a, G> {
                 let mut next = game.clone();
                 self.make(&mut next, seat, &chosen);
                 turn = unless_decided(&next);
-                if turn != Err(Outcome::Won(seat.other())) {
+                if !matches!(turn, Err(Outcome::Won(winner)) if winner != seat) {
                     game = next;
                     break;
                 }
@@ -94,8 +100,7 @@ fn next_seat<G: Search>(game: &G) -> Result<Seat, Outcome> {
     match game.status() {
         Status::Over(outcome) => Err(outcome),
         Status::Turn(seat) => Ok(seat),
-        Status::Both => Ok(Seat::First),
-        // Chance has had its say, so the match is stuck.
-        Status::Nobody => Err(Outcome::Tied),
+        // With nobody awaited, chance has had its say, so the match is stuck.
+        Status::Several(seats) => seats.first().ok_or(Outcome::Tied),
     }
 }

@@ -27,6 +27,13 @@ pub trait Search: Game {
     /// Adds each legal move of an awaited seat to `out`, which is empty.
     fn moves(&self, seat: Seat, out: &mut Vec<Self::Move>);
 
+    /// Adds the moves that are worth searching, where most of the legal ones are pointless. One of the
+    /// best has to be among them, and they must not depend on what the seat can't see.
+    #[inline]
+    fn candidates(&self, seat: Seat, out: &mut Vec<Self::Move>) {
+        self.moves(seat, out);
+    }
+
     /// The line that plays a move.
     fn line(chosen: &Self::Move) -> String;
 
@@ -38,6 +45,14 @@ pub trait Search: Game {
         for event in self.decide(seat, &Self::line(chosen), rng).iter().flatten() {
             self.apply(event).ok();
         }
+    }
+
+    /// How well `seat` has done since the position `start`, from 0 to 1, once that is settled.
+    ///
+    /// The search then stops there, and plays for this and not for the end of the match. It suits a
+    /// long match of short deals: give `None` until the deal is over, and then the seat's share of it.
+    fn margin(&self, _start: &Self, _seat: Seat) -> Option<f32> {
+        None
     }
 
     /// Whether the seat whose turn it is has a move that wins, or `None` if the game never says.

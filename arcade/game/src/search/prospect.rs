@@ -8,11 +8,15 @@ pub struct Prospect {
     pub chance: f64,
     /// Whether best play leads to exactly that.
     pub is_proven: bool,
+    /// Whether `chance` is a rating instead: a [margin](crate::Search::margin), or at a table the
+    /// share of the others that it beats.
+    pub is_rating: bool,
 }
 
 impl Prospect {
     pub(super) fn odds(&self) -> String {
         match (self.is_proven, self.chance) {
+            (_, rating) if self.is_rating => format!("{:.0}", 100.0 * rating),
             (true, 1.0) => "wins".to_owned(),
             (true, 0.0) => "loses".to_owned(),
             (true, _) => "ties".to_owned(),

@@ -1,14 +1,14 @@
 //! What every level sees, however small its budget: a win in one, and a loss in one.
 
 use super::moves::{Search, advance};
-use crate::{Outcome, Rng, Seat, Status, Verdict};
+use crate::{Rng, Seat, Status, Verdict};
 
 /// The moves that win at once in all the imagined `positions`. Without any, those that don't lose
 /// at once in all of them. Without any of those either, every move.
 pub fn worth_trying<G: Search>(positions: &[G], seat: Seat, rng: &mut Rng) -> Vec<G::Move> {
     let mut moves = Vec::new();
     if let Some(first) = positions.first() {
-        first.moves(seat, &mut moves);
+        first.candidates(seat, &mut moves);
     }
     let mut those = |is_wanted: &dyn Fn(&G::Move, &mut Rng) -> bool| {
         let wanted = moves.iter().filter(|chosen| is_wanted(chosen, rng));
@@ -25,15 +25,24 @@ pub fn worth_trying<G: Search>(positions: &[G], seat: Seat, rng: &mut Rng) -> Ve
 }
 
 fn loses<G: Search>(game: &G, seat: Seat, chosen: &G::Move, rng: &mut Rng) -> bool {
-    let (next, other) = (after(game, seat, chosen, rng), seat.other());
-    // An opponent who moves at the same time can't answer the move.
-    if game.status() == Status::Both || next.status() != Status::Turn(other) {
-        return verdict(&next, seat) == Some(Verdict::Lost);
-    }
+    let next = after(game, seat, chosen, rng);
+    let other = match (game.status(), next.status()) {
+        // An opponent who moves at the same time can't answer the move.
+        (Status::Turn(_), Status::Turn(other)) if other != seat => other,
+        _ => return is_last(&next, seat),
+    };
     let mut replies = Vec::new();
-    next.moves(other, &mut replies);
+    next.candidates(other, &mut replies);
     let mut ends = replies.iter().map(|reply| after(&next, other, reply, rng));
-    ends.any(|end| end.status() == Status::Over(Outcome::Won(other)))
+    ends.any(|end| is_last(&end, seat) && verdict(&end, other) == Some(Verdict::Won))
+}
+
+/// Whether the match has ended, and nobody has done worse.
+fn is_last<G: Search>(game: &G, seat: Seat) -> bool {
+    game.status().outcome().is_some_and(|outcome| {
+        let is_no_worse = |other| outcome.place(other) <= outcome.place(seat);
+        outcome.verdict(seat) == Verdict::Lost && Seat::all(game.seats()).all(is_no_worse)
+    })
 }
 
 fn after<G: Search>(game: &G, seat: Seat, chosen: &G::Move, rng: &mut Rng) -> G {

@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use super::mover::Mover;
 use super::moves::Search;
+use super::payoff::{self, Payoff};
 use super::prospect::Prospect;
 use super::tactics;
-use crate::{Outcome, Rng, Seat, Status, Verdict, Viewer};
+use crate::{Outcome, Rng, Seat, Status, Viewer};
 
 /// How much a move that has been tried little is preferred. Self-play found this best.
 const CURIOSITY: f32 = 0.7;
@@ -36,6 +37,10 @@ pub struct Tree<'a, G: Search> {
     /// The simultaneous moves that this simulation has drawn.
     gambles: Vec<Gamble>,
     mover: Mover<'a, G>,
+    /// One of the positions that it may be in.
+    start: G,
+    /// Whether a simulation has ended at a margin.
+    has_margin: bool,
 }
 
 struct Gamble {
@@ -57,8 +62,8 @@ struct Node<M> {
     visits: u32,
     /// How often its move was legal.
     offers: u32,
-    /// The half points that its seat has made.
-    score: u32,
+    /// The sum of its seat's payoffs.
+    score: f32,
     /// How much better always making this simultaneous move would have been.
     regret: f32,
 }
@@ -66,6 +71,8 @@ struct Node<M> {
 #[derive(Clone, Copy)]
 struct Proof {
     outcome: Outcome,
+    /// What that is worth to the node's seat.
+    payoff: f32,
     /// How many more moves best play takes.
     length: u8,
 }
@@ -87,9 +94,11 @@ impl<'a, G: Search> Tree<'a, G> {
             legal: Vec::new(),
             gambles: Vec::new(),
             mover: Mover::new(tactics::worth_trying(&positions, seat, rng), rng),
+            start: positions[0].clone(),
+            has_margin: false,
         };
         tree.match_children(ROOT, seat);
-        let is_simultaneous = positions[0].status() == Status::Both;
+        let is_simultaneous = is_duel(&positions[0]);
         for round in 1..=ROUNDS {
             while tree.mover.made <= budget * round / ROUNDS && tree.nodes[ROOT].proof.is_none() {
                 let game = match is_known {
@@ -112,37 +121,49 @@ impl<'a, G: Search> Tree<'a, G> {
         self.path.clear();
         self.path.push(ROOT);
         let mut at = ROOT;
-        let outcome = loop {
+        let seats = game.seats();
+        let payoff = loop {
             if let Some(proof) = self.nodes[at].proof {
-                break proof.outcome;
+                break payoff::of_outcome(proof.outcome, seats);
+            }
+            if let Some(payoff) = payoff::of_margin(&game, &self.start) {
+                self.has_margin = true;
+                break payoff;
             }
             let next = match game.status() {
                 Status::Over(outcome) => {
-                    self.nodes[at].proof = is_known.then_some(Proof { outcome, length: 0 });
-                    break outcome;
+                    self.nodes[at].proof =
+                        is_known.then(|| self.nodes[at].proof_of(outcome, seats, 0));
+                    break payoff::of_outcome(outcome, seats);
                 }
                 _ if at != ROOT && self.nodes[at].visits < RIPE => None,
                 Status::Turn(seat) => self.take_turn(&mut game, at, seat, &mut is_known),
-                Status::Nobody => None,
-                Status::Both => {
+                Status::Several(_) if is_duel(&game) => {
                     is_known = false;
                     self.move_both(&mut game, at)
                 }
+                // At a table they take turns, and the searching seat doesn't see the others' moves.
+                Status::Several(awaited) => {
+                    is_known = false;
+                    let near = Some(self.nodes[ROOT].seat).filter(|&near| awaited.contains(near));
+                    let seat = near.or(awaited.first());
+                    seat.and_then(|seat| self.take_turn(&mut game, at, seat, &mut is_known))
+                }
             };
             let Some(next) = next else {
-                break self.mover.play_out(game);
+                break self.mover.play_out(game, &self.start);
             };
             self.path.push(next);
             at = next;
         };
         while let Some(gamble) = self.gambles.pop() {
-            self.settle(&gamble, outcome);
+            self.settle(&gamble, &payoff);
         }
         let mut may_prove = self.nodes[at].proof.is_some();
         while let Some(passed) = self.path.pop() {
             let node = &mut self.nodes[passed];
             node.visits += 1;
-            node.score += half_points(outcome, node.seat);
+            node.score += payoff[node.seat];
             may_prove = may_prove && self.prove(passed);
         }
     }
@@ -228,13 +249,10 @@ impl<'a, G: Search> Tree<'a, G> {
     }
 
     /// A move that is seldom drawn counts for more when it is.
-    fn settle(&mut self, gamble: &Gamble, outcome: Outcome) {
+    fn settle(&mut self, gamble: &Gamble, payoff: &Payoff) {
         let children = self.nodes[gamble.parent].children();
         let drawn = &mut self.nodes[children.start + gamble.place];
-        let (seat, gain) = (
-            drawn.seat,
-            (half_points(outcome, drawn.seat) as f32 - 1.0) / gamble.odds,
-        );
+        let (seat, gain) = (drawn.seat, (2.0 * payoff[drawn.seat] - 1.0) / gamble.odds);
         drawn.regret += gain;
         for child in self.nodes[children]
             .iter_mut()
@@ -296,15 +314,15 @@ impl<'a, G: Search> Tree<'a, G> {
             let node = &mut self.nodes[child];
             node.offers += 1;
             let promise = match (node.proof, node.visits) {
-                (Some(proof), _) => match proof.outcome.verdict(node.seat) {
-                    Verdict::Won => f32::MAX,
-                    Verdict::Tied => 0.5,
-                    Verdict::Lost => -1.0,
+                (Some(proof), _) => match proof.payoff {
+                    1.0 => f32::MAX,
+                    0.0 => -1.0,
+                    between => between,
                 },
                 (None, 0) => 10.0 + self.mover.dice.below(1 << 16) as f32,
                 (None, visits) => {
                     let share = 1.0 / visits as f32;
-                    0.5 * node.score as f32 * share + CURIOSITY * (ln(node.offers) * share).sqrt()
+                    node.score * share + CURIOSITY * (ln(node.offers) * share).sqrt()
                 }
             };
             if promise > best.0 {
@@ -319,13 +337,15 @@ impl<'a, G: Search> Tree<'a, G> {
         let children = &self.nodes[self.nodes[at].children()];
         let proven = children.iter().filter(|child| child.proof.is_some());
         if self.nodes[at].proof.is_none()
-            && let Some(best) = proven.clone().max_by_key(|child| child.rank())
+            && let Some(best) = proven
+                .clone()
+                .max_by_key(|child| (child.chance().to_bits(), child.rank()))
             && (best.chance() == 1.0 || proven.count() == children.len())
         {
-            self.nodes[at].proof = best.proof.map(|Proof { outcome, length }| Proof {
-                outcome,
-                length: length.saturating_add(1),
-            });
+            let (node, seats) = (&self.nodes[at], self.start.seats());
+            let longer =
+                |best: Proof| node.proof_of(best.outcome, seats, best.length.saturating_add(1));
+            self.nodes[at].proof = best.proof.map(longer);
         }
         self.nodes[at].proof.is_some()
     }
@@ -373,6 +393,7 @@ impl<'a, G: Search> Tree<'a, G> {
                 line: G::line(child.chosen.as_ref()?),
                 chance: child.chance(),
                 is_proven: child.proof.is_some(),
+                is_rating: self.has_margin || self.start.seats() > 2,
             })
         };
         let prospects = tried.into_iter().filter_map(prospect).collect();
@@ -389,7 +410,7 @@ impl<M> Node<M> {
             children: 0..0,
             visits: 0,
             offers: 0,
-            score: 0,
+            score: 0.0,
             regret: 0.0,
         }
     }
@@ -398,33 +419,37 @@ impl<M> Node<M> {
         self.children.start as usize..self.children.end as usize
     }
 
+    fn proof_of(&self, outcome: Outcome, seats: usize, length: u8) -> Proof {
+        let payoff = payoff::of_outcome(outcome, seats)[self.seat];
+        Proof {
+            outcome,
+            payoff,
+            length,
+        }
+    }
+
     fn chance(&self) -> f64 {
         match self.proof {
-            Some(proof) => f64::from(half_points(proof.outcome, self.seat)) / 2.0,
-            None => f64::from(self.score) / f64::from(2 * self.visits.max(1)),
+            Some(proof) => proof.payoff.into(),
+            None => f64::from(self.score) / f64::from(self.visits.max(1)),
         }
     }
 
     /// Quick wins come first, and slow losses last but for quick ones.
     fn rank(&self) -> (u8, u32, u32) {
-        match self
-            .proof
-            .map(|proof| (proof.outcome.verdict(self.seat), proof.length))
-        {
-            Some((Verdict::Won, length)) => (2, (u8::MAX - length).into(), self.visits),
-            Some((Verdict::Lost, length)) => (0, length.into(), self.visits),
-            Some((Verdict::Tied, _)) | None => (1, self.visits, self.score),
+        match self.proof.map(|proof| (proof.payoff, proof.length)) {
+            Some((1.0, length)) => (2, (u8::MAX - length).into(), self.visits),
+            Some((0.0, length)) => (0, length.into(), self.visits),
+            // The bits of a float that isn't negative are in its own order.
+            _ => (1, self.visits, self.score.to_bits()),
         }
     }
 }
 
+/// Whether the two seats of a game for two are to move at once.
 #[inline]
-fn half_points(outcome: Outcome, seat: Seat) -> u32 {
-    match outcome.verdict(seat) {
-        Verdict::Won => 2,
-        Verdict::Tied => 1,
-        Verdict::Lost => 0,
-    }
+fn is_duel<G: Search>(game: &G) -> bool {
+    game.seats() == 2 && game.status() == Status::Both
 }
 
 /// Near enough, from a float's exponent. The real one may differ between machines.

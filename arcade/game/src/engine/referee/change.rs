@@ -4,7 +4,7 @@ use serde_json::value::to_raw_value;
 
 use super::placement::{Placement, Window};
 use crate::engine::{Match, Notice, Record};
-use crate::{Carried, Player, Seat, Verdict};
+use crate::{Carried, Player, Seat, Seats, Verdict};
 
 /// All that has happened to a match since its last change. Its size doesn't grow with the match.
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ pub struct Start {
     /// Whether it has no end.
     pub is_endless: bool,
     /// What each seat had earned before it was loaded, and so has been paid.
-    pub paid: [u64; 2],
+    pub paid: Vec<u64>,
     /// How many moves were in force when it was loaded.
     pub loaded_at: usize,
     /// Whether it was loaded from a save that lacks some of the stored moves.
@@ -78,10 +78,12 @@ pub struct End {
     pub how: Ending,
     /// By seat. A match that is endless, or was called off, has none.
     pub verdicts: Vec<Verdict>,
+    /// By seat, wherever there are verdicts.
+    pub places: Vec<u8>,
     /// The game's points, by seat.
     pub points: Vec<u64>,
     /// What each seat takes into its next match.
-    pub carried: [Option<Carried>; 2],
+    pub carried: Vec<Option<Carried>>,
     /// Whether each of the first seat's tries went well.
     pub tries: Vec<bool>,
     /// The game's bots, from the weakest up.
@@ -149,7 +151,7 @@ impl Start {
 pub(super) struct Origin {
     pub loaded_at: usize,
     pub goes_back: bool,
-    pub paid: [u64; 2],
+    pub paid: Vec<u64>,
     pub parent: Option<String>,
 }
 
@@ -166,7 +168,6 @@ impl Change {
         let kept = if start.is_some() { 0 } else { timeline.stored };
         let drops_moves = std::mem::take(&mut timeline.has_dropped_moves) || start.is_some();
         timeline.stored = timeline.record.moves.len();
-        let seats = Seat::BOTH.into_iter().take(game.players().len());
         Self {
             id: game.id().to_owned(),
             window: window.id.clone(),
@@ -179,10 +180,14 @@ impl Change {
                 .map(json)
                 .collect(),
             position: game.timeline.at(),
-            awaited: game.awaited().map(|seat| 1 << seat.index()).sum(),
+            awaited: game
+                .awaited()
+                .filter(|&seat| !game.is_bot(seat))
+                .collect::<Seats>()
+                .bits(),
             practice: game.is_practice(),
             progress: String::new(),
-            points: seats.map(|seat| game.points(seat)).collect(),
+            points: game.seats().map(|seat| game.points(seat)).collect(),
             end: None,
         }
     }

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::placement::Placement;
-use crate::Seat;
 use crate::engine::Match;
+use crate::{Seat, Seats};
 
 /// Whether a seat's player is there. A bot always is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,13 +25,18 @@ pub(super) struct Clocks {
     pub counts_absence: bool,
     /// Whether it makes no difference who is there.
     waits: bool,
-    pub presence: [Presence; 2],
-    deadlines: [Option<Instant>; 2],
+    /// These two are by seat.
+    pub presence: Vec<Presence>,
+    deadlines: Vec<Option<Instant>>,
+    /// The people who are still in the match.
+    playing: Seats,
 }
 
 impl Clocks {
-    pub fn new(placement: Placement) -> Self {
+    pub fn new(placement: Placement, seats: usize) -> Self {
         Self {
+            presence: vec![Presence::Here; seats],
+            deadlines: vec![None; seats],
             limit: placement.clock(),
             counts_absence: placement.is_in_tournament() && !placement.waits(),
             waits: placement.waits(),
@@ -41,17 +46,21 @@ impl Clocks {
 
     /// When the first of the running clocks runs out.
     pub fn deadline(&self) -> Option<Instant> {
-        self.deadlines.into_iter().flatten().min()
+        self.deadlines.iter().copied().flatten().min()
     }
 
     pub fn set_deadline(&mut self, at: Instant) {
-        self.deadlines = self.deadlines.map(|deadline| deadline.and(Some(at)));
+        self.deadlines
+            .iter_mut()
+            .flatten()
+            .for_each(|deadline| *deadline = at);
     }
 
     /// Runs the clock of each awaited person. That of `mover` starts afresh.
     pub fn run(&mut self, game: &Match, mover: Option<Seat>, now: Instant) {
         let fresh = self.limit.map(|limit| now + limit * game.clock_factor());
-        for seat in Seat::BOTH {
+        self.playing = game.seats().filter(|&seat| !game.is_bot(seat)).collect();
+        for seat in game.seats() {
             let deadline = &mut self.deadlines[seat];
             if !game.status().awaits(seat) || game.is_bot(seat) {
                 *deadline = None;
@@ -62,7 +71,7 @@ impl Clocks {
     }
 
     pub fn stop(&mut self) {
-        self.deadlines = [None; 2];
+        self.deadlines.fill(None);
     }
 
     pub fn time_left(&self, seat: Seat, now: Instant) -> Option<Duration> {
@@ -78,23 +87,29 @@ impl Clocks {
         self.absence_left(seat, now) == Some(Duration::ZERO)
     }
 
-    /// The seats that have run out of time, once that ends the match.
-    pub fn late(&self, now: Instant) -> Option<[bool; 2]> {
-        let left = Seat::BOTH.map(|seat| self.time_left(seat, now));
-        let is_on = left != [None; 2];
-        let is_late = Seat::BOTH
-            .map(|seat| left[seat] == Some(Duration::ZERO) || is_on && self.has_left(seat));
-        // Someone who is away, with time of their own running out, has to come back to win.
+    /// The seats that have run out of time, once that is to be acted on.
+    pub fn late(&self, now: Instant) -> Option<Seats> {
+        self.deadline()?;
+        let is_late =
+            |seat| self.time_left(seat, now) == Some(Duration::ZERO) || self.has_left(seat);
+        // Of two, someone who is away, with time of their own running out, has to come back to win.
         let may_return = |seat: Seat| {
-            let left = left[seat].or(self.absence_left(seat, now));
+            let left = self.time_left(seat, now).or(self.absence_left(seat, now));
             !self.waits
                 && self.presence[seat] != Presence::Here
                 && left.is_some_and(|left| !left.is_zero())
         };
-        if is_late == [false; 2] || Seat::BOTH.into_iter().any(may_return) {
+        let playing = self.playing.iter();
+        if !playing.clone().any(is_late)
+            || self.presence.len() == 2 && playing.clone().any(may_return)
+        {
             return None;
         }
-        Some(Seat::BOTH.map(|seat| is_late[seat] || self.is_gone(seat, now)))
+        Some(
+            playing
+                .filter(|&seat| is_late(seat) || self.is_gone(seat, now))
+                .collect(),
+        )
     }
 
     /// The first time at which anyone could be [late](Self::late).
@@ -103,7 +118,7 @@ impl Clocks {
             return Some(now);
         }
         let limits = |seat| [self.time_left(seat, now), self.absence_left(seat, now)];
-        let waits = Seat::BOTH.into_iter().flat_map(limits).flatten();
+        let waits = self.playing.iter().flat_map(limits).flatten();
         waits
             .filter(|wait| !wait.is_zero())
             .min()

@@ -5,7 +5,7 @@ use super::offer::Offer;
 use super::past::Past;
 use super::placement::Window;
 use crate::engine::{Concession, Frame, Match, Notice};
-use crate::{Outcome, Refusal, Seat, Verdict};
+use crate::{Outcome, Refusal, Seat, Seats, Verdict};
 
 pub(super) struct LiveMatch {
     pub game: Match,
@@ -55,7 +55,10 @@ impl LiveMatch {
     /// A match from a file. What it had earned was paid when it was earned.
     pub fn saved(game: Match, past: Past) -> Self {
         let origin = Origin {
-            paid: Seat::BOTH.map(|seat| past.paid[seat].max(game.points(seat))),
+            paid: game
+                .seats()
+                .map(|seat| past.paid[seat].max(game.points(seat)))
+                .collect(),
             parent: None,
             loaded_at: game.timeline.at(),
             goes_back: past.has_later_play,
@@ -138,25 +141,18 @@ impl LiveMatch {
         self.is_branch = true;
     }
 
-    /// Ends the match against the seats that are `out`. Nobody wins against an empty chair, or from one.
-    pub fn forfeit(&mut self, out: [bool; 2], may_call_off: bool) {
-        if self.is_over() {
-            return;
+    /// Has the seats that are `out` forfeit. Of two, nobody wins against an empty chair, or from one.
+    pub fn forfeit(&mut self, out: Seats, may_call_off: bool) {
+        let is_for_two = self.game.players().len() == 2;
+        let never_moved = |seat: Seat| self.game.timeline.moves_of(seat) == 0;
+        if is_for_two && may_call_off && out.iter().any(never_moved) {
+            self.halt(Ending::CalledOff);
+        } else if is_for_two && out == Seats::BOTH {
+            self.halt(Ending::Abandoned);
         }
-        self.has_change = true;
-        let never_moved = |seat: Seat| out[seat] && self.game.timeline.moves_of(seat) == 0;
-        let loser = if out[Seat::First] {
-            Seat::First
-        } else {
-            Seat::Second
-        };
-        let halt = match out {
-            _ if may_call_off && Seat::BOTH.into_iter().any(never_moved) => Ending::CalledOff,
-            [true, true] => Ending::Abandoned,
-            _ if self.game.concede(loser, Concession::Forfeited).is_ok() => return,
-            _ => Ending::CalledOff,
-        };
-        self.halt(halt);
+        for seat in out.iter().filter(|_| self.halt.is_none()) {
+            self.has_change |= self.game.concede(seat, Concession::Forfeited).is_ok();
+        }
     }
 
     /// Ends the match in a way that the rules know nothing of, unless it is over.
@@ -192,6 +188,9 @@ impl LiveMatch {
             frame.scene.screen = frame.scene.screen.frozen(halt_text(halt));
             frame.update.over = true;
             frame.update.your_turn = false;
+            frame.update.places = self
+                .outcome()
+                .map(|outcome| outcome.places(self.game.players().len()));
             frame.update.outcome = seat.and_then(|seat| self.verdict(seat));
         }
         frame
@@ -208,7 +207,7 @@ impl LiveMatch {
             Some(Concession::Forfeited) => Ending::Forfeited,
             None => self.halt.unwrap_or(Ending::Played),
         };
-        let seats = Seat::BOTH.into_iter().take(self.game.players().len());
+        let seats = self.game.seats();
         let mut verdicts: Vec<Verdict> = seats
             .clone()
             .filter_map(|seat| self.verdict(seat))
@@ -221,6 +220,9 @@ impl LiveMatch {
             how,
             bots: bots.iter().map(|bot| bot.name).collect(),
             beats_bot_at_standard_rules: self.beats_bot_at_standard_rules(),
+            places: self
+                .outcome()
+                .map_or_else(Vec::new, |outcome| outcome.places(verdicts.len())),
             verdicts,
             points: seats.map(|seat| self.game.points(seat)).collect(),
             carried: self.game.carry(),
@@ -231,16 +233,25 @@ impl LiveMatch {
     fn beats_bot_at_standard_rules(&self) -> bool {
         let game = &self.game;
         let winner = game.status().outcome().and_then(Outcome::winner);
-        let beats_bot = winner.is_some_and(|seat| !game.is_bot(seat) && game.is_bot(seat.other()));
+        let players = game.players();
+        let is_only_person = |own: Seat| {
+            game.seats()
+                .all(|seat| players[seat].is_bot() != (seat == own))
+        };
+        let beats_bot = players.len() > 1 && winner.is_some_and(is_only_person);
         let record = &game.timeline.record;
         beats_bot && !game.is_practice() && game.cabinet.is_standard(&record.flags, &record.players)
     }
 
     pub fn verdict(&self, seat: Seat) -> Option<Verdict> {
+        Some(self.outcome()?.verdict(seat))
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
         match self.halt {
-            Some(Ending::Abandoned) => Some(Verdict::Lost),
-            Some(Ending::Agreed) => Some(Verdict::Tied),
-            _ => Some(self.game.status().outcome()?.verdict(seat)),
+            Some(Ending::Abandoned) => Some(Outcome::Lost),
+            Some(Ending::Agreed) => Some(Outcome::Tied),
+            _ => self.game.status().outcome(),
         }
     }
 }

@@ -4,12 +4,14 @@
 //! a line, or the time ──> Referee ──> what to store, and what to tell each seat
 //! ```
 //!
-//! Its driver gives it a line with [`obey`](Referee::obey), or the time with
-//! [`tick`](Referee::tick). If that leaves a [`Change`], the driver stores it and hands the
+//! Its driver gives it a line with [`obey`](Referee::obey), or has those who
+//! are [`late`](Referee::late) forfeit. If that leaves a [`Change`], the driver stores it and hands the
 //! [`Receipt`] back. Only then does it hand out the news and the frames.
 
+mod absence;
 mod change;
 mod clocks;
+mod cover;
 mod live_match;
 mod offer;
 mod past;

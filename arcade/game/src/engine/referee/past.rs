@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::change::Ending;
+use crate::Seat;
 
 /// What has become of a match, apart from its moves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,7 +21,7 @@ pub struct Past {
     /// How long ago its last move was stored.
     pub idle: Duration,
     /// What each seat has been paid, where only older saves tell that.
-    pub paid: [u64; 2],
+    pub paid: [u64; Seat::MOST],
 }
 
 /// What a player gives up when a rated match becomes practice.

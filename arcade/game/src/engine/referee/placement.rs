@@ -11,16 +11,16 @@ pub enum Placement {
     Keyboard,
     /// At a keyboard, as part of a tournament.
     KeyboardTournament,
-    /// On a server, by one person.
+    /// On a server, by one person or by several who share a device.
     Solo,
     /// On a server, by one person who has given no name, and so can't come back to it.
     Guest,
-    /// On a server, between two friends. It waits for them, so only its clock can end it.
+    /// On a server, between friends. It waits for them, so only its clock can end it.
     Friends {
         /// How long a person may take over a move.
         clock: Option<Duration>,
     },
-    /// On a server, between two strangers.
+    /// On a server, between strangers.
     Pair {
         /// How long a person may take over a move.
         clock: Option<Duration>,
@@ -61,7 +61,7 @@ impl Placement {
         self.is_private() || self.is_at_keyboard()
     }
 
-    /// Whether two people meet on a server by themselves, and so can agree on another match.
+    /// Whether people meet on a server by themselves, and so can agree on another match.
     pub fn is_a_pair(self) -> bool {
         matches!(self, Self::Friends { .. } | Self::Pair { .. })
     }

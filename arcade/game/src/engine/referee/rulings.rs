@@ -3,21 +3,24 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
+use super::absence::Absence;
 use super::change::{Change, End, Ending, Receipt};
 use super::clocks::{Clocks, Presence};
+use super::cover::cover_secrets;
 use super::live_match::LiveMatch;
 use super::offer::{Deal, Offer};
 use super::past::Past;
 use super::placement::{Placement, Window, fresh_id};
 use super::stage::Stage;
-use crate::engine::timeline::AUDIENCES;
+use crate::engine::timeline::audiences;
 use crate::engine::{
     Cabinet, Command, Concession, Decision, Frame, Match, News, Notice, Record, Replay, Terms,
 };
-use crate::{Player, Refusal, Screen, Seat, Table};
+use crate::text::listed;
+use crate::{Player, Refusal, Screen, Seat, Seats, Table};
 
 const NOT_BETWEEN_PEOPLE: &str =
-    "Between two people, and in a tournament, there are no hints, undo, replays or saves.";
+    "Between people online, and in a tournament, there are no hints, undo, replays or saves.";
 /// Why there is nothing to `!decline`.
 pub const NO_OFFER: &str = "No rematch is on offer.";
 
@@ -34,7 +37,9 @@ pub struct Referee {
     /// From when the match has gone for a week without a move.
     stale_from: Option<Instant>,
     /// Each seat's points in `rating.txt`.
-    points: [i64; 2],
+    points: Vec<i64>,
+    /// Where people share a screen, whose line was the last in this match.
+    last_at_hand: Option<Seat>,
     news: News,
     /// The round or the tournament that the match is part of.
     occasion: Option<String>,
@@ -69,7 +74,7 @@ impl Referee {
         window: Window,
         now: Instant,
     ) -> Result<Self, Refusal> {
-        terms.shared = window.placement.is_at_keyboard() && table.is_between_people();
+        terms.shared = window.placement.is_at_one_window() && table.people() > 1;
         let mut referee = Self::new(cabinet, table, window, Stage::Taken);
         referee.is_repeatable = false;
         referee.begin(&referee.table.clone(), terms, now)?;
@@ -86,7 +91,7 @@ impl Referee {
         now: Instant,
     ) -> Result<Self, Refusal> {
         let is_upgraded = record.game_format < cabinet.info().format;
-        let game = cabinet.resume(record, window.placement.is_at_keyboard())?;
+        let game = cabinet.resume(record, window.placement.is_at_one_window())?;
         let live = LiveMatch::stored(game, past, is_upgraded);
         let mut referee = Self::new(cabinet, table, window, Stage::Playing(live.into()));
         referee.run_clocks(None, now);
@@ -144,6 +149,8 @@ impl Referee {
     ) -> Result<Option<FollowUp>, Refusal> {
         let info = self.cabinet.info();
         let placement = self.placement();
+        // After a replay, nobody knows who has the screen.
+        self.last_at_hand = seat.filter(|_| !self.is_looking_back());
         match (command, seat) {
             (Command::Exit, _) => return Ok(Some(FollowUp::Exit)),
             (Command::Rating, _) => return Ok(Some(FollowUp::Rating)),
@@ -154,6 +161,9 @@ impl Referee {
                 self.tell(seat, Notice::show(&screen));
             }
             (_, None) => return Err("You are watching.".into()),
+            (Command::Moves, Some(seat)) => {
+                self.tell(Some(seat), Notice::moves(self.stage.moves(seat)))
+            }
             (Command::Move(line), Some(seat)) => return self.take_line(seat, &line, now),
             (Command::Resign, Some(seat)) => {
                 self.change(seat, now, |game| game.concede(seat, Concession::Resigned))?;
@@ -166,8 +176,10 @@ impl Referee {
             (Command::Draw, Some(seat)) => self.propose(seat, Deal::Tie, now)?,
             (Command::Takeback, Some(seat)) => self.propose(seat, Deal::Takeback, now)?,
             (Command::Cancel, Some(seat)) if placement.is_between_friends() => {
-                let wait = "You can call the match off once your friend hasn't moved for a week.";
-                self.call_off_offer(seat, now).ok_or(wait)?;
+                let wait = "You can call the match off once a friend hasn't moved for a week.";
+                self.absence(seat, now)
+                    .and_then(|it| it.call_off())
+                    .ok_or(wait)?;
                 self.call_off();
             }
             (Command::Claim, Some(seat)) => self.claim(seat, now)?,
@@ -217,22 +229,28 @@ impl Referee {
             (Command::Move(line), Stage::Replaying(replay, _) | Stage::LookingBack(replay, _)) => {
                 replay.may_search(line)
             }
-            (Command::Move(_), _) => self.players().iter().any(is_slow),
+            (Command::Move(_), _) => self.has_slow_bot(),
+            (Command::Resign | Command::Claim | Command::Again, _) if self.table.seats() > 2 => {
+                self.has_slow_bot()
+            }
             (Command::Again, _) => self.players().first().is_some_and(is_slow),
             (command, _) => *command == Command::Hint && self.placement().is_private(),
         }
     }
 
-    /// Ends the match against whoever has run out of time. Returns whether anyone had.
-    pub fn tick(&mut self, now: Instant) -> bool {
-        let late = self.clocks.late(now);
-        if let Some(out) = late {
-            self.forfeit(out, now);
-        }
-        late.is_some()
+    /// Whether each move of one of its bots takes a long search.
+    pub fn has_slow_bot(&self) -> bool {
+        self.players()
+            .iter()
+            .any(|player| self.cabinet.is_slow(player))
     }
 
-    /// When [`tick`](Self::tick) is next needed, unless a line or a change of presence comes first.
+    /// The seats that have run out of time, and have to [forfeit](Self::forfeit).
+    pub fn late(&self, now: Instant) -> Option<Seats> {
+        self.clocks.late(now)
+    }
+
+    /// When anyone could next be [late](Self::late), unless a line or a change of presence comes first.
     pub fn next_tick(&self, now: Instant) -> Option<Instant> {
         self.clocks.next_deadline(now)
     }
@@ -255,9 +273,10 @@ impl Referee {
         self.with_live(|live| live.offer = offer);
     }
 
-    /// Ends a match between people against the seats that are `out`, by the clock or by leaving.
-    pub fn forfeit(&mut self, out: [bool; 2], now: Instant) {
-        let out = Seat::BOTH.map(|seat| out[seat] || self.clocks.is_gone(seat, now));
+    /// Has the seats that are `out` come last, by the clock or by leaving. At a table, bots then move.
+    pub fn forfeit(&mut self, out: Seats, now: Instant) {
+        let is_out = |&seat: &Seat| out.contains(seat) || self.clocks.is_gone(seat, now);
+        let out = Seat::all(self.table.seats()).filter(is_out).collect();
         let may_call_off = !self.placement().is_in_tournament();
         self.with_live(|live| live.forfeit(out, may_call_off));
         self.run_clocks(None, now);
@@ -298,10 +317,10 @@ impl Referee {
         self.news = News::default();
     }
 
-    /// Adds a notice to the news of a seat, or of the spectators. At a keyboard it is for whoever
-    /// types next.
+    /// Adds a notice to the news of a seat, or of the spectators. Where people share a screen, it is
+    /// for whoever types next.
     pub fn tell(&mut self, seat: Option<Seat>, notice: Notice) {
-        if self.placement().is_at_keyboard() {
+        if self.placement().is_at_one_window() {
             self.announce(&notice);
         } else {
             self.news.push(seat, notice);
@@ -310,7 +329,7 @@ impl Referee {
 
     /// Tells everyone.
     pub fn announce(&mut self, notice: &Notice) {
-        for seat in AUDIENCES {
+        for seat in audiences(self.table.seats()) {
             self.news.push(seat, notice.clone());
         }
     }
@@ -334,7 +353,12 @@ impl Referee {
                 .to_owned();
         }
         frame.update.rating = self.points[frame.update.seat.unwrap_or_default()];
-        for (badge, seat) in frame.scene.players.iter_mut().zip(Seat::BOTH) {
+        for (badge, seat) in frame
+            .scene
+            .players
+            .iter_mut()
+            .zip(Seat::all(self.table.seats()))
+        {
             let has_points = frame.scene.rated && badge.bot.is_none();
             let time_left = self.clocks.time_left(seat, now);
             badge.rating = has_points.then_some(self.points[seat]);
@@ -343,6 +367,13 @@ impl Referee {
         }
         if !placement.is_at_keyboard() {
             frame.scene.replay_link = self.stage.finished_id(seat).map(str::to_owned);
+        }
+        if let (Stage::Playing(live), Some(seat)) = (&self.stage, seat)
+            && self.is_shared()
+            && !live.is_over()
+            && self.last_at_hand != Some(seat)
+        {
+            cover_secrets(&mut frame, &live.game, seat, placement);
         }
         frame.scene.decision = match (seat, placement) {
             (Some(seat), _) => self.decision(seat, now),
@@ -364,7 +395,12 @@ impl Referee {
             (true, false) => "goes on",
             (true, true) => "has ended",
         };
-        let text = format!("The match {verb}: {}.", names.join(" against "));
+        let players = if names.len() > 2 {
+            listed(&names, "and")
+        } else {
+            names.join(" against ")
+        };
+        let text = format!("The match {verb}: {players}.");
         Notice::new("match", text).with("players", names)
     }
 
@@ -378,9 +414,9 @@ impl Referee {
         self.stage.live()?.end()
     }
 
-    /// Sets who is there.
-    pub fn set_presence(&mut self, presence: [Presence; 2]) {
-        self.clocks.presence = presence;
+    /// Sets whether a seat's player is there.
+    pub fn set_presence(&mut self, seat: Seat, presence: Presence) {
+        self.clocks.presence[seat] = presence;
     }
 
     /// Sets the points that a seat has in `rating.txt`.
@@ -438,11 +474,14 @@ impl Referee {
         &self.table.players
     }
 
-    /// The seat of the first person, who is the only one against the computer.
-    pub fn own_seat(&self) -> Seat {
-        let mut seats = Seat::BOTH.into_iter().zip(self.players());
-        let person = seats.find(|(_, player)| !player.is_bot());
-        person.map_or(Seat::First, |(seat, _)| seat)
+    /// Where all its people are at one window, the seat whose line comes next.
+    pub fn seat_at_hand(&self) -> Seat {
+        let first_person = self.players().iter().position(|player| !player.is_bot());
+        let awaited = self.game().and_then(Match::awaited_person);
+        awaited
+            .or(self.last_at_hand)
+            .or(first_person.and_then(Seat::new))
+            .unwrap_or_default()
     }
 
     /// The points that a seat has in `rating.txt`.
@@ -473,18 +512,24 @@ impl Referee {
     fn new(cabinet: Cabinet, table: Table, window: Window, stage: Stage) -> Self {
         let placement = window.placement;
         Self {
-            clocks: Clocks::new(placement),
+            clocks: Clocks::new(placement, table.seats()),
+            points: vec![0; table.seats()],
+            last_at_hand: None,
             stale_from: None,
             is_repeatable: true,
             cabinet,
             table,
             window,
             stage,
-            points: [0; 2],
             news: News::default(),
             occasion: None,
             illustration: None,
         }
+    }
+
+    /// Whether several people share its screen.
+    fn is_shared(&self) -> bool {
+        self.placement().is_at_one_window() && self.table.people() > 1
     }
 
     /// A line without a `!`: a move, an answer, or a step through a replay.
@@ -545,7 +590,7 @@ impl Referee {
         let news = live.game.take_news();
         let has_outlived_its_result = live.has_outlived_its_result();
         // A clock runs on through moves that the opponent can't see, such as placing ships.
-        self.run_clocks(news.is_public().then_some(seat), now);
+        self.run_clocks((news.count_public() > 0).then_some(seat), now);
         self.stale_from = Some(now + WEEK);
         self.news.append(news);
         if has_outlived_its_result {
@@ -578,7 +623,7 @@ impl Referee {
         let Some(game) = self.game().filter(has_paid) else {
             return;
         };
-        let is_shared = self.placement().is_at_keyboard() && self.table.is_between_people();
+        let is_shared = self.is_shared();
         let statement = |(seat, player): (Seat, &Player)| {
             let earned = game.points(seat);
             let total = self.points[seat];
@@ -588,7 +633,7 @@ impl Referee {
             }
             (earned > 0 && !player.is_bot()).then_some((seat, notice))
         };
-        let seats = Seat::BOTH.into_iter().zip(game.players());
+        let seats = game.seats().zip(game.players());
         for (seat, notice) in seats.filter_map(statement).collect::<Vec<_>>() {
             self.tell(Some(seat), notice);
         }
@@ -608,7 +653,7 @@ impl Referee {
         if live.is_over() || live.game.is_endless() {
             return Err("Only a match that is still to be decided takes an offer.".into());
         }
-        let is_others = |offer: &Offer| offer.by != seat || placement.is_at_keyboard();
+        let is_others = |offer: &Offer| offer.by != seat || placement.is_at_one_window();
         match live
             .offer
             .filter(|offer| offer.of == deal && is_others(offer))
@@ -638,7 +683,7 @@ impl Referee {
     fn decline(&mut self, seat: Seat) -> Result<(), Refusal> {
         let offer = self.offer().ok_or("Nothing is on offer.")?;
         self.with_live(|live| live.offer = None);
-        let text = match offer.by == seat && !self.placement().is_at_keyboard() {
+        let text = match offer.by == seat && !self.is_shared() {
             true => "The offer is withdrawn.",
             false => "The offer is declined.",
         };
@@ -649,58 +694,33 @@ impl Referee {
     /// What a player can decide besides their move.
     fn decision(&self, seat: Seat, now: Instant) -> Option<Decision> {
         let offered = self.offer().map(|offer| {
-            let may_accept = offer.by != seat || self.placement().is_at_keyboard();
+            let may_accept = offer.by != seat || self.is_shared();
             offer.decision(&self.players()[offer.by.index()].name, may_accept)
         });
-        let claim = self.claim_offer(seat, now);
-        claim.or_else(|| self.call_off_offer(seat, now)).or(offered)
+        let absence = self.absence(seat, now)?;
+        let claim = absence.claim().map(|(_, decision)| decision);
+        claim.or_else(|| absence.call_off()).or(offered)
     }
 
-    /// Whether the match waits for a seat's opponent, and not for that seat alone.
-    fn awaits_opponent_of(&self, seat: Seat) -> bool {
-        !self.is_over()
-            && self
-                .game()
-                .is_some_and(|game| game.status().awaits(seat.other()))
-    }
-
-    fn call_off_offer(&self, seat: Seat, now: Instant) -> Option<Decision> {
-        let has_no_clock = self.placement() == Placement::Friends { clock: None };
-        (has_no_clock && self.awaits_opponent_of(seat) && now >= self.stale_from?).then(|| {
-            let name = &self.players()[seat.other().index()].name;
-            let text = format!("{name} hasn't moved for a week.");
-            Decision::new(text, &[("!cancel", "Call the match off")])
+    fn absence(&self, seat: Seat, now: Instant) -> Option<Absence<'_>> {
+        Some(Absence {
+            game: self.game().filter(|_| !self.is_over())?,
+            seat,
+            window: &self.window,
+            clocks: &self.clocks,
+            stale_from: self.stale_from,
+            now,
         })
     }
 
-    /// What a player can do about a stranger who is away and whose move it is.
-    fn claim_offer(&self, seat: Seat, now: Instant) -> Option<Decision> {
-        if !matches!(self.placement(), Placement::Pair { .. }) || !self.awaits_opponent_of(seat) {
-            return None;
-        }
-        let absent = seat.other();
-        let wait = self
-            .clocks
-            .until_claim(absent, self.window.claim_after, now)?;
-        let game = self.game().filter(|_| !self.is_over())?;
-        let label = match game.timeline.moves_of(absent) {
-            0 => "Call the match off",
-            _ => "Claim the win",
-        };
-        let text = format!("{} is away.", self.players()[absent.index()].name);
-        let mut decision = Decision::new(text, &[("!claim", label)]);
-        decision.wait = wait.as_micros().div_ceil(1000) as u64;
-        Some(decision)
-    }
-
     fn claim(&mut self, seat: Seat, now: Instant) -> Result<(), Refusal> {
-        let offer = self.claim_offer(seat, now);
-        let offer = offer.ok_or("There is nothing to claim.")?;
+        let claim = self.absence(seat, now).and_then(|absence| absence.claim());
+        let (absent, offer) = claim.ok_or("There is nothing to claim.")?;
         if offer.wait > 0 {
             let seconds = offer.wait.div_ceil(1000);
             return Err(format!("{} They have {seconds} s to come back.", offer.text).into());
         }
-        self.forfeit(Seat::BOTH.map(|other| other != seat), now);
+        self.forfeit(absent.into(), now);
         Ok(())
     }
 
@@ -720,15 +740,15 @@ impl Referee {
         }
         let mut carried = live.game.carry();
         let mut table = self.table.clone();
-        let changes_sides = table.is_between_people() && self.cabinet.info().takes_turns;
+        let changes_sides = table.people() > 1 && self.cabinet.info().takes_turns;
         if changes_sides {
-            table.players.reverse();
-            carried.reverse();
+            table.players.rotate_left(1);
+            carried.rotate_left(1);
         }
         self.begin(&table.clone().carrying(carried), terms, now)?;
         if changes_sides {
             self.table = table;
-            self.points.reverse();
+            self.points.rotate_left(1);
         }
         let opening = self.take_news();
         self.announce(&Notice::new("again", "A new match starts."));
@@ -753,6 +773,7 @@ impl Referee {
         }
         self.news.append(live.game.take_news());
         self.stage = Stage::Playing(live.into());
+        self.last_at_hand = None;
         self.stale_from = Some(now + WEEK);
         self.run_clocks(None, now);
         Ok(())

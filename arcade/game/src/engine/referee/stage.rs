@@ -66,6 +66,15 @@ impl Stage {
         };
     }
 
+    /// What a seat can type now.
+    pub fn moves(&self, seat: Seat) -> Vec<String> {
+        match self {
+            Self::Playing(live) if !live.is_over() => live.game.moves(seat),
+            Self::Asking(question, _) => question.answers.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The id by which a player finds a finished match again.
     pub fn finished_id(&self, seat: Option<Seat>) -> Option<&str> {
         if let Self::Replaying(replay, _) = self {
@@ -83,20 +92,22 @@ impl Stage {
             _ => REPLAY_RULES.to_owned(),
         };
         let mut commands: Vec<_> = self.actions(placement).map(Action::usage).collect();
-        if self
-            .live()
-            .is_some_and(|live| live.game.players().iter().filter(|it| !it.is_bot()).count() > 1)
-        {
+        if self.live().is_some_and(
+            |live| matches!(live.game.players(), [one, other] if !one.is_bot() && !other.is_bot()),
+        ) {
             commands.push(("!draw", "offer a tie, or accept one"));
         }
         if placement.is_between_friends() {
-            commands.extend([
-                (
-                    "!takeback",
-                    "ask to take your last move back, or agree to that",
-                ),
-                ("!cancel", "call the match off after a week without a move"),
-            ]);
+            let takeback = (
+                "!takeback",
+                "ask to take your last move back, or agree to that",
+            );
+            commands.extend(
+                self.live()
+                    .filter(|live| live.game.players().len() == 2)
+                    .map(|_| takeback),
+            );
+            commands.push(("!cancel", "call the match off after a week without a move"));
         } else if placement.is_a_pair() {
             commands.push(("!claim", "end the match against an opponent who stays away"));
         }
@@ -141,7 +152,8 @@ impl Stage {
         let scene = &mut frame.scene;
         scene.waits = placement.waits();
         scene.in_league = scene.waits && placement.is_in_tournament();
-        scene.takes_back = placement.is_between_friends() && info.takes_turns;
+        scene.takes_back =
+            placement.is_between_friends() && info.takes_turns && scene.players.len() == 2;
         if seat.is_some() && placement.is_private() {
             scene.stake = self.stake(frame.update.practice).map(str::to_owned);
         }
@@ -150,6 +162,9 @@ impl Stage {
         {
             let allowed = self.actions(placement).filter(|&it| allows(live, it));
             scene.actions = allowed.collect();
+            if seat.is_some_and(|seat| live.game.has_left(seat)) {
+                scene.actions.retain(|&action| action != Action::Resign);
+            }
             scene.save_name.clone_from(&live.save_name);
             scene.undo_costs = scene.stake.is_some() && live.game.undo_reveals();
             scene.daily_at_stake = scene.stake.is_some() && live.is_daily;
