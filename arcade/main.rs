@@ -12,5 +12,7 @@ fn main() -> std::process::ExitCode {
         .game::<arcade_four_in_a_row::FourInARow>()
         .game::<arcade_draughts::Draughts>()
         .game::<arcade_whist::Whist>()
+        .game::<arcade_hearts::Hearts>()
+        .game::<arcade_liars_dice::LiarsDice>()
         .run()
 }

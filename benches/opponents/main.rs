@@ -3,6 +3,7 @@
 mod battleship;
 mod hangman;
 mod search;
+mod tables;
 mod throws;
 
 use std::time::{Duration, Instant};
@@ -15,7 +16,7 @@ fn main() {
         .skip(1)
         .filter(|arg| !arg.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 10] = [
         ("rps", throws::rps),
         ("xtreme", throws::xtreme),
         ("hangman", hangman::run),
@@ -24,6 +25,8 @@ fn main() {
         ("fit", battleship::fit),
         ("search", search::run),
         ("whist", search::whist),
+        ("hearts", tables::hearts),
+        ("liars-dice", tables::liars_dice),
     ];
     for (name, run) in parts {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
