@@ -35,6 +35,7 @@ fn cabinets() -> Vec<Cabinet> {
         Cabinet::of::<arcade_battleship::Battleship>(),
         Cabinet::of::<arcade_four_in_a_row::FourInARow>(),
         Cabinet::of::<arcade_xtreme::Xtreme>(),
+        Cabinet::of::<arcade_liars_dice::LiarsDice>(),
     ]
 }
 

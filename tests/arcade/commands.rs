@@ -73,7 +73,7 @@ fn exit_statuses_tell_usage_from_failure() {
         ("load nothing", 1, "nothing"),
         ("play chess", 2, "chess"),
         ("play rps --json", 2, "--name"),
-        ("play hangman --name A --name B", 2, "--name"),
+        ("play hangman --name A --name B", 2, "2 people are named"),
         ("play rps --name tim --name TIM", 2, "different"),
     ] {
         let done = home.run(args, "");
@@ -238,7 +238,7 @@ fn the_lists_print_one_object_a_line() {
     let games = home.json("list", &[]);
     assert_eq!(
         json!([games.len(), games[0]["id"], games[0]["seats"]]),
-        json!([8, "rps", 2])
+        json!([10, "rps", 2])
     );
     assert_eq!(
         home.json("ratings", &[])[1],

@@ -28,6 +28,7 @@ mod simulation;
 mod site;
 mod skill;
 mod survival;
+mod tables;
 mod template;
 #[cfg(unix)]
 mod terminal;

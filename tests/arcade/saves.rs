@@ -29,6 +29,12 @@ fn saves_of_format_1_open_whole() {
         ),
         ("tests/saves/draughts-1.json", "/board/4/1", json!("x")),
         ("tests/saves/whist-1.json", "/seen/turned/0", json!("4c")),
+        ("tests/saves/hearts-1.json", "/totals", json!([9, 13, 1, 3])),
+        (
+            "tests/saves/liars-dice-1.json",
+            "/lasted",
+            json!([3, 3, 3, 3]),
+        ),
         ("tests/saves/xtreme-1.json", "/played", json!(2)),
         ("tests/saves/hangman-1.json", "/wrong", json!(["q", "zzz"])),
         (

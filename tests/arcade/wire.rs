@@ -81,7 +81,7 @@ fn strangers_are_paired_by_their_options_and_the_clock_forfeits() {
     let [mut ada, mut bo] = [("Ada", &[][..]), ("Bo", &["--turns=5"])]
         .map(|(name, flags)| site.player(name, wish(flags)));
     ada.hear("match");
-    assert_refused(&ada.play("!undo"), "Between two people");
+    assert_refused(&ada.play("!undo"), "Between people");
     ada.play("rock");
     bo.play("rock");
     ada.play("rock");

@@ -206,8 +206,8 @@ look("tournaments, on a projector too", async (page) => {
     await project("roster");
     if (name) await inspect(page, "roster");
     await press(page, "Start the tournament");
-    await sees(projector, ", final");
-    await sees(page, ", final");
+    await sees(projector, ", finished");
+    await sees(page, ", finished");
     await project(format);
     await inspect(page, format);
     await press(page, "Lobby");

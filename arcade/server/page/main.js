@@ -1,6 +1,7 @@
 // Moves between the lobby and a match, and passes each message to whoever it is for.
 
 import { Account } from "./shell/account.js";
+import { signInCompany } from "./shell/company.js";
 import { byId, render } from "./shell/dom.js";
 import { Games } from "./shell/games.js";
 import { Hall } from "./hall/hall.js";
@@ -89,7 +90,7 @@ async function signIn() {
   const next = whenReady;
   [isReady, whenReady] = [true, null];
   socket.send({ type: "sheets" });
-  place.connected(account.player?.name);
+  place.connected(account.player?.name, account.returnedAs);
   names.answered(refusal);
   next?.();
   if (!place.held) showLobby();
@@ -102,8 +103,8 @@ async function signIn() {
  */
 function go(wish, needsName, onRefusal) {
   complain = onRefusal;
-  if (!needsName || account.hasName) return place.enter(wish);
-  if (wish.kind !== "visit") return names.ask(() => place.enter(wish));
+  if (!needsName || account.hasName) return void enter(wish);
+  if (wish.kind !== "visit") return names.ask(() => enter(wish));
   // Whoever gives a name here has chosen to take part.
   const follow = (/** @type {boolean} */ watch) => () =>
     place.enter({ kind: "room", id: wish.id, watch });
@@ -115,6 +116,15 @@ function go(wish, needsName, onRefusal) {
   socket.send({ type: "about", id: wish.id });
 }
 
+/** @param {Wish} wish */
+async function enter(wish) {
+  if (wish.kind !== "play" || !wish.company) return place.enter(wish);
+  const refusal = await signInCompany(wish.company, account);
+  if (refusal) return (complain ?? toast)(refusal);
+  whenReady = () => place.enter(wish);
+  socket.open();
+}
+
 /** @param {Frame} frame */
 function showFrame(frame) {
   if (frame.update.reply && frame.update.error === null) clearToasts();
@@ -124,6 +134,7 @@ function showFrame(frame) {
   if (!(view instanceof Kind)) {
     Dialog.closeAll();
     complain = undefined;
+    clearToasts(".passing");
     if (view) view.close();
     else removeLayer = addLayer(() => view?.askToLeave());
     view = new Kind(place, leave);
@@ -161,6 +172,7 @@ function leave() {
 function showLobby() {
   if (view) {
     Dialog.closeAll();
+    clearToasts(".passing");
     view.close();
     removeLayer();
     view = null;

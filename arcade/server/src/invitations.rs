@@ -10,7 +10,7 @@ use crate::refusals::NO_SUCH_ROOM;
 use crate::tournaments;
 use crate::wire::MatchRequest;
 
-/// Also spells the invited player's name as the server does.
+/// Also spells the invited players' names as the server does.
 pub fn check(
     store: &Store,
     limits: &Limits,
@@ -26,16 +26,20 @@ pub fn check(
             format!("A player may have {most} matches and invitations open on this server.");
         return Err(format!("{limit} Finish or withdraw one first.").into());
     }
+    let mut earlier = Vec::new();
     for invited in &mut request.invite {
         let name: Name = invited.parse()?;
         let known = store.points().read()?;
         if name == *host {
             return Err("You can't invite yourself.".into());
+        } else if earlier.contains(&name) {
+            return Err(format!("{name} is invited twice.").into());
         } else if known.score(&name).is_none() {
             let advice = "Invite a newcomer by a link.";
             return Err(format!("Nobody here is called {}. {advice}", quoted(invited)).into());
         }
         *invited = known.spelling(&name).into();
+        earlier.push(name);
     }
     Ok(())
 }
@@ -54,10 +58,20 @@ pub fn about(store: &Store, cabinets: &[Cabinet], id: &str) -> Result<String, Er
     let room = StoredRoom::parse(&text)?;
     let request = room.purpose.request().ok_or(NO_SUCH_ROOM)?;
     let game = Cabinet::find(cabinets, &request.order.game)?.info().title;
-    let names = listed(room.members.iter().map(|member| &member.player.name), "and");
-    Ok(match (room.state.match_id.is_some(), room.invited()) {
-        (true, _) => format!("{names} are playing {game}."),
-        (false, Some(invited)) => format!("{names} invites {invited} to {game}."),
-        (false, None) => format!("{names} invites you to {game}."),
+    let names: Vec<&String> = room
+        .members
+        .iter()
+        .map(|member| &member.player.name)
+        .collect();
+    let invited = room.invited();
+    let has_open_seat = names.len() + invited.len() < room.purpose.seats();
+    Ok(match room.is_waiting() {
+        false => format!("{} are playing {game}.", listed(names, "and")),
+        true if has_open_seat => format!("{} invites you to {game}.", names[0]),
+        true => format!(
+            "{} invites {} to {game}.",
+            names[0],
+            listed(invited.iter().map(Name::as_str), "and")
+        ),
     })
 }

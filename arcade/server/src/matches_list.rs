@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use arcade_game::Seat;
-use arcade_game::text::lasting;
+use arcade_game::text::{lasting, listed};
 use arcade_store::matches::InRoom;
 use arcade_store::{Error, Name, Store, age, timestamp};
 
@@ -26,14 +26,14 @@ fn row(found: InRoom, player: &Name, uptime: u64) -> Option<Room> {
         .members
         .iter()
         .position(|member| member.is_called(player));
-    let waits = waits(&stored, own.map(|own| Seat::BOTH[own]), found.awaited)?;
+    let waits = waits(&stored, own.and_then(Seat::new), found.awaited)?;
     let mut players: Vec<String> = stored
         .members
         .iter()
         .map(|it| it.player.name.clone())
         .collect();
-    players.extend(stored.invited().map(String::from));
-    let other = players.iter().find(|name| !player.matches(name));
+    players.extend(stored.invited().into_iter().map(String::from));
+    let others = stored.people().into_iter().filter(|name| name != player);
     let left = stored
         .state
         .deadline
@@ -41,7 +41,7 @@ fn row(found: InRoom, player: &Name, uptime: u64) -> Option<Room> {
     Some(Room {
         id: found.id,
         game: stored.purpose.request()?.order.game.clone(),
-        vs: other.cloned().unwrap_or_default(),
+        vs: listed(others.map(String::from), "and"),
         age: found.updated.map(age).unwrap_or_default(),
         arranged: stored.purpose.arranged_by().is_some(),
         your_turn: waits == Waits::Turn,
@@ -61,11 +61,11 @@ fn waits(room: &StoredRoom, own: Option<Seat>, awaited: u8) -> Option<Waits> {
         return Some(Waits::Invitation);
     };
     match state.rematch {
-        _ if room.members.len() < 2 => room.purpose.is_for_friends().then_some(Waits::Guest),
+        _ if room.is_waiting() => room.purpose.is_for_friends().then_some(Waits::Guest),
         _ if !state.is_over && awaited & (1 << own.index()) != 0 => Some(Waits::Turn),
         _ if state.offer.is_some_and(|offer| offer.by() != own) => Some(Waits::Offer),
         _ if !state.is_over => Some(Waits::Opponent),
-        Some(by) if by != own => Some(Waits::Rematch),
+        Some(by) if !by.contains(own) => Some(Waits::Rematch),
         Some(_) => Some(Waits::Guest),
         None => state.unseen_by.contains(&own).then_some(Waits::Result),
     }

@@ -65,6 +65,8 @@ impl Order {
         if !is_taken {
             store.players().check_new_name(to)?;
         }
+        // A merge that can't be made is refused before anyone is asked.
+        Renaming::moving(name, to).writes(store)?;
         let points = store.points().read()?;
         let [name, to] = [name, to].map(|name| points.spelling(name));
         Ok((is_taken && !merge).then(|| {

@@ -1,7 +1,7 @@
 //! Answering a [`Query`] from a data folder, for a server's client or for the menu.
 
 use arcade_game::engine::Cabinet;
-use arcade_store::{Error, Finished, Name, SaveInfo, Store};
+use arcade_store::{Company, Error, Finished, Name, SaveInfo, Store};
 
 use crate::refusals::NO_NAME;
 use crate::wire::{Answer, Query, Save};
@@ -11,7 +11,7 @@ use crate::{invitations, matches_list, tournaments};
 #[derive(Clone, Copy)]
 pub struct Asker<'a> {
     /// A spectator may have none.
-    pub name: Option<&'a Name>,
+    pub company: Option<&'a Company>,
     /// That of the folder's server, if they ask through it. It has daily challenges of its own.
     pub uptime: Option<u64>,
 }
@@ -23,14 +23,21 @@ pub fn answer(
     asker: Asker,
     query: Query,
 ) -> Result<Answer, Error> {
-    let player = || asker.name.ok_or(NO_NAME);
+    let own = asker.company.map(|company| &company.player);
+    let company = || asker.company.ok_or(NO_NAME);
+    let player = || own.ok_or(NO_NAME);
     match query {
         Query::Saves => {
-            let saves = store.saves().of(player()?).filter_map(save).collect();
+            let saves = store
+                .saves()
+                .of(company()?)
+                .into_iter()
+                .filter_map(save)
+                .collect();
             Ok(Answer::Saves { saves })
         }
         Query::Delete { save } => {
-            let save = store.saves().own(player()?, &save)?;
+            let save = store.saves().own(company()?, &save)?;
             store.saves().delete(&save)?;
             answer(store, cabinets, asker, Query::Saves)
         }
@@ -40,20 +47,18 @@ pub fn answer(
             Ok(Answer::Rooms { rooms })
         }
         Query::Today => {
-            let suggestions = asker
-                .name
-                .map(|name| store.history().suggestions(cabinets, name));
+            let suggestions = own.map(|name| store.history().suggestions(cabinets, name));
             Ok(Answer::Today {
                 dailies: store
                     .history()
-                    .dailies(cabinets, asker.name, asker.uptime.is_some())?,
+                    .dailies(cabinets, own, asker.uptime.is_some())?,
                 suggestions: suggestions.transpose()?.unwrap_or_default(),
             })
         }
-        Query::Profile { name, page } => profile(store, cabinets, &name.parse()?, page, asker.name),
+        Query::Profile { name, page } => profile(store, cabinets, &name.parse()?, page, own),
         Query::Forget { id } => {
             store.history().delete_replays(player()?, id.as_deref())?;
-            profile(store, cabinets, player()?, 1, asker.name)
+            profile(store, cabinets, player()?, 1, own)
         }
         Query::Finished => {
             let finished = tournaments::finished(store, cabinets, None)?;
@@ -107,6 +112,12 @@ fn save(save: SaveInfo) -> Option<Save> {
     Some(Save {
         name: save.name,
         game: summary.game,
+        people: summary
+            .players
+            .iter()
+            .filter(|player| !player.is_bot())
+            .map(|person| person.name.clone())
+            .collect(),
         vs: summary.players.into_iter().find_map(|player| player.bot),
         progress: summary.progress,
         age,

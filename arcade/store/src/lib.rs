@@ -29,6 +29,7 @@ mod store;
 mod upgrade;
 
 pub use accounts::Accounts;
+pub use accounts::company::Company;
 pub use accounts::keys::{Admission, Claim, secret};
 pub use backup::{Backups, Restored};
 pub use calendar::{age, timestamp};

@@ -64,7 +64,7 @@ impl Players<'_> {
     pub fn forget(self, name: &Name, stand_in: &Name, writes: &[Write]) -> Result<(), Error> {
         self.points.pay()?;
         let saves = self.matches.saves;
-        for save in saves.of(name).collect::<Vec<_>>() {
+        for save in saves.of(&name.clone().into()) {
             saves.delete(&save)?;
         }
         self.matches.db.write(Outlast::PowerCut, |db| {

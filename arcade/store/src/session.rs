@@ -1,7 +1,5 @@
 //! One sitting at a keyboard: a line goes in, and a frame comes out.
 
-mod keyboard;
-
 use std::mem;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -17,7 +15,6 @@ use crate::matches::{Autosave, NewMatch, Open, SaveAt, Shown, Write};
 use crate::name::Name;
 use crate::saves::names::{autosave_name_of, default_name, owner};
 use crate::store::Store;
-use keyboard::Keyboard;
 
 /// The terms of a new match, with a random id and seed.
 pub fn fresh_terms(flags: Vec<String>) -> Terms {
@@ -40,13 +37,12 @@ impl Default for Settings {
     }
 }
 
-/// Play at one keyboard, against the computer or a friend, with its points and saves.
+/// Play at one keyboard, against the computer or among friends, with its points and saves.
 ///
 /// It answers the `!` commands, and stores each move and pays its points before it tells of them.
 pub struct Session {
     store: Store,
     referee: Referee,
-    keyboard: Keyboard,
     /// What failed writes have left, oldest first.
     unwritten: Vec<Write>,
     /// The store's answer, until the points that go with it are paid.
@@ -198,7 +194,12 @@ impl Session {
 
     /// The present state, with whatever the player hasn't been told yet.
     pub fn frame(&mut self) -> Frame {
-        let mut frame = self.keyboard.frame(&mut self.referee);
+        let seat = Some(self.referee.seat_at_hand());
+        let mut frame = self.referee.frame(seat, Instant::now());
+        frame
+            .update
+            .events
+            .extend(self.referee.take_news().take(seat));
         frame.update.events.extend(self.take_notices());
         frame
     }
@@ -251,7 +252,6 @@ impl Session {
         let mut session = Self {
             store: store.clone(),
             referee,
-            keyboard: Keyboard::default(),
             unwritten: Vec::new(),
             receipt: Receipt::default(),
             is_owed: false,
@@ -284,7 +284,7 @@ impl Session {
     }
 
     fn play(&mut self, line: &str) -> Result<(), Refusal> {
-        let seat = self.keyboard.seat(&self.referee);
+        let seat = self.referee.seat_at_hand();
         let matches = self.store.matches();
         match matches.obey(&mut self.referee, Some(seat), line.parse()?, Instant::now())? {
             Some(FollowUp::Rating) => {

@@ -13,7 +13,13 @@ pub struct MatchRequest {
     pub flags: Vec<String>,
     /// A bot's name, [`MatchRequest::ANYONE`] or [`MatchRequest::FRIEND`]. The default is the game's default bot.
     pub vs: Option<String>,
-    /// The one player who may take the other seat of a private room.
+    /// The size of the table. The default is the game's usual one, or else that of the people named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seats: Option<usize>,
+    /// The other people at the player's own device, whose keys its cookies must hold.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub company: Vec<String>,
+    /// The players for whom seats of a private room are kept.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub invite: Vec<String>,
     /// Whether it pays no points.

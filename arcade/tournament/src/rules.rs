@@ -107,7 +107,7 @@ impl Tournament {
             Phase::Open => arcade_game::text::counted(self.facts.entrants.len(), "entrant"),
             Phase::Playing => format!("round {round} of {rounds}"),
             Phase::Paused => format!("round {round} of {rounds}, paused"),
-            Phase::Finished => "final".to_owned(),
+            Phase::Finished => "finished".to_owned(),
             Phase::Cancelled => "cancelled".to_owned(),
         };
         format!("{}, {progress}", self.format.title())

@@ -45,7 +45,11 @@ impl Score {
     pub fn of_end(end: &End) -> Self {
         Self {
             is_walkover: matches!(end.how, Ending::Resigned | Ending::Forfeited),
-            ..Self::new(&end.verdicts, &end.points, end.carried.clone())
+            ..Self::new(
+                &end.verdicts,
+                &end.points,
+                end.carried.clone().try_into().unwrap_or_default(),
+            )
         }
     }
 

@@ -113,9 +113,13 @@ pub fn part(
     entrant: Option<usize>,
     commands: Vec<String>,
 ) -> Part {
+    let mut brief = brief(tournament, sheet, entrant);
+    if commands.iter().any(|command| command == "!enter") {
+        brief.push("You haven't entered yet.".to_owned());
+    }
     Part {
         name: entrant.map(|entrant| tournament.facts.entrants[entrant].name.clone()),
-        brief: brief(tournament, sheet, entrant),
+        brief,
         commands,
     }
 }

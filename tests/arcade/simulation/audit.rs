@@ -37,7 +37,13 @@ pub fn audit(world: &World) {
             texts(&db, client, "verdict", "finished NOTNULL ORDER BY finished").into_iter();
         let is_stored = |end: &String| {
             let told = match end.as_str() {
-                "You won." => Some("won"),
+                end if end
+                    .split(" won.")
+                    .next()
+                    .is_some_and(|winners| winners.contains("You") && winners != end) =>
+                {
+                    Some("won")
+                }
                 "The match is a tie." | "The players have agreed on a tie." => Some("tied"),
                 end if end.contains("called off") => None,
                 _ => Some("lost"),
@@ -96,6 +102,8 @@ fn stored_moves(db: &Connection, client: &Client) -> Vec<String> {
         .prepare(
             "SELECT iif(json ->> 'concession' ISNULL, json ->> 'line', '!resign') FROM moves JOIN seats USING (match)
              WHERE name = ? AND json ->> 'seat' = seat AND json ->> 'concession' IS NOT 'forfeited'
+               AND NOT EXISTS (SELECT 1 FROM moves early WHERE early.match = moves.match AND early.number < moves.number
+                 AND early.json ->> 'seat' = seat AND early.json ->> 'concession' NOTNULL)
              ORDER BY match, number",
         )
         .unwrap();

@@ -128,7 +128,9 @@ impl Client {
                 "standings" => self.standings = event.clone(),
                 "warning" => self.warnings += 1,
                 // A frame that is sent again has the present position, so only the text tells.
-                "over" => self.ends.push(event["text"].as_str().unwrap().to_owned()),
+                "over" if !update["seat"].is_null() => {
+                    self.ends.push(event["text"].as_str().unwrap().to_owned())
+                }
                 _ => {}
             }
         }

@@ -143,3 +143,18 @@ fn days_pass_over_matches_and_leagues_while_offers_cross_and_the_server_is_kille
         simulate(&order, people, Trouble::Days, seed as u64);
     }
 }
+
+#[test]
+fn tables_of_every_size_end_and_add_up_through_kills_and_leavers() {
+    for seed in 0..30 {
+        let seats = 2 + seed % 5;
+        let (vs, clock, trouble) = [
+            ("friend", 5, Trouble::Chaos),
+            ("human", 5, Trouble::Chaos),
+            ("friend", 2 * 86_400, Trouble::Days),
+        ][seed % 3];
+        let order =
+            json!({"kind": "play", "game": "liars-dice", "seats": seats, "vs": vs, "clock": clock});
+        simulate(&order, seats, trouble, seed as u64);
+    }
+}

@@ -58,6 +58,7 @@ fn cabinets() -> Vec<Cabinet> {
         Cabinet::of::<arcade_hangman::Hangman>(),
         Cabinet::of::<arcade_battleship::Battleship>(),
         Cabinet::of::<arcade_calc::Calc>(),
+        Cabinet::of::<arcade_liars_dice::LiarsDice>(),
     ]
 }
 
@@ -202,6 +203,8 @@ impl World {
         let luck = if is_chaos { self.rng.below(1000) } else { 999 };
         let (has_ended, link) = (self.has_ended(), self.clients[0].wish.clone());
         let (bots, people) = (self.order["bots"].as_u64().unwrap_or(0), self.clients.len());
+        // A host who starts alone takes the computer, and leaves their friends no room to come to.
+        let is_alone = self.order["vs"] == "friend" && self.clients[1].frame.is_null();
         let client = &mut self.clients[who];
         if client.wish.is_null() && link["kind"] == "room" {
             client.wish = link;
@@ -240,7 +243,8 @@ impl World {
             // These are sent without waiting for the answers to earlier lines.
             20..50 => self.type_line(
                 who,
-                ["no move", "!rating", "!show", "!help", "!start"][luck % 5],
+                ["no move", "!rating", "!show", "!help", "!start"]
+                    [luck % if is_alone { 4 } else { 5 }],
             ),
             50..150 if self.trouble == Trouble::Days && has_begun => {
                 self.type_line(who, ["!draw", "!draw", "!decline", "!takeback"][luck % 4])
@@ -257,6 +261,7 @@ impl World {
             }
             _ if client.is_offered("again") && !is_chaos => self.type_line(who, "!again"),
             _ if moves.iter().any(|line| line == "ready") => self.type_line(who, "ready"),
+            _ if moves.iter().any(|line| line == "call") => self.type_line(who, "call"),
             _ if !moves.is_empty() => {
                 let line = moves[self.rng.below(moves.len())].clone();
                 self.type_line(who, &line);

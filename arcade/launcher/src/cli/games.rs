@@ -1,5 +1,6 @@
 //! Each game as a subcommand of `play`, `join` and `check`.
 
+use arcade_game::Info;
 use arcade_game::engine::Cabinet;
 use arcade_server::wire::{Format, MatchRequest};
 use clap::builder::PossibleValue;
@@ -29,9 +30,10 @@ pub fn add_to(command: Command, cabinets: &[Cabinet]) -> Command {
 }
 
 fn check(cabinet: &Cabinet) -> Command {
-    cabinet
+    let command = cabinet
         .command()
-        .args(opponent(cabinet, &[(HUMAN, "a second person")]))
+        .args(opponent(cabinet, &[(HUMAN, "other people")]));
+    unless_taken(command, [seats(cabinet)])
 }
 
 fn play(cabinet: &Cabinet) -> Command {
@@ -46,7 +48,7 @@ fn play(cabinet: &Cabinet) -> Command {
         .arg(name.action(ArgAction::Append))
         .args(opponent(
             cabinet,
-            &[(HUMAN, "a second person at this keyboard")],
+            &[(HUMAN, "other people at this keyboard")],
         ))
         .arg(
             option("seed", "N", "The same seed and input give the same match")
@@ -82,8 +84,9 @@ fn join(cabinet: &Cabinet) -> Command {
     let invite = option(
         "invite",
         "NAME",
-        "Challenge a player, who needn't be online",
+        "Challenge a player, who needn't be online; given again, more players",
     )
+    .action(ArgAction::Append)
     .conflicts_with(id("tournament"));
     let no_play = switch("no-play", "Open it without entering it").requires(id("tournament"));
     with_tournaments(
@@ -101,6 +104,7 @@ fn ways_to_play(cabinet: &Cabinet) -> impl Iterator<Item = Arg> {
     );
     let info = cabinet.info();
     [
+        Some(seats(cabinet)),
         info.takes_turns.then_some(second),
         info.daily.map(|_| daily),
     ]
@@ -108,13 +112,29 @@ fn ways_to_play(cabinet: &Cabinet) -> impl Iterator<Item = Arg> {
     .flatten()
 }
 
-/// Adds the flags of a game for two.
+/// A game with one size of table takes the flag too, but doesn't show it.
+fn seats(cabinet: &Cabinet) -> Arg {
+    let Info {
+        seats,
+        fewest_seats,
+        most_seats,
+        ..
+    } = cabinet.info();
+    option("seats", "N", "")
+        .help(format!(
+            "The size of the table, from {fewest_seats} to {most_seats} [default: {seats}]"
+        ))
+        .value_parser(value_parser!(usize))
+        .hide(fewest_seats == most_seats)
+}
+
+/// Adds the flags of a game for several. Only one that two can play has tournaments.
 fn with_tournaments(
     command: Command,
     cabinet: &Cabinet,
     more: impl IntoIterator<Item = Arg>,
 ) -> Command {
-    if cabinet.info().seats < 2 {
+    if cabinet.info().most_seats < 2 {
         return command;
     }
     let details = [
@@ -128,9 +148,14 @@ fn with_tournaments(
         option("title", "TEXT", "What it is called"),
     ];
     let format = option("tournament", "FORMAT", "Open a tournament")
+        .hide(!cabinet.info().is_for(2))
         .value_parser(value_parser!(Format))
         .conflicts_with(id("vs"));
-    let details = details.map(|detail| detail.requires(id("tournament")));
+    let details = details.map(|detail| {
+        detail
+            .requires(id("tournament"))
+            .hide(!cabinet.info().is_for(2))
+    });
     unless_taken(command.arg(format), details.into_iter().chain(more))
 }
 
@@ -165,7 +190,7 @@ fn opponent(cabinet: &Cabinet, people: &[(&'static str, &'static str)]) -> Optio
         .iter()
         .map(|&(name, help)| PossibleValue::new(name).help(help));
     let values: Vec<PossibleValue> = bots.chain(people).collect();
-    (cabinet.info().seats > 1)
+    (cabinet.info().most_seats > 1)
         .then(|| option("vs", "OPPONENT", "Whom to play").value_parser(values))
 }
 

@@ -76,6 +76,9 @@ pub enum Command {
     Forget {
         /// The player
         name: String,
+        /// Do it without being asked
+        #[arg(long)]
+        yes: bool,
     },
     /// Sign all of a player's devices out of this folder's server
     Revoke {

@@ -139,7 +139,7 @@ pub fn dailies(context: &Context, name: Option<&str>) -> Result<()> {
 pub fn ranking(context: &Context, game: &str) -> Result<()> {
     let cabinet = Cabinet::find(context.cabinets, &game.to_lowercase()).map_err(usage)?;
     let (info, history) = (cabinet.info(), context.store.history());
-    if info.seats < 2 {
+    if info.most_seats < 2 {
         return Err(usage(format!(
             "{} is a game for one, so it has no skill.",
             info.title

@@ -77,7 +77,7 @@ fn dispatch(context: &Context, matches: &ArgMatches) -> Result<()> {
         Command::Serve(asked) => serve::serve(context, *asked),
         Command::Invite { name } => serve::invite(context, &name),
         Command::Rename { old, new, yes } => names::rename(context, &old, &new, yes),
-        Command::Forget { name } => names::forget(context, &name),
+        Command::Forget { name, yes } => names::forget(context, &name, yes),
         Command::Revoke { name } => names::revoke(context, &name),
         Command::OwnerLink => serve::make_owner_link(context),
         Command::Backup { file } => backup::backup(&context.store, &file),

@@ -28,12 +28,14 @@ pub fn rename(context: &Context, old: &str, new: &str, may_merge: bool) -> Resul
 }
 
 /// Piped input is never asked.
-pub fn forget(context: &Context, name: &str) -> Result<()> {
+pub fn forget(context: &Context, name: &str, is_sure: bool) -> Result<()> {
     let name = parse_name(name)?;
-    let question = format!("Delete {name}'s points, record, saves and keys? This can't be undone.");
+    let question = format!(
+        "Delete {name}'s points, record, saves and keys, and end their open matches? This can't be undone."
+    );
     let order = Order::Forget { name };
     order.check(&context.store)?;
-    if io::stdin().is_terminal() && !plain::confirm(&question) {
+    if !is_sure && io::stdin().is_terminal() && !plain::confirm(&question) {
         return Ok(say("Nothing was deleted.")?);
     }
     give(context, &order)

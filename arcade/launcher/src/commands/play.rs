@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::front::{FrontEnd, plain};
 use crate::menu;
 use crate::output::{Failure, aside, say, show, usage};
-use crate::players::{GUEST, HUMAN, check_options, parse_name, stand_ins};
+use crate::players::{GUEST, check_options, parse_name, stand_ins};
 use crate::source::{Folder, Source};
 
 pub fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
@@ -20,7 +20,7 @@ pub fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
     let given = given.iter().map(|name| parse_name(name));
     let given: Vec<Name> = given.collect::<Result<_>>()?;
     let seed = Flags(matches).get("seed");
-    let mut request = request(cabinet, matches);
+    let request = request(cabinet, matches);
     let people = if request.daily {
         if request != MatchRequest::daily(&request.game) || given.len() > 1 || seed.is_some() {
             return Err(usage(MatchRequest::DAILY_HAS_NO_OPTIONS));
@@ -29,9 +29,6 @@ pub fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
     } else if request.tournament.is_some() {
         given.len().max(1)
     } else {
-        if given.len() > 1 {
-            request.vs.get_or_insert_with(|| HUMAN.to_owned());
-        }
         seats_for_people(cabinet, &request, given.len())?
     };
     let Some(names) = spelled_names(context, cabinet, given, people)? else {
@@ -46,7 +43,7 @@ pub fn play(context: &Context, matches: &ArgMatches) -> Result<()> {
 
 pub fn check(context: &Context, matches: &ArgMatches) -> Result<()> {
     let (cabinet, matches) = game(context, matches)?;
-    let players = stand_ins(&cabinet, Flags(matches).get::<String>("vs").as_deref())?;
+    let players = stand_ins(&cabinet, &request(cabinet, matches), 1)?;
     match check_options(&cabinet, &cabinet.flags_in(matches), players) {
         Ok(()) => Ok(say("These options are playable.")?),
         Err(refusal) if refusal.is_undecided() => Err(Failure::Undecided(refusal).into()),
@@ -72,6 +69,7 @@ pub fn request(cabinet: Cabinet, matches: &ArgMatches) -> MatchRequest {
     request.no_play = flags.is_on("no-play");
     request.practice = flags.is_on("practice");
     request.vs = flags.get("vs");
+    request.seats = flags.get("seats");
     request.invite = flags.all("invite");
     request.clock = flags.get("clock");
     request.tournament = flags.get("tournament");
@@ -87,9 +85,12 @@ pub fn ask_name(context: &Context, taken: &[Name]) -> Result<Option<Name>> {
         ));
     }
     loop {
-        show(match taken {
-            [] => "Enter your name: ",
-            _ => "Enter the second player's name: ",
+        show(&match taken {
+            [] => "Enter your name: ".to_owned(),
+            _ => format!(
+                "Enter the {} player's name: ",
+                ["second", "next"][usize::from(taken.len() > 1)]
+            ),
         })?;
         let Some(line) = plain::read_line() else {
             return Ok(None);
@@ -99,7 +100,7 @@ pub fn ask_name(context: &Context, taken: &[Name]) -> Result<Option<Name>> {
             return Ok(None);
         }
         match line.parse() {
-            Ok(name) if taken.contains(&name) => aside("The two players need different names."),
+            Ok(name) if taken.contains(&name) => aside("The players need different names."),
             Ok(name) => return Ok(Some(name)),
             Err(refusal) => aside(&refusal.to_string()),
         }
@@ -108,16 +109,8 @@ pub fn ask_name(context: &Context, taken: &[Name]) -> Result<Option<Name>> {
 
 /// How many people a match has, of whom so many are `named`.
 fn seats_for_people(cabinet: Cabinet, request: &MatchRequest, named: usize) -> Result<usize> {
-    let mut players = stand_ins(&cabinet, request.vs.as_deref())?;
+    let players = stand_ins(&cabinet, request, named).map_err(usage)?;
     let people = players.iter().filter(|player| !player.is_bot()).count();
-    if named > people {
-        return Err(usage(format!(
-            "This match has seats for {people}, and --name is given {named} times."
-        )));
-    }
-    if request.second {
-        cabinet.seat_second(&mut players).map_err(usage)?;
-    }
     // Bad options should be refused before anyone has typed a name.
     if named < people && cabinet.info().rated {
         check_options(&cabinet, &request.flags, players)?;
@@ -143,7 +136,12 @@ fn spelled_names(
     }
     while names.len() < people {
         if !is_rated {
-            names.push(format!("{GUEST}{}", ["", " 2"][names.len()]).parse()?);
+            let guest = if names.is_empty() {
+                GUEST.to_owned()
+            } else {
+                format!("{GUEST} {}", names.len() + 1)
+            };
+            names.push(guest.parse()?);
             continue;
         }
         let Some(name) = ask_name(context, &names)? else {

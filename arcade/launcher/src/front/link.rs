@@ -133,7 +133,7 @@ impl Reader {
     }
 }
 
-/// Who is to type, where two people share the keyboard.
+/// Who is to type, where people share the keyboard.
 pub fn typist(frame: &Frame) -> Option<&str> {
     let players = &frame.scene.players;
     let people = players.iter().filter(|player| player.bot.is_none());

@@ -120,7 +120,15 @@ fn offer_match(menu: &Menu, source: &mut dyn Source, found: &Finished) -> Result
         return Err(Refusal::from("That match's moves are not kept.").into());
     }
     let info = Cabinet::find(menu.context.cabinets, &found.game)?.info();
-    let mut page = Page::new(format!("{}: {}", info.title, found.players.join(" vs ")));
+    let mut page = Page::new(format!(
+        "{}: {}",
+        info.title,
+        found.players.join(if found.players.len() > 2 {
+            ", "
+        } else {
+            " vs "
+        })
+    ));
     page.add(Use::Replay, "Replay", "Watch it from the start.");
     if source.is_here() && info.hints {
         page.add(
@@ -168,7 +176,7 @@ fn delete(menu: &Menu, source: &mut dyn Source, id: Option<String>) -> Result<()
 fn offer_rankings(menu: &Menu, player: &Name) -> Result<()> {
     let mut page = Page::new("Skill at which game?");
     let games = menu.context.cabinets.iter().map(Cabinet::info);
-    for info in games.filter(|info| info.seats > 1) {
+    for info in games.filter(|info| info.most_seats > 1) {
         page.add(info, info.title, "");
     }
     page.add_back("Back");

@@ -9,6 +9,7 @@ mod page;
 mod saves;
 mod setup;
 mod state;
+mod table;
 mod tournaments;
 
 use std::path::PathBuf;

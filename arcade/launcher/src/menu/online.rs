@@ -5,7 +5,7 @@ use std::net::Ipv4Addr;
 use anyhow::Result;
 use arcade_game::Refusal;
 use arcade_game::engine::Cabinet;
-use arcade_game::text::counted;
+use arcade_game::text::{counted, listed};
 use arcade_server::Config;
 use arcade_server::wire::{Answer, Destination, MatchRequest, Posting, Query, Room, Waits};
 use arcade_store::Name;
@@ -14,7 +14,7 @@ use super::options::{Opponents, ask_clock};
 use super::page::{Page, complaint_of};
 use super::setup::{self, Standing};
 use super::state::Menu;
-use super::{history, tournaments};
+use super::{history, table, tournaments};
 use crate::front::qr::qr_code;
 use crate::front::{FrontEnd, plain, tui};
 use crate::output::say;
@@ -339,14 +339,16 @@ fn ask_request(menu: &Menu, cabinet: Cabinet, server: &mut Server) -> Result<Opt
         "Anyone",
         "who asks for the same options",
     );
-    page.add(
-        Whom::Tournament,
-        "A tournament",
-        "round-robin, knockout or Swiss",
-    );
+    if info.is_for(2) {
+        page.add(
+            Whom::Tournament,
+            "A tournament",
+            "round-robin, knockout or Swiss",
+        );
+    }
     page.add(Whom::Computer, "The computer", "");
     page.add(Whom::Named, "A player by name", "who needn't be online");
-    let whom = match info.seats {
+    let whom = match info.most_seats {
         1 => Some(Whom::Computer),
         _ => page.pick(menu.prompter)?,
     };
@@ -355,9 +357,13 @@ fn ask_request(menu: &Menu, cabinet: Cabinet, server: &mut Server) -> Result<Opt
         Some(Whom::Tournament) => tournaments::ask_request(menu, cabinet, true),
         Some(Whom::Computer) => {
             let standing = Standing::at(info.id, server);
-            setup::ask_request(menu, cabinet, Opponents::Bots, &standing)
+            let Some(mut request) = setup::ask_request(menu, cabinet, Opponents::Bots, &standing)?
+            else {
+                return Ok(None);
+            };
+            Ok(table::ask_seats_for_bots(menu, cabinet, &mut request)?.then_some(request))
         }
-        Some(Whom::People(whom)) => ask_for_people(menu, cabinet, whom),
+        Some(Whom::People(whom)) => ask_for_people(menu, cabinet, whom, &[]),
         Some(Whom::Named) => ask_invitation(menu, cabinet, server),
     }
 }
@@ -368,33 +374,49 @@ fn ask_invitation(
     server: &mut Server,
 ) -> Result<Option<MatchRequest>> {
     let mut complaint = None;
-    let name = loop {
+    let mut people = Vec::from_iter(server.name.clone());
+    let own = people.len();
+    while people.len() < cabinet.info().most_seats {
         let mut page = Page::new("Whom do you invite?");
-        page.notes
-            .push("They needn't be online. An empty line goes back.".to_owned());
+        page.notes.push(match &people[own..] {
+            [] => "They needn't be online. An empty line goes back.".to_owned(),
+            invited => format!("So far: {}. An empty line goes on.", listed(invited, "and")),
+        });
         page.complaint = complaint;
-        let Some(name) = menu.ask_name_on(page, "Their name", server.name.as_slice())? else {
-            return Ok(None);
+        let Some(name) = menu.ask_name_on(page, "Their name", &people)? else {
+            break;
         };
         complaint = complaint_of(server.check_known(&name))?;
-        if complaint.is_none() {
-            break name;
-        }
-    };
-    let mut request = ask_for_people(menu, cabinet, MatchRequest::FRIEND)?;
-    if let Some(request) = &mut request {
-        request.invite.push(name.into());
+        people.extend(complaint.is_none().then_some(name));
     }
-    Ok(request)
+    match &people[own..] {
+        [] => Ok(None),
+        invited => ask_for_people(menu, cabinet, MatchRequest::FRIEND, invited),
+    }
 }
 
-fn ask_for_people(menu: &Menu, cabinet: Cabinet, whom: &str) -> Result<Option<MatchRequest>> {
+fn ask_for_people(
+    menu: &Menu,
+    cabinet: Cabinet,
+    whom: &str,
+    invited: &[Name],
+) -> Result<Option<MatchRequest>> {
     let standing = Standing::default();
     let Some(mut request) = setup::ask_request(menu, cabinet, Opponents::Settled, &standing)?
     else {
         return Ok(None);
     };
     request.vs = Some(whom.to_owned());
+    request.invite = invited.iter().map(Name::to_string).collect();
+    let fewest = 1 + invited.len().max(1);
+    let usual = if invited.is_empty() {
+        cabinet.info().seats
+    } else {
+        fewest
+    };
+    if !table::ask_seats(menu, cabinet, &mut request, fewest, usual)? {
+        return Ok(None);
+    }
     let Some(clock) = ask_clock(menu, request.is_for_friends())? else {
         return Ok(None);
     };

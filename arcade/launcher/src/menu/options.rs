@@ -40,7 +40,7 @@ impl Opponents {
             cabinet.opponents()
         };
         bots.sort_by_key(|bot| !bot.is_default);
-        let has_a_second_seat = self == Self::AtThisKeyboard && cabinet.info().seats > 1;
+        let has_a_second_seat = self == Self::AtThisKeyboard && cabinet.info().most_seats > 1;
         let person = has_a_second_seat.then_some((HUMAN, "at this keyboard"));
         bots.iter()
             .map(|bot| (bot.name, bot.description))
@@ -105,11 +105,12 @@ pub fn fill_in(
         request.vs = value("vs");
         request.practice = value("practice").is_some();
         request.second = value("second").is_some();
-        let versus = match opponents {
-            Opponents::Settled => Some(HUMAN),
-            _ => request.vs.as_deref(),
-        };
-        let checked = check_options(&cabinet, &request.flags, stand_ins(&cabinet, versus)?);
+        let mut tried = request.clone();
+        if opponents == Opponents::Settled {
+            tried.vs = Some(HUMAN.to_owned());
+        }
+        let checked = stand_ins(&cabinet, &tried, 1)
+            .and_then(|players| check_options(&cabinet, &request.flags, players));
         complaint = complaint_of(checked.map_err(Into::into))?;
         if complaint.is_none() {
             return Ok(Some(request));

@@ -2,15 +2,14 @@
 
 use anyhow::Result;
 use arcade_game::engine::{Cabinet, Summary};
-use arcade_game::text::listed;
 use arcade_server::wire::{Answer, Destination, MatchRequest, Query};
 use arcade_store::{Attempt, Daily, Name, SaveInfo, Suggestion};
 
 use super::options::{Opponents, fill_in, request_with};
 use super::page::Page;
 use super::state::Menu;
-use super::tournaments;
-use crate::players::{GUEST, HUMAN, stand_ins};
+use super::{table, tournaments};
+use crate::players::{GUEST, HUMAN};
 use crate::source::{Folder, Source};
 use crate::tables::past;
 
@@ -65,10 +64,11 @@ impl Standing {
 /// Starts a game at this keyboard.
 pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
     let standing = Standing::at(cabinet.info().id, &mut menu.folder());
-    let Some(request) = ask_request(menu, cabinet, Opponents::AtThisKeyboard, &standing)? else {
+    let Some(mut request) = ask_request(menu, cabinet, Opponents::AtThisKeyboard, &standing)?
+    else {
         return Ok(());
     };
-    let Some(people) = ask_people(menu, cabinet, &request)? else {
+    let Some(people) = ask_people(menu, cabinet, &mut request)? else {
         return Ok(());
     };
     let left_open = left_open(menu, cabinet, &people[0]);
@@ -117,9 +117,12 @@ fn game_page(cabinet: Cabinet, opponents: Opponents, standing: &Standing) -> Pag
     };
     let mut page = Page::new(info.title);
     page.notes.push(info.description.to_owned());
+    // A game that is usually played alone has no opponent unless one is picked.
     let usual = others
         .first()
+        .filter(|_| info.seats > 1)
         .map(|(bot, _)| standing.with_record(bot, &format!("against the computer ({bot})")));
+    let named_already = usize::from(usual.is_some());
     page.add(
         entry(info.preferred, None),
         "Play",
@@ -129,9 +132,10 @@ fn game_page(cabinet: Cabinet, opponents: Opponents, standing: &Standing) -> Pag
         let (label, remark) = label.split_once(": ").unwrap_or((label, ""));
         page.add(entry(flags, None), label, remark);
     }
-    for &(name, remark) in others.iter().skip(1) {
+    for &(name, remark) in others.iter().skip(named_already) {
         let entry = entry(info.preferred, Some(name));
         match name {
+            HUMAN if info.most_seats > 2 => page.add(entry, "Several players", remark),
             HUMAN => page.add(entry, "Two players", remark),
             bot => page.add(
                 entry,
@@ -147,7 +151,7 @@ fn game_page(cabinet: Cabinet, opponents: Opponents, standing: &Standing) -> Pag
         );
     }
     page.add(Entry::Options, "Choose the options", "");
-    if opponents == Opponents::AtThisKeyboard && info.seats > 1 {
+    if opponents == Opponents::AtThisKeyboard && info.is_for(2) {
         page.add(
             Entry::Tournament,
             "Tournament",
@@ -195,38 +199,16 @@ fn wants_to_play(menu: &Menu, daily: &Daily) -> Result<bool> {
 fn ask_people(
     menu: &mut Menu,
     cabinet: Cabinet,
-    request: &MatchRequest,
+    request: &mut MatchRequest,
 ) -> Result<Option<Vec<Name>>> {
     let is_tournament = request.tournament.is_some();
     let first = match cabinet.info().rated || request.daily || is_tournament {
         true => menu.player()?,
         false => menu.player.clone().or(GUEST.parse().ok()),
     };
-    let Some(first) = first else { return Ok(None) };
-    let mut people = vec![first];
-    let players = stand_ins(&cabinet, request.vs.as_deref())?;
-    if is_tournament {
-        while let Some(name) = ask_another_entrant(menu, &people)? {
-            people.push(name);
-        }
-    } else if players.get(1).is_some_and(|second| !second.is_bot()) {
-        let Some(second) = menu.ask_name("Enter the second player's name", &people)? else {
-            return Ok(None);
-        };
-        people.push(second);
-    }
-    Ok(Some(people))
-}
-
-fn ask_another_entrant(menu: &Menu, entered: &[Name]) -> Result<Option<Name>> {
-    let mut page = Page::new("Who else is playing?");
-    page.notes
-        .push(format!("So far: {}.", listed(entered, "and")));
-    menu.ask_name_on(
-        page,
-        "Another player's name, or an empty line to start",
-        entered,
-    )
+    first.map_or(Ok(None), |first| {
+        table::ask_people(menu, cabinet, request, first)
+    })
 }
 
 /// A calculator has no result to start afresh for, so it is as it was left.
@@ -237,6 +219,11 @@ fn left_open(menu: &Menu, cabinet: Cabinet, player: &Name) -> Option<SaveInfo> {
     }
     let is_endless =
         |summary: &Summary| summary.endless && !summary.over && summary.game == info.id;
-    let mut saves = menu.context.store.saves().of(player);
+    let mut saves = menu
+        .context
+        .store
+        .saves()
+        .of(&player.clone().into())
+        .into_iter();
     saves.find(|save| save.is_autosave() && save.summary.as_ref().is_ok_and(is_endless))
 }

@@ -7,14 +7,14 @@ use arcade_game::engine::Cabinet;
 use arcade_game::{Player, Refusal};
 use arcade_server::queries;
 use arcade_server::wire::{Answer, Destination, MatchRequest, Query};
-use arcade_store::{Name, Session, Settings, fresh_terms};
+use arcade_store::{Company, Name, Session, Settings, fresh_terms};
 
 use super::local_tournament::LocalTournament;
 use super::shared::Source;
 use crate::context::Context;
 use crate::front::Exit;
 use crate::front::link::Local;
-use crate::players::stand_ins;
+use crate::players::seated;
 
 pub struct Folder<'a> {
     context: &'a Context<'a>,
@@ -155,14 +155,7 @@ impl<'a> Folder<'a> {
         {
             return self.attend(Session::daily(store, Settings::default(), cabinet, player)?);
         }
-        let mut players = stand_ins(&cabinet, request.vs.as_deref())?;
-        let seats = players.iter_mut().filter(|player| !player.is_bot());
-        for (seat, person) in seats.zip(people) {
-            *seat = person;
-        }
-        if request.second && players.iter().any(Player::is_bot) {
-            cabinet.seat_second(&mut players)?;
-        }
+        let players = seated(&cabinet, request, people.collect())?;
         let mut settings = Settings::default();
         settings.ask_everything = self.asks_everything;
         self.attend(Session::start(store, settings, cabinet, players, terms)?)
@@ -183,8 +176,9 @@ impl<'a> Folder<'a> {
 
 impl Source for Folder<'_> {
     fn ask(&mut self, query: Query) -> Result<Answer> {
+        let company = self.people.first().cloned().map(Company::from);
         let asker = queries::Asker {
-            name: self.people.first(),
+            company: company.as_ref(),
             uptime: None,
         };
         Ok(queries::answer(

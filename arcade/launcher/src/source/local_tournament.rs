@@ -243,7 +243,7 @@ impl LocalTournament {
         terms.practice = facts.order.practice;
         let players = entrants.map(|entrant| facts.entrants[entrant].clone());
         let mut new = NewMatch::new(self.cabinet.info().id, players.into(), terms);
-        new.carried = self.tournament.carried(entrants);
+        new.carried = self.tournament.carried(entrants).into();
         let id = facts.id.clone();
         let part = Box::new(move |end: &arcade_game::engine::referee::End| {
             Score::of_end(end).part_of_result(&id, entrants)

@@ -1,7 +1,7 @@
 //! The tables of finished matches, skill and the daily challenges.
 
 use arcade_game::screen::{List, Tone};
-use arcade_game::text::{counted, printable};
+use arcade_game::text::{counted, listed, printable};
 use arcade_game::{Info, Verdict};
 use arcade_server::wire::Posting;
 use arcade_store::{Attempt, Daily, Finished, Name, Profile, Rival, Standing};
@@ -14,24 +14,40 @@ const CHART_WIDTH: usize = 30;
 pub fn matches(rows: &[Finished]) -> List {
     let mut list = List::new(["ID", "GAME", "PLAYERS", "RESULT", "ENDED"]);
     for row in rows {
-        let names: Vec<&str> = row
+        let names: Vec<String> = row
             .bots
             .iter()
             .zip(&row.players)
-            .map(|(bot, name)| bot.as_deref().unwrap_or(name))
+            .map(|(bot, name)| bot.as_ref().unwrap_or(name).clone())
             .collect();
-        let result = match (row.winner, &row.verdicts[..]) {
-            (Some(_), [_]) => "won".to_owned(),
-            (Some(winner), _) => format!("{} won", names[winner.index()]),
-            (None, [Verdict::Tied, ..]) => "tie".to_owned(),
-            (None, _) => "lost".to_owned(),
+        let winners = names
+            .iter()
+            .zip(&row.verdicts)
+            .filter(|(_, verdict)| **verdict == Verdict::Won);
+        let winners = listed(winners.map(|(name, _)| name), "and");
+        let result = match &row.verdicts[..] {
+            [Verdict::Won] => "won".to_owned(),
+            [Verdict::Tied, ..] => "tie".to_owned(),
+            _ if winners.is_empty() => "lost".to_owned(),
+            _ => format!("{winners} won"),
+        };
+        let players = if names.len() > 2 {
+            let mut ranked: Vec<_> = row.places.iter().zip(&names).collect();
+            ranked.sort_by_key(|&(place, _)| place);
+            ranked
+                .iter()
+                .map(|(place, name)| format!("{place}. {name}"))
+                .collect::<Vec<_>>()
+                .join(" ")
+        } else {
+            names.join(" vs ")
         };
         let id = if row.has_replay { short(&row.id) } else { "-" };
         let result = result + if row.practice { ", practice" } else { "" };
         let cells = [
             id,
             &row.game,
-            &names.join(" vs "),
+            &players,
             &result,
             row.age.as_deref().unwrap_or("-"),
         ];

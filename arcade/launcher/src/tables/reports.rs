@@ -31,6 +31,8 @@ pub fn game_json(cabinet: &Cabinet) -> Value {
         "title": info.title,
         "description": info.description,
         "seats": info.seats,
+    "fewest_seats": info.fewest_seats,
+    "most_seats": info.most_seats,
         "rated": info.rated,
     })
 }

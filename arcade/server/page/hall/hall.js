@@ -45,7 +45,9 @@ export class Hall {
    * @param {() => void} leave
    */
   constructor(place, leave) {
-    this.send = (/** @type {string} */ line) => place.send(line);
+    // A second tap would only be refused.
+    this.send = (/** @type {string} */ line) =>
+      void (place.pending.includes(line) || place.send(line));
     // An entrant who goes to the lobby stays in the tournament, so there is nothing to ask.
     this.askToLeave = leave;
     WIDE.onchange = () => this.#draw();
@@ -69,9 +71,9 @@ export class Hall {
     this.#draw();
     for (const { kind, text, arcade } of update.events) {
       if (arcade && kind === "help") showRules("Tournaments", text);
-      if (arcade && WORTH_A_TOAST.includes(kind)) toast(text);
+      if (arcade && WORTH_A_TOAST.includes(kind)) toast(text, true);
     }
-    if (update.error) toast(update.error);
+    if (update.error) toast(update.error, true);
   }
 
   get #isProjector() {

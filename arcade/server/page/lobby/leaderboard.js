@@ -98,12 +98,12 @@ export class Leaderboard {
   #chooser() {
     /** @param {Event} event */
     const onchange = (event) => this.load(/** @type {HTMLSelectElement} */ (event.target).value);
-    const forTwo = this.games.all.filter(({ seats, rated }) => seats > 1 && rated);
+    const withSkill = this.games.all.filter(({ most_seats, rated }) => most_seats > 1 && rated);
     return h(
       "select",
       { "aria-label": "Rank by", onchange },
       h("option", { value: "" }, "Points in all games"),
-      ...forTwo.map(({ id, title }) => h("option", { value: id }, `Skill: ${title}`)),
+      ...withSkill.map(({ id, title }) => h("option", { value: id }, `Skill: ${title}`)),
     );
   }
 }

@@ -237,8 +237,9 @@ export class Lobby {
 
   /** @param {Save[]} saves Of one match. */
   #saved(saves) {
-    const [{ game, vs, progress, age, over, name, autosave, daily }] = saves;
-    const title = this.games.titleOf(game) + (vs ? ` vs ${vs}` : "");
+    const [{ game, people, vs, progress, age, over, name, autosave, daily }] = saves;
+    const whom = people.length > 1 ? `: ${people.join(", ")}` : vs ? ` vs ${vs}` : "";
+    const title = this.games.titleOf(game) + whom;
     const go = () => this.desk.go({ kind: "load", save: name, replay: over }, true);
     const named = saves.find((save) => !save.autosave)?.name;
     // The progress is that of the first, so only its own name may stand before that.
@@ -275,7 +276,7 @@ export class Lobby {
   }
 
   #tournamentCard() {
-    const forTwo = this.games.all.filter(({ seats }) => seats > 1);
+    const forTwo = this.games.all.filter((game) => game.fewest_seats <= 2 && game.most_seats >= 2);
     const pickGame = () =>
       menu(
         "A tournament of which game?",
@@ -312,10 +313,10 @@ export class Lobby {
       this.desk.go(
         left
           ? { kind: "load", save: left.name, replay: false }
-          : { kind: "play", game: game.id, flags, vs: suggested?.bot },
+          : { kind: "play", game: game.id, flags, vs: game.seats > 1 ? suggested?.bot : undefined },
         game.rated,
       );
-    const more = game.seats > 1 ? "Friends and options" : game.form.length > 0 && "Options";
+    const more = game.most_seats > 1 ? "Friends and options" : game.form.length > 0 && "Options";
     return h(
       "article",
       { class: "card", "aria-label": game.title },

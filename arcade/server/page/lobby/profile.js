@@ -114,7 +114,7 @@ export class ProfilePage {
    * @param {boolean} isOwn
    */
   #match(
-    { id, game, players, bots, verdicts, age, practice, tournament, has_replay },
+    { id, game, players, bots, places, verdicts, age, practice, tournament, has_replay },
     name,
     isOwn,
   ) {
@@ -123,7 +123,12 @@ export class ProfilePage {
       players.findIndex((player, at) => !bots[at] && player.toLowerCase() === name.toLowerCase()),
     );
     const other = bots[1 - seat] ?? players[1 - seat];
-    const title = capitalized(verdicts[seat]) + (other ? ` vs ${other}` : "");
+    const title =
+      players.length > 2
+        ? `Place ${places[seat]} of ${players.length}`
+        : capitalized(verdicts[seat]) + (other ? ` vs ${other}` : "");
+    const company =
+      players.length > 2 && `with ${players.filter((_, at) => at !== seat).join(", ")}`;
     const more = () =>
       menu(title, [
         ["Download as a save", () => download(id)],
@@ -132,7 +137,7 @@ export class ProfilePage {
     return this.games.row(
       game,
       title,
-      [this.games.titleOf(game), tournament, practice && "practice", age]
+      [this.games.titleOf(game), company, tournament, practice && "practice", age]
         .filter(Boolean)
         .join(" · "),
       has_replay &&

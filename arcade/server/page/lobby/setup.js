@@ -2,22 +2,11 @@
 
 import { button, capitalized, form, h } from "../shell/dom.js";
 import { Dialog, toast } from "../shell/layers.js";
+import { FORMATS, opponentsOf, ownFields, requestFor } from "./opponents.js";
 
 /** @import {View} from "../shell/dom.js" */
-/** @import {Desk, Field, Game, Wish} from "../types.js" */
+/** @import {Desk, Field, Game} from "../types.js" */
 
-/** @type {[string, string][]} */
-const PEOPLE = [
-  ["friend", "A friend, by link"],
-  ["invite", "A player, by name"],
-  ["human", "Anyone who is waiting"],
-];
-/** @type {[string, string][]} */
-const FORMATS = [
-  ["swiss", "Swiss: a few rounds, and equal scores meet"],
-  ["knockout", "Knockout: the loser is out"],
-  ["round-robin", "Round-robin: everyone plays everyone"],
-];
 /** @type {[string, string][]} */
 const CLOCKS = [
   ["15", "15 seconds"],
@@ -31,47 +20,6 @@ const CLOCKS = [
   ["604800", "7 days"],
   ["1209600", "14 days"],
 ];
-const NUMBERS = ["bots", "clock", "swiss-rounds"];
-
-/**
- * The arcade's own fields that go with an opponent or a format. Each gives way to a game's own.
- * @param {Game} game
- * @param {string} versus
- */
-function ownFields(game, versus) {
-  const [isTournament, isPerson] = [FORMATS, PEOPLE].map((kinds) =>
-    kinds.some(([name]) => name === versus),
-  );
-  const areFriends = ["friend", "invite"].includes(versus);
-  /** @type {[boolean, string, string, string | null][]} With no default, it is a switch. */
-  const fields = [
-    [isTournament, "title", "What it is called", "none"],
-    [isTournament, "no-play", "You only organise it", null],
-    [isTournament, "bots", "How many of the entrants the computer plays", "0"],
-    [versus === "swiss", "swiss-rounds", "Usually enough to leave one unbeaten", "usual"],
-    [versus === "invite", "invite", "Their name. They needn't be online.", "a name"],
-    [areFriends, "clock", "The time for a move", "none"],
-    [isPerson && !areFriends, "clock", "The time for a move", "60"],
-    [
-      isTournament,
-      "clock",
-      "The time for a move. With an hour or more it is a league, which runs over days.",
-      "60",
-    ],
-    [game.takes_turns && !isTournament && !isPerson, "second", "The computer starts", null],
-    [game.rated, "practice", "Play for no points", null],
-  ];
-  return fields
-    .filter(([applies, flag]) => applies && !game.form.some((own) => own.flag === flag))
-    .map(([, flag, help, usual]) => ({
-      flag,
-      help,
-      kind: flag === "clock" ? "time" : usual ? "text" : "switch",
-      values: [],
-      default: usual,
-    }));
-}
-
 /**
  * @param {Game} game
  * @param {Desk} desk
@@ -79,11 +27,8 @@ function ownFields(game, versus) {
  * @param {string} [suggested] The bot to start from.
  */
 export function askOptions(game, desk, isTournament = false, suggested) {
-  /** @type {[string, string][]} */
-  const bots = game.opponents.map((bot) => [bot.name, `Computer: ${bot.name}`]);
-  let versus = isTournament
-    ? FORMATS[0][0]
-    : (suggested ?? game.opponents.find((bot) => bot.is_default)?.name ?? "");
+  const usualBot = suggested ?? game.opponents.find((bot) => bot.is_default)?.name;
+  let versus = isTournament ? FORMATS[0][0] : (game.seats > 1 && usualBot) || "";
   /** @type {{flag: string | undefined, text: string} | null} */
   let fault = null;
 
@@ -103,23 +48,17 @@ export function askOptions(game, desk, isTournament = false, suggested) {
     const flags = game.form
       .filter(isGiven)
       .map(({ flag, kind }) => (kind === "switch" ? `--${flag}` : `--${flag}=${values[flag]}`));
-    /** @type {Wish} */
-    const wish = {
-      kind: "play",
-      game: game.id,
-      flags,
-      [isTournament ? "tournament" : "vs"]: versus === "invite" ? "friend" : versus || undefined,
-    };
-    if (versus === "invite" && !values.invite?.trim())
-      return complain("--invite needs the name of the player whom you ask.");
-    for (const { flag, kind } of own.filter(isGiven)) {
-      if (NUMBERS.includes(flag) && !/^\d{1,9}$/.test(values[flag]))
-        return complain(`--${flag} takes a whole number.`);
-      const value =
-        kind === "switch" || (NUMBERS.includes(flag) ? Number(values[flag]) : values[flag]);
-      Object.assign(wish, { [flag.replace("-", "_")]: flag === "invite" ? [value] : value });
-    }
-    desk.go(wish, game.rated || isTournament, complain);
+    const request = requestFor(
+      game,
+      versus,
+      own.filter(isGiven).map((field) => [field, values[field.flag]]),
+    );
+    if (typeof request === "string") return complain(request);
+    desk.go(
+      { kind: "play", game: game.id, flags, ...request },
+      game.rated || isTournament || Boolean(request.company),
+      complain,
+    );
   };
 
   /** @param {Event} event */
@@ -133,7 +72,7 @@ export function askOptions(game, desk, isTournament = false, suggested) {
     const select = h(
       "select",
       { onchange },
-      ...options(isTournament ? FORMATS : [...bots, ...PEOPLE], versus),
+      ...options(isTournament ? FORMATS : opponentsOf(game), versus),
     );
     /** @type {(isPractice: boolean) => View} */
     const own = (isPractice) =>
@@ -153,7 +92,7 @@ export function askOptions(game, desk, isTournament = false, suggested) {
     return form(
       start,
       {},
-      game.seats > 1 &&
+      game.most_seats > 1 &&
         labelled(isTournament ? "Format" : "Opponent", capitalized(how), select, null),
       own(false),
       h("div", { class: "buttons" }, ...suggestions),
@@ -198,8 +137,8 @@ function blame(error, fields, changed) {
     named(fields, "--") ??
     named(changed, "") ??
     (isAboutOptions && changed.length === 1 ? changed[0] : named(fields, ""));
-  const text = reworded(error);
-  const label = field && labelOf(field.flag);
+  const label = field && (field.label ?? labelOf(field.flag));
+  const text = reworded(field && label ? error.replace(`--${field.flag} `, `${label} `) : error);
   return { flag: field?.flag, text: !label || text.includes(label) ? text : `${label}: ${text}` };
 }
 
@@ -207,7 +146,7 @@ function blame(error, fields, changed) {
  * @param {Field} field
  * @param {{flag: string | undefined, text: string} | null} fault
  */
-function row({ flag, help, kind, values, default: usual, usual: inWords }, fault) {
+function row({ flag, label, help, kind, values, default: usual, usual: inWords }, fault) {
   const error = fault?.flag === flag ? fault.text : null;
   const shared = { name: flag, "aria-invalid": error && "true" };
   /** @type {[string, string][]} */
@@ -222,7 +161,7 @@ function row({ flag, help, kind, values, default: usual, usual: inWords }, fault
       : kind === "choice"
         ? h(
             "select",
-            shared,
+            { ...shared, key: usual },
             ...options(usual ? named : [["", inWords ?? "none"], ...named], usual),
           )
         : h(
@@ -236,7 +175,7 @@ function row({ flag, help, kind, values, default: usual, usual: inWords }, fault
                   autocomplete: "off",
                 },
           );
-  return labelled(labelOf(flag), reworded(help), input, error);
+  return labelled(label ?? labelOf(flag), reworded(help), input, error);
 }
 
 /**

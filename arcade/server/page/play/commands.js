@@ -96,7 +96,7 @@ export class Commands {
     const { link, log, title, replay_link: replay } = scene;
     const isWithAPerson =
       scene.actions.includes("resign") &&
-      scene.players.length > 1 &&
+      scene.players.length === 2 &&
       !scene.players.some(({ bot }) => bot);
     menu(title, [
       ["Rules", () => this.send("!help")],
@@ -119,7 +119,14 @@ export class Commands {
     const send = () => this.send(`!${action}`);
     if (action === "save") this.onAnswer = askSaveName(scene, this.send);
     else if (action === "resign")
-      confirmFirst("Give this match up?", "It counts as a loss.", "Resign", send);
+      confirmFirst(
+        "Give this match up?",
+        scene.players.length > 2
+          ? "You come last, and the computer plays your seat for the others."
+          : "It counts as a loss.",
+        "Resign",
+        send,
+      );
     else send();
   }
 }

@@ -1,6 +1,7 @@
 // A match, from top to bottom: the players, the position, the latest result, the choices and the
 // commands. Each keeps its height through a match, so that nothing moves under a finger.
 
+import { Beats } from "./beats.js";
 import { choicesView, isKeyboard } from "../widgets/choices.js";
 import { Commands, moves, showRules } from "./commands.js";
 import { showResults } from "../lobby/daily.js";
@@ -38,6 +39,7 @@ const SHOWN_ELSEWHERE = [
   "left",
   "daily",
   "offer",
+  "joined",
 ];
 
 const ANSWERS = ["!again", "!decline", "!draw", "!takeback", "!enter"];
@@ -69,6 +71,9 @@ export class Play {
   );
   #typing = new Typing(this.#send, () => this.#draw());
   #commands = new Commands(this.#send);
+  #beats = new Beats(() => this.#present(true));
+  /** Whether the device has yet to reach the player whose turn it is. */
+  #isCovered = false;
   #replay = new ReplayControls(this.#send);
   #clock = setInterval(() => void (this.#hasClock && this.#draw()), CLOCK_EVERY_MS);
 
@@ -98,6 +103,7 @@ export class Play {
 
   close() {
     clearInterval(this.#clock);
+    this.#beats.stop();
     this.#replay.moveTo(undefined);
   }
 
@@ -115,22 +121,19 @@ export class Play {
     else if (update.reply) this.#hasActed = true;
     if (notice("bye")) return this.leave();
     if (!this.#frame || positionOf(this.#frame) !== positionOf(frame)) screenChanged();
+    this.#beats.add(this.#frame, frame);
+    this.#isCovered = Boolean(scene.cover);
     this.#takeNews(frame, Boolean(notice("match")));
     [this.#frame, this.#received] = [frame, performance.now()];
     document.title = `${update.your_turn ? "Your turn – " : ""}${scene.title}`;
     this.#replay.moveTo(scene.replay);
-    this.#screen.show(
-      scene.screen,
-      update.events.some((event) => !event.arcade),
-    );
-    this.#screen.element.classList.toggle("swiped", Boolean(this.#choiceOn("←")));
     if (update.reply) {
+      this.#screen.show(this.#interlude?.screen ?? scene.screen, false);
       this.#describeTyping(frame);
       this.#typing.answered(update.error !== null);
       this.#commands.onAnswer?.(update.error);
     }
-    this.#draw();
-    this.#dropWhatOverflows();
+    this.#present(update.events.some((event) => !event.arcade));
     const help = notice("help");
     if (help) showRules(scene.title, help.text);
     const daily = notice("daily");
@@ -143,6 +146,40 @@ export class Play {
     if (document.activeElement === document.body) this.#screen.active?.focus();
   }
 
+  /** What is shown before the frame's own screen: one of the computer's moves, or the cover. */
+  get #interlude() {
+    const { cover, log = [] } = this.#frame?.scene ?? {};
+    return this.#beats.current ?? (cover && this.#isCovered ? { screen: cover, log } : undefined);
+  }
+
+  /** @param {boolean} hasMoved */
+  #present(hasMoved) {
+    if (!this.#frame) return;
+    if (this.#frame.scene.beats || this.#frame.scene.cover) screenChanged();
+    this.#screen.show(this.#interlude?.screen ?? this.#frame.scene.screen, hasMoved);
+    this.#screen.element.classList.toggle("swiped", Boolean(this.#choiceOn("←")));
+    this.#draw();
+    if (!this.#interlude) this.#dropWhatOverflows();
+  }
+
+  /** The one button of an interlude. */
+  #goOn() {
+    const skip = () => {
+      this.#beats.stop();
+      this.#present(true);
+    };
+    if (this.#beats.current) return button("Skip", skip, { class: "wide" });
+    const { scene, update } = /** @type {Frame} */ (this.#frame);
+    const uncover = () => {
+      this.#isCovered = false;
+      announce([...this.#news.map(({ text }) => text), scene.screen.prompt].join(" "));
+      this.#present(false);
+    };
+    return button(`I am ${scene.players[update.seat ?? 0].name}`, uncover, {
+      class: "wide primary",
+    });
+  }
+
   /**
    * A choice's key presses it. Any other starts a line, so a word is never taken for its letters.
    * @param {KeyboardEvent} event
@@ -150,7 +187,15 @@ export class Play {
   key(event) {
     const isBusy = event.target instanceof HTMLInputElement || document.querySelector("dialog");
     const [arrow, isCharacter] = [ARROWS[event.key], /^\S$/u.test(event.key)];
-    if (isBusy || event.ctrlKey || event.metaKey || event.altKey || !(arrow || isCharacter)) return;
+    if (
+      isBusy ||
+      this.#interlude ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      !(arrow || isCharacter)
+    )
+      return;
     const choice = this.#choiceOn(arrow ?? event.key);
     if (choice) event.preventDefault();
     if (choice && !event.repeat) this.#choose(choice);
@@ -189,9 +234,12 @@ export class Play {
   #takeNews({ update, scene }, isNewMatch) {
     const { events, error, reply } = update;
     const notes = events.filter(({ arcade, kind }) => arcade && !SHOWN_ELSEWHERE.includes(kind));
-    const told = events.filter(({ arcade }) => !arcade).length;
+    const sentences = events.filter(({ arcade }) => !arcade).map(({ text }) => text);
+    const told = sentences.length;
     if (reply || notes.length + told > 0 || isNewMatch || !this.#frame || update.view === null) {
-      const latest = scene.log.slice(-Math.min(2, told || 2)).map((text) => ({ text, tone: "" }));
+      const latest = (told > 0 ? sentences : scene.log)
+        .slice(-2)
+        .map((text) => ({ text, tone: "" }));
       const remarks = notes.map(({ kind, text }) => ({
         text,
         tone: ["warning", "mistake"].includes(kind) ? "bad" : "strong",
@@ -201,7 +249,8 @@ export class Play {
       this.#news = told === 0 && remarks.length > 0 ? remarks : [...latest, ...remarks];
     }
     const spoken = events.filter(({ arcade, kind }) => !arcade || !["help", "over"].includes(kind));
-    if (reply || spoken.length > 0)
+    if (scene.cover) announce(scene.cover.prompt);
+    else if (reply || spoken.length > 0)
       announce(
         [...spoken.slice(-12).map(({ text }) => text), error ?? scene.screen.prompt].join(" "),
       );
@@ -234,9 +283,14 @@ export class Play {
       );
     const needsTyping = this.#describeTyping(frame);
     const isTypingAside = this.#typing.isOpen && !needsTyping;
-    const news = scene.decision
-      ? [...this.#news, { text: scene.decision.text, tone: "strong" }]
-      : this.#news;
+    const interlude = this.#interlude;
+    const { screen, log } = interlude ?? scene;
+    const news = interlude
+      ? log.slice(-1).map((text) => ({ text, tone: "" }))
+      : scene.decision
+        ? [...this.#news, { text: scene.decision.text, tone: "strong" }]
+        : this.#news;
+    const prompt = this.#prompt(screen.prompt);
     const hands = {
       pending: this.place.pending,
       choose: this.#choose,
@@ -249,7 +303,7 @@ export class Play {
         "header",
         {},
         button(icon("back"), () => this.askToLeave(), { class: "bare", "aria-label": "Lobby" }),
-        h("div", { class: "facts" }, h("h1", {}, scene.title), h("small", {}, scene.screen.status)),
+        h("div", { class: "facts" }, h("h1", {}, scene.title), h("small", {}, screen.status)),
         stakes && h("span", { class: "tag" }, stakes),
         button(icon("more"), showMenu, { class: "bare", "aria-label": "Menu" }),
       ),
@@ -257,7 +311,12 @@ export class Play {
         "main",
         { class: scene.review?.is_on && "reviewing" },
         players(frame, elapsed),
-        h("div", { class: "stage" }, invitation && sharing(invitation), this.#screen.element),
+        h(
+          "div",
+          { class: invitation ? "stage inviting" : "stage" },
+          this.#screen.element,
+          invitation && sharing(invitation),
+        ),
         h(
           "div",
           { class: "result" },
@@ -267,9 +326,9 @@ export class Play {
             h(
               "p",
               {
-                class: `prompt ${update.outcome ?? ""} ${scene.screen.prompt.length > 22 ? "" : "short"}`,
+                class: `prompt ${(!interlude && update.outcome) || ""} ${prompt.length > 22 ? "" : "short"}`,
               },
-              this.#typing.isLocked ? "Erase or clear that to go on." : scene.screen.prompt,
+              prompt,
             ),
             ...news.map(({ text, tone }) => h("p", { class: `news ${tone}` }, text)),
           ),
@@ -283,18 +342,30 @@ export class Play {
             ? [this.#replay.hand(scene.replay, scene.review)]
             : this.#screen.choices.map((set) => choicesView(set, hands))),
         ),
-        h("div", { class: "history" }, moves(scene.log)),
+        h("div", { class: "history" }, moves(log)),
         h(
           "div",
           { class: "dock" },
-          ...(isTypingAside
-            ? [this.#typing.element]
-            : scene.replay
-              ? this.#replay.dock(scene.replay, !scene.watch_only)
-              : this.#commands.dock(frame, elapsed, this.#hasActed ? this.#toNext : undefined)),
+          ...(interlude
+            ? [this.#goOn()]
+            : isTypingAside
+              ? [this.#typing.element]
+              : scene.replay
+                ? this.#replay.dock(scene.replay, !scene.watch_only)
+                : this.#commands.dock(frame, elapsed, this.#hasActed ? this.#toNext : undefined)),
         ),
       ),
     );
+  }
+
+  /** @param {string} own The game's. */
+  #prompt(own) {
+    const { scene, update } = /** @type {Frame} */ (this.#frame);
+    const people = scene.players.filter(({ bot }) => !bot);
+    if (this.#typing.isLocked) return "Erase or clear that to go on.";
+    if (this.place.isStuck) return "Your move is kept, and goes out once the connection is back.";
+    const isShared = !scene.link && people.length > 1 && update.your_turn && !this.#interlude;
+    return isShared ? `${scene.players[update.seat ?? 0].name}: ${own}` : own;
   }
 
   /**
@@ -333,6 +404,7 @@ export class Play {
    * @param {string} line
    */
   #move(line) {
+    if (this.#interlude) return;
     const { pending } = this.place;
     const isAlone =
       (this.#frame?.scene.players.length ?? 0) < 2 && this.#frame?.update.view !== null;

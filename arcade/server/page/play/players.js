@@ -15,25 +15,34 @@ export function clockText(milliseconds) {
 }
 
 /**
- * The viewer's own comes first.
+ * The viewer's own comes first. A table is on the screen, so of the others at it only those are
+ * here who are missing or whose clock runs.
  * @param {Frame} frame
  * @param {number} elapsed Milliseconds since it came.
  */
 export function players({ scene, update }, elapsed) {
   const near = update.seat ?? 0;
-  const badges = scene.players.map(({ name, bot, rating, away, clock }, seat) =>
-    h(
-      "div",
-      { class: `player ${seat === near ? "mine" : "theirs"}` },
-      h("b", {}, name),
-      h("small", { class: away && "bad" }, away ? "away" : (bot ?? String(rating ?? ""))),
-      clock !== undefined &&
+  const isTable = scene.players.length > 2;
+  const badges = scene.players.map(
+    ({ name, bot, rating, away, has_left, clock }, seat) =>
+      (!isTable || seat === near || away || has_left || clock !== undefined) &&
+      h(
+        "div",
+        { class: `player ${seat === near ? "mine" : "theirs"}` },
+        h("b", {}, name),
         h(
-          "span",
-          { role: "timer", class: clock - elapsed < HURRY_MS && "bad" },
-          clockText(clock - elapsed),
+          "small",
+          { class: (away || has_left) && "bad" },
+          has_left ? "has left" : away ? "away" : (bot ?? String(rating ?? "")),
         ),
-    ),
+        clock !== undefined &&
+          h(
+            "span",
+            { role: "timer", class: clock - elapsed < HURRY_MS && "bad" },
+            clockText(clock - elapsed),
+          ),
+      ),
   );
-  return badges.length > 1 && h("div", { class: "players" }, ...(near ? badges.reverse() : badges));
+  const inOrder = [...badges.slice(near), ...badges.slice(0, near)];
+  return badges.length > 1 && h("div", { class: "players" }, ...inOrder);
 }

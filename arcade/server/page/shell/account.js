@@ -12,6 +12,8 @@ const NOBODY = "";
 export class Account {
   /** @type {{name: string, rating: number} | null} */
   player = null;
+  /** @type {string | undefined} The name under which the player last came back. */
+  returnedAs;
   keyring = new Keyring();
   /** @type {{name: string, key?: string} | null} Who is to be signed in on the next connection. */
   #wanted = null;
@@ -68,11 +70,13 @@ export class Account {
     // A newer connection signs in by itself.
     if (connection !== socket.connection) return new Promise(() => {});
     const wanted = this.#wanted;
+    this.returnedAs = undefined;
     const refusal = wanted && (await this.#claim(socket, wanted.name, wanted.key, false));
     this.#wanted = null;
     if (wanted && !refusal) return null;
     const name = tab.get("name") ?? browser.get("name") ?? this.keyring.inCookies[0];
     this.player = null;
+    this.returnedAs = name;
     const loss = name ? await this.#claim(socket, name, undefined, true) : null;
     if (name && !this.player) tab.set("name", NOBODY);
     return refusal ?? loss;

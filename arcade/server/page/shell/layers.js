@@ -6,6 +6,8 @@ import { screenChanged } from "./taps.js";
 
 /** @import {Child} from "./dom.js" */
 
+const PASSING_MS = 6000;
+
 /** @type {(() => void)[]} What Back does for each. Each has an entry in the browser's history. */
 const layers = [];
 let isTravelling = false;
@@ -143,22 +145,31 @@ export function confirmFirst(question, detail, verb, act) {
   const asked = new Dialog(question, h("div", {}, detail), buttons);
 }
 
-/** For when the player has gone on, so that what they were told is out of date. */
-export function clearToasts() {
-  byId("toasts").replaceChildren();
+/**
+ * For when the player has gone on, so that what they were told is out of date.
+ * @param {string} kind A selector.
+ */
+export function clearToasts(kind = ".toast") {
+  byId("toasts")
+    .querySelectorAll(kind)
+    .forEach((element) => element.remove());
 }
 
 /**
  * Says something that stays until it is put away.
  * @param {string} text
+ * @param {boolean} isPassing Whether it holds only for a moment, and so goes by itself.
  */
-export function toast(text) {
+export function toast(text, isPassing = false) {
   const toasts = byId("toasts");
   if ([...toasts.children].some((shown) => shown.textContent === text)) return;
   const close = button(icon("close"), () => element.remove(), {
     class: "bare",
     "aria-label": "Dismiss",
   });
-  const element = make(h("div", { class: "toast" }, h("p", {}, text), close));
+  const element = make(
+    h("div", { class: isPassing ? "toast passing" : "toast" }, h("p", {}, text), close),
+  );
   toasts.append(element);
+  if (isPassing) setTimeout(() => element.remove(), PASSING_MS);
 }

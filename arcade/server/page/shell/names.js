@@ -106,7 +106,8 @@ export class Names {
     // A connection that has only come back is no answer.
     if (!asking || !asking.isSent) return;
     asking.isSent = false;
-    if (refusal) return asking.draw(refusal);
+    // A shell command means nothing on a phone.
+    if (refusal) return asking.draw(refusal.replace(/ from the page or from `.*`/, ""));
     asking.dialog.close();
     asking.then?.();
     if (browser.isBlocked && this.account.keyring.inCookies.length === 0) toast(NOT_KEPT);

@@ -57,7 +57,7 @@ function showName(name, ownerKey) {
   const forget = () =>
     confirmFirst(
       `Forget ${name}?`,
-      "Their points, record, saves and keys are deleted. Their opponents' results stay. This can't be undone.",
+      "Their points, record, saves and keys are deleted, and their open matches end. Their opponents' results stay. This can't be undone.",
       "Forget",
       () => give({ order: "forget", name }, ownerKey),
     );

@@ -29,12 +29,21 @@ export class Place {
     return this.#unanswered.map(({ line }) => line);
   }
 
+  /** Whether a line waits for the connection to come back. */
+  get isStuck() {
+    return this.#unanswered.length > 0 && (this.#stage === "offline" || !navigator.onLine);
+  }
+
   disconnected() {
     this.#stage = "offline";
   }
 
-  /** @param {string | undefined} name Who has signed in. Another player's place is dropped. */
-  connected(name) {
+  /**
+   * @param {string | undefined} name Who has signed in. Another player's place is dropped.
+   * @param {string | undefined} formerly What they were called, if they have been renamed since.
+   */
+  connected(name, formerly) {
+    if (formerly && this.held?.name === formerly) this.#keep({ ...this.held, name });
     [this.#stage, this.#name] = ["ready", name];
     for (const left of tab.get("left") ?? []) {
       if (!left.name || left.name === name)

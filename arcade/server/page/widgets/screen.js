@@ -3,6 +3,7 @@
 import { cardsView } from "./cards.js";
 import { button, h, make, render } from "../shell/dom.js";
 import { Board, squareView } from "./grid.js";
+import { playersView } from "./table.js";
 import { drawing } from "../shell/icons.js";
 
 /** @import {Child} from "../shell/dom.js" */
@@ -179,6 +180,7 @@ export class ScreenView {
         return table(widget);
       case "group": {
         const frozen = widget.widgets.some((inner) => inner.kind === "choices" && inner.frozen);
+        if (widget.players) return playersView(widget.players.sitters);
         if (widget.cards) return cardsView(widget.cards, frozen, this.send);
         const widgets = widget.widgets.map((inner) => this.#widget(inner));
         return h("div", { class: widget.across ? "row" : "column" }, ...widgets);
@@ -195,7 +197,7 @@ export class ScreenView {
  */
 const leaves = (widgets) =>
   widgets.flatMap((widget) =>
-    widget.kind === "group" && !widget.cards ? leaves(widget.widgets) : [widget],
+    widget.kind === "group" && !widget.cards && !widget.players ? leaves(widget.widgets) : [widget],
   );
 
 /**

@@ -1,4 +1,4 @@
-//! What two people, or a tournament's entrants, have agreed to play.
+//! What some people, or a tournament's entrants, have agreed to play.
 
 use std::time::Duration;
 
@@ -38,8 +38,16 @@ pub fn is_for_people(order: &MatchRequest, cabinet: Cabinet) -> Result<bool, Ref
     {
         return Err("The clock is 1 second to 14 days.".into());
     }
-    if order.invite.len() > usize::from(order.is_for_friends()) {
-        return Err("--invite names one friend, for a match without --vs or --tournament.".into());
+    if !order.invite.is_empty() && !order.is_for_friends() {
+        return Err("--invite is for a match without --vs or --tournament.".into());
+    }
+    if is_for_people && !order.company.is_empty() {
+        return Err(
+            "People who share a device play among themselves, or with the computer.".into(),
+        );
+    }
+    if order.tournament.is_some() && order.seats.is_some_and(|seats| seats != 2) {
+        return Err("A tournament's matches are for two.".into());
     }
     if order.bots > 0 && order.tournament.is_none() {
         return Err("Only a tournament has entrants that bots can play.".into());
@@ -55,7 +63,7 @@ pub fn is_for_people(order: &MatchRequest, cabinet: Cabinet) -> Result<bool, Ref
     if is_for_people && order.second {
         return Err("--second is for a match against the computer.".into());
     }
-    if is_for_people && cabinet.info().seats < 2 {
+    if is_for_people && cabinet.info().most_seats < 2 {
         return Err(format!("{} is a game for one.", cabinet.info().title).into());
     }
     Ok(is_for_people)
@@ -63,9 +71,23 @@ pub fn is_for_people(order: &MatchRequest, cabinet: Cabinet) -> Result<bool, Ref
 
 impl CheckedRequest {
     /// Tries the flags on a match between stand-ins.
-    pub fn check(cabinet: Cabinet, order: MatchRequest, is_hurried: bool) -> Result<Self, Refusal> {
+    pub fn check(
+        cabinet: Cabinet,
+        mut order: MatchRequest,
+        is_hurried: bool,
+    ) -> Result<Self, Refusal> {
+        if order.tournament.is_none() {
+            let people = 1 + order.invite.len();
+            order.seats = Some(cabinet.info().table_for(order.seats, people, people == 1)?);
+        }
         let mut options = Self::trusted(order);
-        let stand_ins = vec![Player::person("One"), Player::person("Two")];
+        cabinet.info().check_seats(options.seats())?;
+        if options.seats() < 2 {
+            return Err("A table for one has no seat for another player.".into());
+        }
+        let stand_ins = (1..=options.seats())
+            .map(|number| Player::person(format!("Player {number}")))
+            .collect();
         let table = Table::new(stand_ins, options.venue()).hurried(is_hurried);
         let checked = cabinet.check(&options.order.flags, &table)?;
         if checked.is_endless {
@@ -80,6 +102,11 @@ impl CheckedRequest {
     /// For an order that was checked before it was stored.
     pub fn trusted(order: MatchRequest) -> Self {
         Self { order, setup: 0 }
+    }
+
+    /// The size of the table.
+    pub fn seats(&self) -> usize {
+        self.order.seats.unwrap_or(2)
     }
 
     /// Friends have no clock unless one is asked for.
@@ -116,6 +143,7 @@ impl CheckedRequest {
             .take(MOST_REMARKS)
             .map(flag)
             .collect();
+        parts.extend((self.seats() > 2).then(|| format!("{} seats", self.seats())));
         parts.extend(
             self.clock()
                 .map(|clock| format!("{} a move", lasting(clock.as_secs()))),
@@ -129,6 +157,7 @@ impl CheckedRequest {
         let is_same_match = self.setup == other.setup || self.order.flags == other.order.flags;
         self.order.game == other.order.game
             && is_same_match
+            && self.seats() == other.seats()
             && self.order.practice == other.order.practice
             && self.clock() == other.clock()
             && self.is_for_friends() == other.is_for_friends()

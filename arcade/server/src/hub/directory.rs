@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Cabinet, Command};
 use arcade_game::{Player, Refusal, Rng};
-use arcade_store::Name;
 use arcade_store::matches::Write;
+use arcade_store::{Company, Name};
 use arcade_tournament::{Stored, Tournament};
 
 use super::checked_request::CheckedRequest;
@@ -60,11 +60,14 @@ impl Directory {
         for id in rooms.keys().chain(tournaments.keys()) {
             deadlines.add(id, now);
         }
+        let waiting = rooms
+            .iter()
+            .filter(|(_, room)| room.is_waiting() && room.purpose().is_for_strangers());
         Self {
+            waiting: waiting.map(|(id, _)| id.clone()).collect(),
             deadlines,
             cabinets,
             rooms,
-            waiting: Vec::new(),
             tournaments,
             effects: VecDeque::new(),
             receipts: VecDeque::new(),
@@ -231,10 +234,10 @@ impl Directory {
         &mut self,
         wish: Destination,
         visitor: VisitorId,
-        name: Option<Name>,
+        company: Option<Company>,
     ) -> Result<(), Refusal> {
         let mut rng = self.fresh_rng();
-        let alone = Alone::new(wish, name, &self.cabinets, &mut rng)?;
+        let alone = Alone::new(wish, company, &self.cabinets, &mut rng)?;
         let id = fresh_room_id(&mut self.rng);
         self.add_room(
             id.clone(),
@@ -245,24 +248,26 @@ impl Directory {
 
     /// Joins a stranger who waits with the same options, or else opens a room.
     pub fn seek(&mut self, member: Member, options: Arc<CheckedRequest>) -> Result<(), Refusal> {
-        let suits = |id: &RoomId| {
-            self.rooms
-                .get(id)
+        let rooms = &self.rooms;
+        self.waiting
+            .retain(|id| rooms.get(id).is_some_and(|room| room.is_waiting()));
+        let suits = |id: &&RoomId| {
+            rooms
+                .get(*id)
                 .is_some_and(|room| room.awaits(&member, &options))
         };
-        if let Some(index) = self.waiting.iter().position(suits) {
-            let room = self.waiting.remove(index);
+        if let Some(room) = self.waiting.iter().find(suits).cloned() {
             self.tell_room(&room, room::Input::Join(member));
             return Ok(());
         }
-        let info = self.cabinet(&options.order.game)?.info();
+        let cabinet = self.cabinet(&options.order.game)?;
         let (id, rng) = (fresh_room_id(&mut self.rng), self.fresh_rng());
         if !options.is_for_friends() {
             self.waiting.push(id.clone());
         }
         self.add_room(
             id.clone(),
-            Room::waiting(id, options, info, member, rng, self.uptime),
+            Room::waiting(id, options, cabinet, member, rng, self.uptime),
         );
         Ok(())
     }

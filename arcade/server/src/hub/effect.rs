@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Frame, Notice};
-use arcade_game::{Carried, Player, Refusal};
+use arcade_game::{Carried, Player, Refusal, Seats};
 use arcade_store::Name;
 use arcade_store::matches::Write;
 use arcade_tournament::Score;
@@ -120,7 +120,7 @@ pub enum Message {
     /// From a tournament: a spectator has left this room.
     Release(VisitorId, RoomId),
     /// From a tournament: the players in these seats are out, and forfeit.
-    Unseat([bool; 2], RoomId),
+    Unseat(Seats, RoomId),
     /// From a tournament: this room's match counts for nobody.
     CallOff(RoomId),
 }
@@ -171,7 +171,11 @@ impl Member {
         }
     }
 
+    /// A bot is always here.
     pub fn set_presence(&mut self, presence: Presence) {
+        if self.player.is_bot() {
+            return;
+        }
         self.has_dropped_out = match presence {
             Presence::Here => false,
             Presence::Away(_) => true,

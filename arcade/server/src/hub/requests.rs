@@ -79,7 +79,12 @@ fn ask(floor: &mut Floor, id: ConnectionId, query: Query) -> Result<(), Refusal>
         query => {
             connection.await_answer()?;
             let payer = Payer::of(name.as_ref(), connection.address);
-            let task = Task::Ask(id, name, query, floor.directory.uptime());
+            let task = Task::Ask(
+                id,
+                connection.company().cloned(),
+                query,
+                floor.directory.uptime(),
+            );
             floor.queue(Job::new(Lane::Quick, payer, task));
         }
     }

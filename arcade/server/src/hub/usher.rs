@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use arcade_game::engine::referee::Referee;
 use arcade_game::{Player, Refusal};
+use arcade_store::Company;
 
 use super::checked_request::{self, CheckedRequest};
 use super::effect::{FOLDER_GONE, Member, NO_DISK};
@@ -80,10 +81,17 @@ impl Usher<'_> {
         for id in left {
             floor.remove(id, None);
         }
-        floor.directory.open_alone(wish, visitor, name)
+        let connection = floor
+            .visitors
+            .connection_of(visitor)
+            .and_then(|id| floor.connections.get(id).ok());
+        let company = connection.and_then(|open| open.company().cloned());
+        floor
+            .directory
+            .open_alone(wish, visitor, company.or(name.map(Company::from)))
     }
 
-    /// Opens a tournament, or seats the visitor where two are to play.
+    /// Opens a tournament, or seats the visitor where people are to play.
     pub fn open_for_people(
         &mut self,
         visitor: VisitorId,

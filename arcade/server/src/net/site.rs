@@ -120,6 +120,8 @@ fn described(cabinet: &Cabinet) -> Value {
         "title": info.title,
         "description": info.description,
         "seats": info.seats,
+    "fewest_seats": info.fewest_seats,
+    "most_seats": info.most_seats,
         "rated": info.rated,
         "takes_turns": info.takes_turns,
         "suggestions": info.suggestions,

@@ -116,6 +116,9 @@ pub struct Save {
     pub name: String,
     /// The game's id.
     pub game: String,
+    /// The people in it, who share a device where they are several.
+    #[serde(default)]
+    pub people: Vec<String>,
     /// The bot that it is against.
     pub vs: Option<String>,
     /// How far it has come.
@@ -160,7 +163,7 @@ pub struct Room {
     pub id: String,
     /// The game's id.
     pub game: String,
-    /// The opponent's name. It is empty for an invitation by link.
+    /// The other people's names. It is empty for an invitation by link.
     pub vs: String,
     /// How long ago its last move was made. It is empty before the start.
     pub age: String,

@@ -20,6 +20,8 @@ pub struct Claim {
     pub name: Name,
     /// The key that they show.
     pub key: Option<String>,
+    /// The other names that their device has keys for.
+    pub other_keys: Vec<(Name, String)>,
     /// Whether they only come back, so that a name which is free doesn't become theirs.
     pub is_returning: bool,
     /// Where they are, for the limit on new names.
@@ -32,6 +34,8 @@ pub struct Claim {
 pub struct Admission {
     /// The name, as `rating.txt` spells it.
     pub name: Name,
+    /// The other names whose keys were good.
+    pub others: Vec<Name>,
     /// The player's rating.
     pub rating: i64,
     /// A new key, for the device to keep.
@@ -54,7 +58,14 @@ pub(crate) fn admit(
 ) -> rusqlite::Result<Result<Admission, Refusal>> {
     let name = ratings.spelling(&claim.name);
     let admission = |name: &Name, key| {
+        let mut others = Vec::new();
+        for (other, key) in &claim.other_keys {
+            if other != name && hashes_of(db, other)?.contains(&hash(key)) {
+                others.push(ratings.spelling(other));
+            }
+        }
         Ok(Ok(Admission {
+            others,
             name: ratings.spelling(name),
             rating: ratings.score(name).unwrap_or(0),
             key,

@@ -1,5 +1,6 @@
 //! The names on a server, and the keys that prove them.
 
+pub mod company;
 pub mod keys;
 pub mod lookalikes;
 pub mod messages;

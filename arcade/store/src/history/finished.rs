@@ -1,6 +1,6 @@
 //! The list of finished matches: everyone's in `matches`, and each player's in `history`.
 
-use arcade_game::{Seat, Verdict};
+use arcade_game::{Seat, Seats, Verdict};
 use rusqlite::{Connection, OptionalExtension, Result, Row, ToSql, params};
 
 use super::profile::Finished;
@@ -108,9 +108,8 @@ fn tournament_title(db: &Connection, id: &str) -> Result<Option<String>> {
 fn read(db: &Connection, row: &Row) -> Result<Finished> {
     let seats = seats::of(db, row.get("number")?)?;
     let ended: Option<i64> = row.get("ended")?;
-    let winner = seats
-        .iter()
-        .position(|seated| seated.verdict == Some(Verdict::Won));
+    let winners = Seat::all(seats.len()).filter(|&seat| seats[seat].verdict == Some(Verdict::Won));
+    let winners: Seats = winners.collect();
     Ok(Finished {
         id: row.get("id")?,
         game: row.get("game")?,
@@ -122,7 +121,8 @@ fn read(db: &Connection, row: &Row) -> Result<Finished> {
             .iter()
             .map(|seated| seated.player.bot.clone())
             .collect(),
-        winner: winner.and_then(|seat| Seat::BOTH.get(seat).copied()),
+        winner: winners.first().filter(|_| winners.len() == 1),
+        places: seats.iter().map(|seated| seated.place).collect(),
         verdicts: seats.iter().filter_map(|seated| seated.verdict).collect(),
         practice: row.get("practice")?,
         age: ended.map(time).map(age),

@@ -23,7 +23,7 @@ struct Ladder<'a> {
 /// The place of the suggested bot in its list, and the losses in a row since the last step.
 type Rung = (usize, u32);
 
-/// Counts a rated match, where it was between a person and a bot.
+/// Counts a rated match, where it was between one person and the computer.
 pub fn count(
     db: &Connection,
     game: &str,
@@ -31,9 +31,18 @@ pub fn count(
     end: &End,
     is_rewound: bool,
 ) -> Result<Option<Remark>> {
-    let own = seats
+    let people: Vec<&Seated> = seats
         .iter()
-        .find_map(|seated| seated.person.as_deref().zip(seated.verdict));
+        .filter(|seated| seated.person.is_some())
+        .collect();
+    let own = match people[..] {
+        // The better half of a table is no loss.
+        [own] if own.place > 1 && 2 * usize::from(own.place) <= seats.len() => {
+            own.person.as_deref().zip(Some(Verdict::Tied))
+        }
+        [own] => own.person.as_deref().zip(own.verdict),
+        _ => None,
+    };
     let bot = seats.iter().find_map(|seated| seated.player.bot.as_deref());
     let played = end.bots.iter().position(|&known| Some(known) == bot);
     let (Some((player, verdict)), Some(played)) = (own, played) else {

@@ -18,8 +18,11 @@ pub struct Finished {
     pub players: Vec<String>,
     /// The bot that played each seat.
     pub bots: Vec<Option<String>>,
-    /// The seat that won.
+    /// The seat that won alone.
     pub winner: Option<Seat>,
+    /// Each seat's place, from 1.
+    #[serde(default)]
+    pub places: Vec<u8>,
     /// How it ended, by seat.
     pub verdicts: Vec<Verdict>,
     /// When it ended, by RFC 3339. Release 1 didn't note that.

@@ -11,7 +11,7 @@ use super::remark::Remark;
 use super::standing::{MatchResult, Tally};
 use super::{dailies, finished, ladders, rivals, skills};
 use crate::db::values::{integer, now, word};
-use crate::matches::records::row_of;
+use crate::matches::records::{count_moves, row_of};
 use crate::matches::seats;
 
 /// How a match has ended, by seat. One that counts for nobody has no verdicts.
@@ -44,8 +44,11 @@ pub fn finish(db: &Connection, number: i64, outcome: &Outcome) -> Result<Vec<Rem
     }
     for (seat, &verdict) in outcome.verdicts.iter().enumerate() {
         let points = outcome.points.get(seat).copied().map(integer);
-        db.prepare_cached("UPDATE seats SET verdict = ?, points = ? WHERE match = ? AND seat = ?")?
-            .execute(params![word(verdict), points, number, integer(seat)])?;
+        let place = outcome.end.and_then(|end| end.places.get(seat));
+        db.prepare_cached(
+            "UPDATE seats SET verdict = ?, points = ?, place = ? WHERE match = ? AND seat = ?",
+        )?
+        .execute(params![word(verdict), points, place, number, integer(seat)])?;
     }
     let seats = seats::of(db, number)?;
     if is_practice {
@@ -53,6 +56,8 @@ pub fn finish(db: &Connection, number: i64, outcome: &Outcome) -> Result<Vec<Rem
     }
     // Nobody knows whether a match of release 1 was rewound.
     let mut remarks = match outcome.how {
+        // A walkover says nothing of skill. Its forfeit is stored as a move too.
+        Some(Ending::Forfeited) if count_moves(db, number)? <= 2 => Vec::new(),
         Some(_) if !is_rewound => skills::count(db, &game, &seats)?,
         _ => Vec::new(),
     };
@@ -100,7 +105,7 @@ pub fn take_back(db: &Connection, number: i64) -> Result<()> {
     let reopen = "UPDATE matches SET finished = NULL, ended = NULL, ending = NULL WHERE number = ?";
     db.execute(reopen, [number])?;
     db.execute(
-        "UPDATE seats SET verdict = NULL, points = NULL WHERE match = ?",
+        "UPDATE seats SET verdict = NULL, points = NULL, place = NULL WHERE match = ?",
         [number],
     )
     .map(drop)

@@ -6,19 +6,28 @@ use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 use super::profile::Rival;
 use super::remark::Remark;
 use super::standing::Tally;
-use crate::matches::seats::{Seated, bot_key};
+use crate::matches::seats::{Seated, bot_key, have_all_lost};
 use crate::name::Name;
 
+/// Several bots of one kind count as the best placed of them.
 pub fn count(db: &Connection, game: &str, finished: i64, seats: &[Seated]) -> Result<()> {
-    let [first, second] = seats else {
-        return Ok(());
-    };
-    for (own, other) in [(first, second), (second, first)] {
+    let mut opponents: Vec<&Seated> = seats.iter().collect();
+    opponents.sort_by_key(|seated| (seated.key(), seated.place));
+    opponents.dedup_by_key(|seated| seated.key());
+    let pairs = seats
+        .iter()
+        .flat_map(|own| opponents.iter().map(move |other| (own, other)));
+    for (own, other) in pairs.filter(|(own, other)| own.key() != other.key()) {
         let (Some(person), Some(opponent)) = (&own.person, other.key()) else {
             continue;
         };
+        let verdict = if have_all_lost(seats) {
+            Verdict::Lost
+        } else {
+            own.verdict_against(other)
+        };
         let [won, tied, lost] =
-            [Verdict::Won, Verdict::Tied, Verdict::Lost].map(|kind| own.verdict == Some(kind));
+            [Verdict::Won, Verdict::Tied, Verdict::Lost].map(|kind| verdict == kind);
         db.prepare_cached(
             "INSERT INTO rivals (player, opponent, game, name, latest, wins, ties, losses)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE

@@ -1,17 +1,17 @@
-//! The `skills` table. Only a finished, rated match between two people changes it, and each such
-//! match is a rating period of its own.
+//! The `skills` table. Only a finished, rated match between people changes it. Each such match is a
+//! rating period of its own, in which each person's place counts against each other person's.
 
 use std::collections::{BTreeMap, HashMap};
 
 use arcade_game::{Seat, Verdict};
 use rusqlite::{Connection, OptionalExtension, Result, Row, params};
 use skillratings::Outcomes;
-use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2};
+use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
 use super::remark::Remark;
 use super::skill::Skill;
 use crate::db::values::now;
-use crate::matches::seats::Seated;
+use crate::matches::seats::{Seated, have_all_lost};
 
 const POINTS_IN_A_CHART: usize = 50;
 /// Lichess's rate. A deviation of 60 grows to the provisional 110 in an idle year.
@@ -20,46 +20,51 @@ const MILLISECONDS_A_DAY: f64 = 86_400_000.0;
 /// Between the method's own scale, which the volatility is in, and that of the ratings.
 const SCALE: f64 = 173.7178;
 
-/// Counts a match by its verdicts, where it was between two people, and says what has changed.
+/// Counts a match, where it was between people, and says what has changed.
 pub fn count(db: &Connection, game: &str, seats: &[Seated]) -> Result<Vec<Remark>> {
-    let [first, second] = seats else {
-        return Ok(Vec::new());
-    };
-    let outcome = match (first.verdict, second.verdict) {
-        (Some(Verdict::Won), _) => Outcomes::WIN,
-        (_, Some(Verdict::Won)) => Outcomes::LOSS,
-        (Some(Verdict::Tied), _) => Outcomes::DRAW,
-        _ => return Ok(Vec::new()),
-    };
-    let people = match (&first.person, &second.person) {
-        (Some(one), Some(other)) if one != other => [one, other],
-        _ => return Ok(Vec::new()),
-    };
-    let before = [exact(db, people[0], game)?, exact(db, people[1], game)?];
+    let mut people = Vec::new();
+    for (seat, seated) in Seat::all(seats.len()).zip(seats) {
+        if let Some(person) = &seated.person {
+            people.push((seat, person, exact(db, person, game)?));
+        }
+    }
     let config = Glicko2Config {
         tau: 0.5,
         ..Glicko2Config::new()
     };
-    let after: [Glicko2Rating; 2] = glicko2(&before[0], &before[1], &outcome, &config).into();
-    let keep = |seat: Seat| {
-        let new = after[seat];
+    let mut remarks = Vec::new();
+    for &(seat, person, before) in &people {
+        let others = people.iter().filter(|(_, other, _)| *other != person);
+        let results =
+            others.map(
+                |&(other, _, rating)| match seats[seat].verdict_against(&seats[other]) {
+                    Verdict::Won => (rating, Outcomes::WIN),
+                    Verdict::Tied => (rating, Outcomes::DRAW),
+                    Verdict::Lost => (rating, Outcomes::LOSS),
+                },
+            );
+        let results: Vec<_> = results.collect();
+        if results.is_empty() || have_all_lost(seats) {
+            continue;
+        }
+        let after = glicko2_rating_period(&before, &results, &config);
         db.prepare_cached("REPLACE INTO skills VALUES (?, ?, ?, ?, ?, ?)")?
             .execute(params![
-                people[seat],
+                person,
                 game,
-                new.rating,
-                new.deviation,
-                new.volatility,
+                after.rating,
+                after.deviation,
+                after.volatility,
                 now()
             ])?;
-        Ok(Remark::Skill {
+        remarks.push(Remark::Skill {
             seat,
-            name: seats[seat.index()].player.name.clone(),
-            before: Skill::of(before[seat]),
-            after: Skill::of(new),
-        })
-    };
-    Seat::BOTH.into_iter().map(keep).collect()
+            name: seats[seat].player.name.clone(),
+            before: Skill::of(before),
+            after: Skill::of(after),
+        });
+    }
+    Ok(remarks)
 }
 
 /// By game.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use arcade_game::engine::Match;
-use arcade_game::{Player, Seat, Verdict};
+use arcade_game::{Player, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::skill::Skill;
@@ -35,13 +35,12 @@ impl MatchResult {
     /// `None` for a match that is still on, or is of the kind that has no end.
     pub fn of(game: &Match) -> Option<Self> {
         let outcome = game.status().outcome().filter(|_| !game.is_endless())?;
-        let seats = || Seat::BOTH.into_iter().take(game.players().len());
         Some(Self {
             id: game.id().to_owned(),
             game: game.cabinet().info().id.to_owned(),
             players: game.players().to_vec(),
-            verdicts: seats().map(|seat| outcome.verdict(seat)).collect(),
-            points: seats().map(|seat| game.points(seat)).collect(),
+            verdicts: game.seats().map(|seat| outcome.verdict(seat)).collect(),
+            points: game.seats().map(|seat| game.points(seat)).collect(),
             practice: game.is_practice(),
             tournament: None,
         })

@@ -9,6 +9,7 @@ use arcade_game::{Carried, Player, Refusal, Seat, Table};
 use rusqlite::Connection;
 
 use super::records;
+use crate::accounts::company::Company;
 use crate::db::{Database, Outlast};
 use crate::error::Error;
 use crate::files::encoding::read_text;
@@ -47,7 +48,7 @@ pub struct NewMatch {
     /// The players, by seat.
     pub players: Vec<Player>,
     /// What each brings from their last match.
-    pub carried: [Option<Carried>; 2],
+    pub carried: Vec<Option<Carried>>,
     /// Its id, its seed and its flags.
     pub terms: Terms,
     /// Whether to give up at once where the start would take a search.
@@ -60,7 +61,7 @@ pub enum SaveAt {
     /// Any file, for someone at a keyboard.
     Path(PathBuf),
     /// One of a player's own saves, by its name. That is all that a server's visitor may open.
-    Own(Name, String),
+    Own(Company, String),
 }
 
 /// What a replay shows.
@@ -83,7 +84,7 @@ impl NewMatch {
         Self {
             game: game.to_owned(),
             players,
-            carried: [None, None],
+            carried: Vec::new(),
             terms,
             is_hurried: false,
         }
@@ -183,7 +184,9 @@ impl Opener<'_> {
             .filter(|old| old != path);
         for old in others.flat_map(|old| self.read_match(&old)) {
             if old.id() == game.id() {
-                past.paid = Seat::BOTH.map(|seat| past.paid[seat].max(old.points(seat)));
+                for seat in old.seats() {
+                    past.paid[seat] = past.paid[seat].max(old.points(seat));
+                }
             }
         }
         Ok(past)
@@ -223,8 +226,7 @@ impl Opener<'_> {
             let flags = flags.split_whitespace().map(str::to_owned).collect();
             let mut terms = Terms::new(attempt.unwrap_or(fresh), seed, flags);
             terms.practice = !counts;
-            let mut players = vec![Player::person(player.as_str())];
-            players.extend(cabinet.computer(None)?);
+            let players = cabinet.fill(vec![Player::person(player.as_str())], info.seats, None)?;
             Referee::start(cabinet, self.table(&players), terms, self.window, self.now)?
         };
         referee.mark_as_daily(counts);
@@ -260,7 +262,7 @@ impl Opener<'_> {
         let is_viewer = |player: &Player| {
             !player.is_bot() && viewer.is_some_and(|name| name.matches(&player.name))
         };
-        let mut seats = Seat::BOTH.into_iter().zip(record.players());
+        let mut seats = Seat::all(Seat::MOST).zip(record.players());
         let seat = seats
             .find(|(_, player)| is_viewer(player))
             .map(|(seat, _)| seat);
@@ -305,7 +307,7 @@ impl Opener<'_> {
     fn path(&self, at: &SaveAt) -> Result<PathBuf, Error> {
         match at {
             SaveAt::Path(path) => Ok(path.clone()),
-            SaveAt::Own(player, name) => Ok(self.saves.own(player, name)?.path),
+            SaveAt::Own(company, name) => Ok(self.saves.own(company, name)?.path),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Who sits where in a match.
 
+use std::cmp::Ordering;
+
 use arcade_game::{Player, Verdict};
 use rusqlite::{Connection, Result, params};
 
@@ -11,6 +13,8 @@ pub struct Seated {
     /// A person's folded name.
     pub person: Option<String>,
     pub verdict: Option<Verdict>,
+    /// From 1, once it has a verdict.
+    pub place: u8,
     pub points: Option<u64>,
 }
 
@@ -22,6 +26,15 @@ impl Seated {
             .as_deref()
             .map(bot_key)
             .or(self.person.clone())
+    }
+
+    /// How they have done against another seat.
+    pub fn verdict_against(&self, other: &Self) -> Verdict {
+        match self.place.cmp(&other.place) {
+            Ordering::Less => Verdict::Won,
+            Ordering::Equal => Verdict::Tied,
+            Ordering::Greater => Verdict::Lost,
+        }
     }
 
     /// A bot goes by its kind, and not by the name of its seat.
@@ -59,15 +72,18 @@ pub fn fill(db: &Connection, number: i64, players: &[Player], paid: &[u64]) -> R
 
 pub fn of(db: &Connection, number: i64) -> Result<Vec<Seated>> {
     db.prepare_cached(
-        "SELECT name, bot, player, verdict, points FROM seats WHERE match = ? ORDER BY seat",
+        "SELECT name, bot, player, verdict, points, place FROM seats WHERE match = ? ORDER BY seat",
     )?
     .query_map([number], |row| {
         let mut player = Player::person(row.get::<_, String>(0)?);
         player.bot = row.get(1)?;
+        let verdict = variant(row.get(3)?);
+        let place: Option<u8> = row.get(5)?;
         Ok(Seated {
             player,
             person: row.get(2)?,
-            verdict: variant(row.get(3)?),
+            verdict,
+            place: place.unwrap_or(1 + u8::from(verdict == Some(Verdict::Lost))),
             points: row.get::<_, Option<i64>>(4)?.map(i64::unsigned_abs),
         })
     })?
@@ -79,4 +95,9 @@ pub fn players(db: &Connection, number: i64) -> Result<Vec<Player>> {
         .into_iter()
         .map(|seated| seated.player)
         .collect())
+}
+
+/// Whether nobody has come first, as when both of two have run out of time.
+pub fn have_all_lost(seats: &[Seated]) -> bool {
+    seats.iter().all(|seated| seated.place > 1)
 }

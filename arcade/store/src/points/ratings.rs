@@ -99,12 +99,9 @@ impl Ratings {
     /// Gives a referee the points of its people.
     #[doc(hidden)]
     pub fn hand_to(&self, referee: &mut Referee) {
-        for seat in Seat::BOTH {
-            let person = referee
-                .players()
-                .get(seat.index())
-                .filter(|player| !player.is_bot());
-            let name = person.and_then(|person| Name::tidy(&person.name).ok());
+        for seat in Seat::all(referee.players().len()) {
+            let player = &referee.players()[seat];
+            let name = Name::tidy(&player.name).ok().filter(|_| !player.is_bot());
             referee.set_points(seat, name.and_then(|name| self.score(&name)).unwrap_or(0));
         }
     }

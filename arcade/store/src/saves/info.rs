@@ -8,6 +8,7 @@ use arcade_game::engine::Summary;
 use arcade_game::text::printable;
 
 use super::names::AUTOSAVE_START;
+use crate::accounts::company::Company;
 use crate::calendar::age;
 use crate::error::Error;
 use crate::files::encoding::{WESTERN, read_at_most};
@@ -37,10 +38,11 @@ impl SaveInfo {
         self.people().any(|person| player.matches(person))
     }
 
-    /// Whether this player is the only person in the match. A match of two people at one keyboard
-    /// is neither's own, since playing it alone would pay them both.
-    pub fn is_own(&self, player: &Name) -> bool {
-        self.belongs_to(player) && self.people().count() == 1
+    /// Whether the player is in the match, and everyone else in it is at the same device. Nobody may
+    /// play another's seat.
+    pub fn is_own(&self, company: &Company) -> bool {
+        self.belongs_to(&company.player)
+            && self.people().all(|person| company.find(person).is_some())
     }
 
     /// Whether the arcade wrote it unasked.
@@ -65,7 +67,7 @@ impl SaveInfo {
         }
     }
 
-    fn people(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn people(&self) -> impl Iterator<Item = &String> {
         let players = self.summary.iter().flat_map(|summary| &summary.players);
         players
             .filter(|player| !player.is_bot())

@@ -7,12 +7,14 @@ pub mod info;
 pub mod names;
 mod shelf;
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use arcade_game::engine::{Notice, Record, Summary};
 use arcade_game::text::{fold, quoted};
 
+use crate::accounts::company::Company;
 use crate::db::{Database, Outlast};
 use crate::error::Error;
 use crate::files::disk::{first_free, followed};
@@ -81,14 +83,24 @@ impl<'a> Saves<'a> {
         self.list(None, |_| true)
     }
 
-    /// The same for the matches that one player has alone.
-    pub fn of(self, player: &Name) -> impl Iterator<Item = SaveInfo> {
-        let start = autosave_start(player);
-        // Other players' autosaves are not even read.
-        let may_be_own =
-            move |name: &str| !name.starts_with(AUTOSAVE_START) || name.starts_with(&start);
-        self.list(Some(player), may_be_own)
-            .filter(|save| save.is_own(player))
+    /// The same for the matches that a player has alone, or with their company.
+    pub fn of(self, company: &Company) -> Vec<SaveInfo> {
+        let mut saves = Vec::new();
+        for owner in company.names() {
+            let start = autosave_start(owner);
+            // Other players' autosaves are not even read.
+            let may_be_own =
+                |name: &str| !name.starts_with(AUTOSAVE_START) || name.starts_with(&start);
+            let is_owners = |save: &SaveInfo| {
+                save.people()
+                    .next()
+                    .is_some_and(|first| owner.matches(first))
+            };
+            let listed = self.list(Some(owner), may_be_own);
+            saves.extend(listed.filter(|save| is_owners(save) && save.is_own(company)));
+        }
+        saves.sort_by_key(|save| Reverse(save.modified));
+        saves
     }
 
     /// The player's newest match that is still to be finished.
@@ -122,9 +134,9 @@ impl<'a> Saves<'a> {
     }
 
     /// The save of this name that a player may use on a server.
-    pub fn own(self, player: &Name, name: &str) -> Result<SaveInfo, Error> {
+    pub fn own(self, company: &Company, name: &str) -> Result<SaveInfo, Error> {
         match self.named(without_extension(name)) {
-            Some(save) if save.is_own(player) => Ok(save),
+            Some(save) if save.is_own(company) => Ok(save),
             // Nobody can tell whose a damaged one is.
             Some(SaveInfo {
                 path,

@@ -69,3 +69,6 @@ CREATE TABLE renames (old TEXT PRIMARY KEY, new TEXT NOT NULL, spelling TEXT NOT
 
 -- What the folder's owner has asked its running server to do to a name, and then the answer.
 CREATE TABLE orders (id TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+-- From 1. Where it is null, the verdict tells it: 2 for a loss, and else 1.
+ALTER TABLE seats ADD COLUMN place INTEGER;

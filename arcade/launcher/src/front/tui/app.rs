@@ -7,6 +7,7 @@ use arcade_game::screen::{Brush, Choice, Grid, Screen, Tone};
 use arcade_game::text::fold;
 use arcade_game::{Refusal, Square};
 
+use super::beats::Beats;
 use super::canvas::{Area, Target};
 use super::editor::Editor;
 use super::layout::Pointer;
@@ -50,6 +51,7 @@ pub struct App {
     pub editor: Editor,
     pub pointer: Pointer,
     pub pager: Option<Pager>,
+    pub beats: Beats,
     /// Shown in place of the frame's screen until the next player has the keyboard.
     pub cover: Option<Screen>,
     /// How far the body is scrolled, and whether it has to move to show the selection.
@@ -79,6 +81,7 @@ impl App {
             editor: Editor::default(),
             pointer: Pointer::default(),
             pager: None,
+            beats: Beats::new(),
             cover: None,
             scroll: 0,
             follows_focus: false,
@@ -117,6 +120,7 @@ impl App {
         if frame.scene.replay.is_none_or(|at| at.step == at.steps) {
             self.next_step = None;
         }
+        self.beats.add(&self.frame, &frame);
         self.cover = frame.scene.cover.take();
         self.received = Instant::now();
         let old = std::mem::replace(&mut self.frame, frame);
@@ -138,7 +142,9 @@ impl App {
             .map(|left| Duration::from_millis(u64::from(left.subsec_millis()) + 1));
         second
             .chain(
-                self.next_step
+                [self.next_step, self.beats.due()]
+                    .into_iter()
+                    .flatten()
                     .map(|due| due.saturating_duration_since(Instant::now())),
             )
             .min()
@@ -161,6 +167,7 @@ impl App {
 
     pub fn lose(&mut self, cause: String) {
         self.is_lost = true;
+        self.beats.skip();
         self.is_offline = false;
         self.pager = None;
         self.frame.scene.screen = self.screen().clone().frozen("Press Esc for the menu.");
@@ -172,13 +179,21 @@ impl App {
     }
 
     pub fn tick(&mut self) -> Option<Effect> {
+        self.beats.tick();
         self.next_step.filter(|&due| due <= Instant::now())?;
         self.next_step = Some(Instant::now() + REPLAY_STEP);
         Some(Effect::Send("next".to_owned()))
     }
 
     pub fn screen(&self) -> &Screen {
-        self.cover.as_ref().unwrap_or(&self.frame.scene.screen)
+        let beat = self.beats.current().map(|beat| &beat.screen);
+        beat.or(self.cover.as_ref())
+            .unwrap_or(&self.frame.scene.screen)
+    }
+
+    /// Whether the frame's own screen is shown.
+    pub fn is_up_to_date(&self) -> bool {
+        self.cover.is_none() && self.beats.current().is_none()
     }
 
     /// The grid that the cursor is on, with its place among the grids.
@@ -190,7 +205,7 @@ impl App {
     }
 
     pub fn offers(&self, action: Action) -> bool {
-        self.cover.is_none() && self.frame.scene.actions.contains(&action)
+        self.is_up_to_date() && self.frame.scene.actions.contains(&action)
     }
 
     /// Whether a letter is a move, so that the editor has to be opened before a word is typed.
@@ -253,7 +268,7 @@ impl App {
                 ));
             }
             // The screen shows these already.
-            "show" | "over" | "start" | "room" | "standings" => {}
+            "show" | "joined" | "over" | "start" | "room" | "standings" => {}
             "away" | "left" | "again" | "declined" | "offer" if scene.decision.is_some() => {}
             "daily" => {
                 // The full screen has the mouse, so the lines are left in the terminal too.

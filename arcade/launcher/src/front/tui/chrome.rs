@@ -115,8 +115,9 @@ fn clocks(app: &App) -> Canvas {
 }
 
 fn body(app: &mut App, width: usize, height: usize) -> Canvas {
-    let screen = app.cover.as_ref().unwrap_or(&app.frame.scene.screen);
-    let body = layout::body(screen, width, height, &mut app.pointer, app.theme);
+    let mut pointer = std::mem::take(&mut app.pointer);
+    let body = layout::body(app.screen(), width, height, &mut pointer, app.theme);
+    app.pointer = pointer;
     let follows_focus = std::mem::take(&mut app.follows_focus);
     if body.height <= height {
         app.scroll = 0;
@@ -139,9 +140,11 @@ fn body(app: &mut App, width: usize, height: usize) -> Canvas {
 
 /// The game's latest sentences, then the arcade's notes. Older lines give way.
 fn log(app: &App, width: usize, height: usize) -> Canvas {
-    let log = &app.frame.scene.log;
+    let beat = app.beats.current();
+    let log = beat.map_or(&app.frame.scene.log, |beat| &beat.log);
+    let fresh_lines = if beat.is_some() { 1 } else { app.fresh_lines };
     let tone = |index| {
-        if index + app.fresh_lines >= log.len() {
+        if index + fresh_lines >= log.len() {
             Tone::Plain
         } else {
             Tone::Faint
@@ -154,6 +157,7 @@ fn log(app: &App, width: usize, height: usize) -> Canvas {
     let notes = app
         .notes
         .iter()
+        .filter(|_| beat.is_none())
         .flat_map(|(tone, note)| wrap(note, width).into_iter().map(|it| (*tone, it)));
     let link = invitation(app).map(|link| (Tone::Mine, link));
     let offline = app
@@ -182,17 +186,18 @@ fn log(app: &App, width: usize, height: usize) -> Canvas {
 
 fn prompt(app: &App, width: usize) -> Canvas {
     let (update, prompt) = (&app.frame.update, &app.screen().prompt);
-    let is_asked = app.cover.is_none() && app.frame.scene.replay.is_none();
+    let is_asked = app.is_up_to_date() && app.frame.scene.replay.is_none();
     let prompt = match typist(&app.frame).filter(|_| is_asked) {
         Some(name) => clip(&format!("{}: {prompt}", clip(name, 16)), width - 2),
         None => clip(prompt, width - 2),
     };
-    let tone = match update.outcome {
+    let is_behind = app.beats.current().is_some();
+    let tone = match update.outcome.filter(|_| !is_behind) {
         Some(Verdict::Won) => Tone::Good,
         Some(Verdict::Lost) => Tone::Bad,
         _ => Tone::Strong,
     };
-    match app.cover.is_some() || update.over {
+    match !is_behind && (app.cover.is_some() || update.over) {
         true => Canvas::of_lines([format!(" {prompt} ")], app.theme.text(tone).reversed()),
         false => Canvas::of_lines([prompt], app.theme.text(tone)),
     }
@@ -204,7 +209,7 @@ fn editor_line(app: &App, width: usize) -> (Canvas, Option<usize>) {
     if let Some(at) = app.frame.scene.replay.filter(|_| !app.editor.is_open) {
         return (replay_bar(app, at, width), None);
     }
-    let invites_typing = app.frame.update.your_turn && app.cover.is_none() && !app.letters_act();
+    let invites_typing = app.frame.update.your_turn && app.is_up_to_date() && !app.letters_act();
     if !app.editor.is_open && !invites_typing {
         return (canvas, None);
     }

@@ -11,6 +11,9 @@ pub fn offered_keys(app: &App) -> Vec<Key> {
     let owned = |keys: &[(&'static str, &str)]| {
         keys.iter().map(|&(key, it)| (key, it.to_owned())).collect()
     };
+    if app.beats.current().is_some() {
+        return owned(&[("Enter", "skip"), ("Esc", "menu")]);
+    }
     if app.cover.is_some() {
         return owned(&[("Enter", "I have the keyboard"), ("Esc", "menu")]);
     }

@@ -12,6 +12,7 @@ pub fn header(app: &App, columns: usize) -> Canvas {
     let (scene, update) = (&app.frame.scene, &app.frame.update);
     let named = |badge: &Badge| match (&badge.bot, badge.rating) {
         (Some(bot), _) => format!("{} ({bot})", clip(&badge.name, 16)),
+        _ if badge.has_left => format!("{} (left)", clip(&badge.name, 16)),
         _ if badge.away => format!("{} (away)", clip(&badge.name, 16)),
         (None, Some(rating)) => format!("{} ({rating})", clip(&badge.name, 16)),
         (None, None) => clip(&badge.name, 16),
@@ -22,7 +23,16 @@ pub fn header(app: &App, columns: usize) -> Canvas {
         .filter(|_| scene.rated)
         .map(named)
         .collect();
-    if update.seat == Some(Seat::Second) {
+    if players.len() > 2 {
+        // The screen has the whole table, so there is room here for the player and for who is missing.
+        let is_named = |&seat: &Seat| {
+            update.seat == Some(seat) || scene.players[seat].away || scene.players[seat].has_left
+        };
+        players = Seat::all(players.len())
+            .filter(is_named)
+            .map(|seat| named(&scene.players[seat]))
+            .collect();
+    } else if update.seat == Some(Seat::Second) {
         players.reverse();
     }
     let stakes = if scene.replay.is_some() {
@@ -34,7 +44,11 @@ pub fn header(app: &App, columns: usize) -> Canvas {
     } else {
         "rated"
     };
-    let players = players.join(" vs ");
+    let players = players.join(if scene.players.len() > 2 {
+        ", "
+    } else {
+        " vs "
+    });
     let room = columns.saturating_sub(scene.title.width() + players.width() + stakes.len() + 9);
     let status =
         Some(app.screen().status.as_str()).filter(|it| it.width() <= room.min(columns / 2 - 10));

@@ -62,6 +62,14 @@ pub fn handle(app: &mut App, event: Event) -> Option<Effect> {
         Event::Mouse(mouse) => matches!(mouse.kind, MouseEventKind::Down(_)),
         _ => false,
     };
+    if is_a_press && app.beats.current().is_some() {
+        app.beats.skip();
+        // What would make a move has to wait until its position has been seen.
+        let key = event.as_key_press_event().map(|key| key.code);
+        if matches!(key, None | Some(KeyCode::Enter | KeyCode::Char(' '))) {
+            return None;
+        }
+    }
     let asked = app
         .to_confirm
         .take_if(|_| is_a_press)

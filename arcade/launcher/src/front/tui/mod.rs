@@ -1,6 +1,7 @@
 //! The full-screen front end. It draws any game from its `Screen`, and knows none by name.
 
 mod app;
+mod beats;
 mod border;
 mod canvas;
 mod chrome;

@@ -226,7 +226,11 @@ impl Client {
                     lines,
                 } => self.send_from(lines + 1, &mut connection).await?,
                 Response::Entered { resumed: false, .. } => {
-                    if self.seen > 0 {
+                    // A spectator had nothing to lose.
+                    if self.seen > 0
+                        && !matches!(self.wish, Destination::Room { watch: true, .. })
+                        && !self.frame.update.over
+                    {
                         self.mail.push(Message::Warning(AFRESH.to_owned()));
                     }
                     self.seen = 0;

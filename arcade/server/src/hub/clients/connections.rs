@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use arcade_game::Refusal;
-use arcade_store::{Admission, Claim, Name};
+use arcade_store::{Admission, Claim, Company, Name};
 
 use crate::hub::ids::{ConnectionId, VisitorId};
 use crate::wire::{Answer, PROTOCOL, Response};
@@ -39,7 +39,7 @@ pub struct Connection {
 enum Identity {
     Unknown,
     Claimed,
-    Known(Name),
+    Known(Company),
 }
 
 impl Connection {
@@ -52,8 +52,12 @@ impl Connection {
     }
 
     pub fn name(&self) -> Option<&Name> {
+        Some(&self.company()?.player)
+    }
+
+    pub fn company(&self) -> Option<&Company> {
         match &self.identity {
-            Identity::Known(name) => Some(name),
+            Identity::Known(company) => Some(company),
             Identity::Unknown | Identity::Claimed => None,
         }
     }
@@ -115,6 +119,7 @@ impl Connections {
             is_returning: key.is_none() && in_cookie.is_some(),
             key: key.or(in_cookie.map(|(_, key)| key.clone())),
             name,
+            other_keys: connection.keys.clone(),
             address: connection.address,
         })
     }
@@ -126,12 +131,16 @@ impl Connections {
         match answer {
             Ok(Admission {
                 name,
+                others,
                 rating,
                 key,
                 messages,
                 ..
             }) => {
-                connection.identity = Identity::Known(name.clone());
+                connection.identity = Identity::Known(Company {
+                    player: name.clone(),
+                    others,
+                });
                 connection.points = rating;
                 let name = name.into();
                 self.send(id, &Response::Welcome { name, rating, key });

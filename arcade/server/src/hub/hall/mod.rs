@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use arcade_game::engine::referee::{End, Presence, Referee};
 use arcade_game::engine::{Command, Notice};
-use arcade_game::{Player, Refusal, Rng, Verdict};
+use arcade_game::{Player, Refusal, Rng, Seat, Seats, Verdict};
 use arcade_store::matches::Write;
 use arcade_store::{Name, TextTable};
 use arcade_tournament::commands::{self, Role};
@@ -429,6 +429,9 @@ impl Hall {
             let found = self.attendance.match_of(entrant);
             room = Some(found.ok_or("They are not in a match now.")?.0.clone());
         }
+        if room.is_some() && room == self.own_match(visitor) {
+            return self.return_to_match(visitor);
+        }
         if let Some(own_room) = own_room {
             self.attendance.strolling.insert(visitor);
             self.effects.pass(Message::Release(visitor, own_room));
@@ -585,8 +588,10 @@ impl Hall {
 
     fn forfeit_for_those_who_are_out(&mut self) {
         for (room, entrants) in &self.attendance.rooms {
-            let out = entrants.map(|entrant| self.tournament.is_out(entrant));
-            if out.contains(&true) {
+            let out: Seats = Seat::all(2)
+                .filter(|&seat| self.tournament.is_out(entrants[seat]))
+                .collect();
+            if !out.is_empty() {
                 self.effects.pass(Message::Unseat(out, room.clone()));
             }
         }
@@ -722,6 +727,14 @@ impl Hall {
                 .retain(|command| command != "!pause" && command != "!resume");
             you.commands
                 .extend(role.is_organiser.then(|| "!resume".to_owned()));
+        }
+        if self.tournament.phase() == Phase::Open {
+            let options = CheckedRequest::trusted(self.tournament.facts().order.clone());
+            you.brief.push(format!(
+                "It is {}, with {}.",
+                self.tournament.info().title,
+                options.summary()
+            ));
         }
         (sheet, you)
     }

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use arcade_game::engine::Command;
 use arcade_game::engine::referee::{FollowUp, Placement, Referee};
-use arcade_game::{Player, Refusal, Seat};
+use arcade_game::{Player, Refusal, Seat, Seats};
 use arcade_store::matches::{Autosave, Committed, Open, Write};
-use arcade_store::{Admission, Claim, Name, Ratings};
+use arcade_store::{Admission, Claim, Company, Name, Ratings};
 use arcade_tournament::Tournament;
 
 use crate::hub::checked_request::CheckedRequest;
@@ -60,6 +60,8 @@ pub enum Task {
     Check(VisitorId, Name, Box<MatchRequest>),
     Open(RoomId, Box<Opening>),
     Play(RoomId, Box<Referee>, Option<Seat>, Command),
+    /// These seats come last. At a table, bots then move.
+    Forfeit(RoomId, Box<Referee>, Seats),
     /// Brings the autosaves' files into line with a commit.
     Files(Vec<Autosave>),
     /// Reads what a link leads to, where that is not in memory.
@@ -68,7 +70,7 @@ pub enum Task {
     FindOverdue(u64),
     Points(VisitorId, Name),
     /// With the server's uptime.
-    Ask(ConnectionId, Option<Name>, Query, u64),
+    Ask(ConnectionId, Option<Company>, Query, u64),
     Commit(Vec<Write>),
     /// Answers these claims, and pays all that is owed.
     Pay(Vec<Claim>),
@@ -144,7 +146,8 @@ impl Lane {
     pub const QUICK_THREADS: usize = 4;
 
     pub fn for_a_line(referee: &Referee) -> Self {
-        let has_bot = referee.players().iter().any(Player::is_bot);
+        // At a table, a bot takes over from whoever leaves.
+        let has_bot = referee.players().len() > 2 || referee.players().iter().any(Player::is_bot);
         // A private match has commands that write files.
         let may_be_slow = has_bot || referee.placement().is_private();
         match referee.cabinet().info().instant_moves && !may_be_slow {

@@ -161,6 +161,18 @@ impl Shift<'_> {
                 };
                 Outcome::Refereed(room, refereed)
             }
+            Task::Forfeit(_, ref referee, _)
+                if self.is_hurried && referee.players().len() > 2 && referee.has_slow_bot() =>
+            {
+                return Err(task.into());
+            }
+            Task::Forfeit(room, mut referee, out) => {
+                let refereed = match guarded(|| referee.forfeit(out, self.now)) {
+                    Ok(()) => Refereed::Back(referee, Ok(None)),
+                    Err(_) => Refereed::Lost(GAME_FAILED.into()),
+                };
+                Outcome::Refereed(room, refereed)
+            }
             Task::Files(files) => {
                 self.attempt(|| store.saves().update(&files)).ok();
                 Outcome::Nothing
@@ -178,9 +190,9 @@ impl Shift<'_> {
                 let all = self.attempt(|| store.points().read()).ok();
                 Outcome::Points(visitor, all.map(|all| all.score(&name).unwrap_or(0)))
             }
-            Task::Ask(connection, name, query, uptime) => {
+            Task::Ask(connection, company, query, uptime) => {
                 let asker = queries::Asker {
-                    name: name.as_ref(),
+                    company: company.as_ref(),
                     uptime: Some(uptime),
                 };
                 let answer = || queries::answer(store, cabinets, asker, query);
@@ -221,8 +233,14 @@ impl Shift<'_> {
             return false;
         };
         let cabinet = Cabinet::find(&self.worker.cabinets, &new.game);
+        // At a table, any seat may have the first move.
+        let starters = if new.players.len() > 2 {
+            &new.players[..]
+        } else {
+            &new.players[..1]
+        };
         new.players.iter().all(Player::is_bot)
-            || cabinet.is_ok_and(|cabinet| cabinet.is_slow(&new.players[0]))
+            || cabinet.is_ok_and(|cabinet| starters.iter().any(|player| cabinet.is_slow(player)))
     }
 
     fn open(&mut self, room: &str, opening: &Opening) -> Result<Referee, Error> {
@@ -268,7 +286,7 @@ impl Shift<'_> {
             .matches()
             .open(cabinets, &what, window, clocks_start)?;
         if let Open::Save(_) = what {
-            referee.tell(Some(referee.own_seat()), referee.introduction());
+            referee.tell(Some(referee.seat_at_hand()), referee.introduction());
         }
         Ok(referee)
     }

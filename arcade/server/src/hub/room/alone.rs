@@ -1,10 +1,11 @@
-//! What one person has asked to play, and how that is opened.
+//! What the people at one device have asked to play, and how that is opened.
 
 use arcade_game::engine::referee::fresh_id;
 use arcade_game::engine::{Cabinet, Terms};
+use arcade_game::text::quoted;
 use arcade_game::{Player, Refusal, Rng};
-use arcade_store::Name;
 use arcade_store::matches::{NewMatch, Open, SaveAt, Shown};
+use arcade_store::{Company, Name};
 
 use super::purpose::Purpose;
 use crate::refusals::NO_NAME;
@@ -21,16 +22,21 @@ pub struct Alone {
 impl Alone {
     pub fn new(
         wish: Destination,
-        name: Option<Name>,
+        company: Option<Company>,
         cabinets: &[Cabinet],
         rng: &mut Rng,
     ) -> Result<Self, Refusal> {
+        let name = company.as_ref().map(|company| company.player.clone());
         // A game that pays no points asks for no name.
         let person = Player::person(name.as_ref().map_or("Guest", Name::as_str));
         let mut start = |request: &MatchRequest| -> Result<Open, Refusal> {
             let cabinet = Cabinet::find(cabinets, &request.game)?;
-            let mut players = vec![person.clone()];
-            players.extend(cabinet.computer(request.vs.as_deref())?);
+            let people = people(&person, company.as_ref(), &request.company)?;
+            let seats =
+                cabinet
+                    .info()
+                    .table_for(request.seats, people.len(), request.vs.is_some())?;
+            let mut players = cabinet.fill(people, seats, request.vs.as_deref())?;
             if request.second {
                 cabinet.seat_second(&mut players)?;
             }
@@ -39,11 +45,11 @@ impl Alone {
             }
             Ok(Open::New(new_match(request, players, rng)))
         };
-        let player = || name.clone().ok_or(NO_NAME);
+
         let (what, otherwise) = match &wish {
             Destination::Play(request) if request.daily => {
                 let game = request.game.clone();
-                let player = player()?;
+                let player = name.clone().ok_or(NO_NAME)?;
                 (Open::Daily { game, player }, None)
             }
             Destination::Play(request) => (start(request)?, None),
@@ -52,7 +58,7 @@ impl Alone {
                 replay,
                 otherwise,
             } => {
-                let at = SaveAt::Own(player()?, save.clone());
+                let at = SaveAt::Own(company.clone().ok_or(NO_NAME)?, save.clone());
                 let what = match replay {
                     true => Open::Replay(Shown::Save(at)),
                     false => Open::Save(at),
@@ -81,4 +87,23 @@ pub fn new_match(request: &MatchRequest, players: Vec<Player>, rng: &mut Rng) ->
     let mut terms = Terms::new(fresh_id(rng), rng.seed(), request.flags.clone());
     terms.practice = request.practice;
     NewMatch::new(&request.game, players, terms)
+}
+
+/// The player, and then the `others` who share their device.
+fn people(
+    player: &Player,
+    company: Option<&Company>,
+    others: &[String],
+) -> Result<Vec<Player>, Refusal> {
+    let mut people = vec![player.clone()];
+    for other in others {
+        let name = company.and_then(|company| company.find(other));
+        let name =
+            name.ok_or_else(|| format!("This device is not signed in as {}.", quoted(other)))?;
+        if people.iter().any(|person| name.matches(&person.name)) {
+            return Err(format!("{name} is named twice.").into());
+        }
+        people.push(Player::person(name.as_str()));
+    }
+    Ok(people)
 }

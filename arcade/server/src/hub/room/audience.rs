@@ -1,9 +1,12 @@
 //! The people in a room.
 
+use std::mem;
 use std::time::Instant;
 
+use arcade_game::engine::Cabinet;
 use arcade_game::engine::referee::{Presence, Referee};
-use arcade_game::{Carried, Player, Seat, Verdict};
+use arcade_game::text::listed;
+use arcade_game::{Carried, Player, Refusal, Seat, Seats, Verdict};
 use arcade_store::Name;
 use arcade_store::matches::Write;
 
@@ -11,9 +14,11 @@ use crate::hub::effect::{Effect, Member};
 use crate::hub::ids::VisitorId;
 
 pub struct Audience {
-    /// By seat. A room against the computer has only its person.
+    /// By seat. A room for one device has only the person who is signed in there.
     pub members: Vec<Member>,
     pub watchers: Vec<VisitorId>,
+    /// The watchers who look at an invitation that names them.
+    pub invited: Vec<(VisitorId, Name)>,
 }
 
 impl Audience {
@@ -21,14 +26,66 @@ impl Audience {
         self.find_seat(|member| member.visitor == Some(visitor))
     }
 
-    /// The seat in the match. Someone who plays alone is the only member, whichever seat they have.
+    /// The seat in the match. At one device, that is the seat whose line comes next.
     pub fn seat_at(&self, referee: &Referee, visitor: VisitorId) -> Option<Seat> {
         let seat = self.seat_of(visitor)?;
-        Some(if self.is_a_pair() {
-            seat
+        Some(if referee.placement().is_at_one_window() {
+            referee.seat_at_hand()
         } else {
-            referee.own_seat()
+            seat
         })
+    }
+
+    /// The seats of those who aren't bots.
+    pub fn people(&self) -> Seats {
+        self.seats()
+            .filter(|&seat| !self.members[seat].player.is_bot())
+            .collect()
+    }
+
+    pub fn names(&self, seats: Seats) -> String {
+        listed(
+            self.seats()
+                .filter(|&seat| seats.contains(seat))
+                .map(|seat| &self.members[seat].player.name),
+            "and",
+        )
+    }
+
+    pub fn invited_as(&self, visitor: VisitorId) -> Option<&Name> {
+        self.invited
+            .iter()
+            .find(|(own, _)| *own == visitor)
+            .map(|(_, name)| name)
+    }
+
+    pub fn remove_watcher(&mut self, visitor: VisitorId) {
+        self.watchers.retain(|&watcher| watcher != visitor);
+        self.invited.retain(|&(watcher, _)| watcher != visitor);
+    }
+
+    /// Gives this bot, or the default one, every seat but those of the people who `stay`. Those who
+    /// don't are left to watch.
+    pub fn fill(
+        &mut self,
+        cabinet: Cabinet,
+        seats: usize,
+        stay: Seats,
+        bot: Option<&str>,
+    ) -> Result<(), Refusal> {
+        let staying = stay.iter().map(|seat| self.members[seat].player.clone());
+        let mut bots = cabinet
+            .fill(staying.collect(), seats, bot)?
+            .into_iter()
+            .skip(stay.len());
+        for seat in Seat::all(seats).filter(|&seat| !stay.contains(seat)) {
+            let bot = Member::new(bots.next().ok_or("The table is full.")?, None);
+            match self.members.get_mut(seat.index()) {
+                Some(member) => self.watchers.extend(mem::replace(member, bot).visitor),
+                None => self.members.push(bot),
+            }
+        }
+        Ok(())
     }
 
     pub fn seat_named(&self, name: &Name) -> Option<Seat> {
@@ -52,10 +109,6 @@ impl Audience {
         self.seated().next().is_none() && self.watchers.is_empty()
     }
 
-    pub fn is_a_pair(&self) -> bool {
-        self.members.len() == 2
-    }
-
     pub fn players(&self) -> Vec<Player> {
         self.members
             .iter()
@@ -63,23 +116,24 @@ impl Audience {
             .collect()
     }
 
-    pub fn carried(&self) -> [Option<Carried>; 2] {
-        [0, 1].map(|seat| self.members.get(seat)?.carried.clone())
+    pub fn carried(&self) -> Vec<Option<Carried>> {
+        self.members
+            .iter()
+            .map(|member| member.carried.clone())
+            .collect()
     }
 
-    /// Someone who plays alone keeps nobody waiting.
-    pub fn presence(&self) -> [Presence; 2] {
-        match &self.members[..] {
-            [first, second] => [first.presence, second.presence],
-            _ => [Presence::Here; 2],
+    /// Tells a referee who is here. The people at one device keep nobody waiting.
+    pub fn report_to(&self, referee: &mut Referee) {
+        if !referee.placement().is_at_one_window() {
+            self.seats()
+                .for_each(|seat| referee.set_presence(seat, self.members[seat].presence));
         }
     }
 
-    pub fn absent(&self) -> Vec<Seat> {
-        let presence = self.presence();
-        Seat::BOTH
-            .into_iter()
-            .filter(|&seat| presence[seat] != Presence::Here)
+    pub fn absent(&self) -> Seats {
+        self.seats()
+            .filter(|&seat| self.members[seat].presence != Presence::Here)
             .collect()
     }
 
@@ -89,39 +143,31 @@ impl Audience {
         }
     }
 
-    pub fn carry_on(&mut self, carried: [Option<Carried>; 2]) {
+    pub fn carry_on(&mut self, carried: &[Option<Carried>]) {
         for (member, carried) in self.members.iter_mut().zip(carried) {
-            member.carried = carried;
+            member.carried.clone_from(carried);
         }
     }
 
     /// The messages for those who aren't here to see that they have lost. A league's room closes
     /// with its match, so there they are told any result.
-    pub fn missed_results(
-        &self,
-        verdicts: [Verdict; 2],
-        game: &str,
-        is_league: bool,
-    ) -> Vec<Write> {
+    pub fn missed_results(&self, verdicts: &[Verdict], game: &str, is_league: bool) -> Vec<Write> {
         let message = |seat: Seat| {
-            let own = self
-                .members
-                .get(seat.index())
-                .filter(|own| !own.player.is_bot())?;
-            let other = &self.members.get(seat.other().index())?.player.name;
+            let (own, verdict) = (&self.members[seat], *verdicts.get(seat.index())?);
+            let others = self.names(self.seats().collect::<Seats>().without(seat));
             let is_missed = match is_league {
                 true => own.presence != Presence::Here,
-                false => own.has_dropped_out && verdicts[seat] == Verdict::Lost,
+                false => own.has_dropped_out && verdict == Verdict::Lost,
             };
-            let verb = match verdicts[seat] {
+            let verb = match verdict {
                 Verdict::Won => "won",
                 Verdict::Tied => "tied",
                 Verdict::Lost => "lost",
             };
-            let text = format!("While you were away, you {verb} at {game} against {other}.");
+            let text = format!("While you were away, you {verb} at {game} against {others}.");
             is_missed.then_some(Write::Message(own.player.name.parse().ok()?, text))
         };
-        Seat::BOTH.into_iter().filter_map(message).collect()
+        self.people().iter().filter_map(message).collect()
     }
 
     /// For a player, gives their seat and their presence until now.
@@ -131,11 +177,11 @@ impl Audience {
         presence: Presence,
     ) -> Option<(Seat, Presence)> {
         if presence == Presence::Left {
-            self.watchers.retain(|&watcher| watcher != visitor);
+            self.remove_watcher(visitor);
         }
         let seat = self.seat_of(visitor)?;
-        let before = self.members[seat.index()].presence;
-        self.members[seat.index()].set_presence(presence);
+        let before = self.members[seat].presence;
+        self.members[seat].set_presence(presence);
         Some((seat, before))
     }
 
@@ -160,7 +206,11 @@ impl Audience {
         .collect()
     }
 
+    fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
+        Seat::all(self.members.len())
+    }
+
     fn find_seat(&self, is_wanted: impl Fn(&Member) -> bool) -> Option<Seat> {
-        Some(Seat::BOTH[self.members.iter().position(is_wanted)?])
+        Seat::new(self.members.iter().position(is_wanted)?)
     }
 }

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 use arcade_game::engine::referee::{FollowUp, NO_OFFER, Presence, Referee};
 use arcade_game::engine::{Cabinet, Command, Frame, Match, Notice};
-use arcade_game::{Info, Player, Refusal, Rng, Seat};
+use arcade_game::{Player, Refusal, Rng, Seat, Seats};
 use arcade_store::matches::{Open, Write};
 use arcade_store::{MatchResult, Name};
 use arcade_tournament::Score;
@@ -32,7 +32,7 @@ use super::jobs::job::{Lane, Opening, Refereed, Task};
 use super::jobs::worker::{GAME_FAILED, TIME_TO_RETURN, guarded};
 use super::jobs::writer::Receipt;
 use super::uptime::Uptime;
-use crate::wire::{Destination, MatchRequest, Posting};
+use crate::wire::{Destination, Posting};
 pub use alone::Alone;
 use audience::Audience;
 use purpose::Purpose;
@@ -61,8 +61,6 @@ pub struct Room {
     ended_at: Option<Instant>,
     /// The friends who were away at the end, and haven't been back.
     unseen_by: Vec<Seat>,
-    /// The invited player, while they look at the invitation.
-    invited: Option<VisitorId>,
     rng: Rng,
     uptime: Uptime,
     effects: Effects,
@@ -71,7 +69,7 @@ pub struct Room {
 pub enum Input {
     /// Someone takes their own seat back or a free one, by their name. Anyone else watches.
     Enter(VisitorId, Option<Name>, Intent),
-    /// The second player has been found.
+    /// Another player has been found.
     Join(Member),
     Presence(VisitorId, Presence),
     Wake,
@@ -82,8 +80,8 @@ pub enum Input {
 }
 
 enum Phase {
-    /// For a second player, at a game with these facts.
-    Waiting(Info),
+    /// For its seats to fill.
+    Waiting(Cabinet),
     /// Since a restart. The match stays in the database until it is needed, or this time has come.
     Asleep(Option<Instant>),
     /// A job has the referee, or is making it.
@@ -100,6 +98,7 @@ enum Work {
     Load,
     Wake,
     Line(VisitorId),
+    Forfeit,
 }
 
 impl Room {
@@ -111,17 +110,24 @@ impl Room {
         room
     }
 
-    /// A room in which one person waits for another.
+    /// A room in which one person waits for others.
     pub fn waiting(
         id: RoomId,
         request: Arc<CheckedRequest>,
-        info: Info,
+        cabinet: Cabinet,
         member: Member,
         rng: Rng,
         uptime: Uptime,
     ) -> Self {
         let purpose = Purpose::Pair(request);
-        let mut room = Self::new(id, purpose, vec![member], Phase::Waiting(info), rng, uptime);
+        let mut room = Self::new(
+            id,
+            purpose,
+            vec![member],
+            Phase::Waiting(cabinet),
+            rng,
+            uptime,
+        );
         if room.purpose.is_for_friends() {
             room.effects
                 .extend(room.audience.seated().map(Effect::Invite));
@@ -162,8 +168,8 @@ impl Room {
     ) -> Result<Self, Refusal> {
         let stored = StoredRoom::parse(text)?;
         let mut phase = Phase::Asleep(None);
-        if let (Purpose::Pair(request), [_]) = (&stored.purpose, &stored.members[..]) {
-            phase = Phase::Waiting(Cabinet::find(cabinets, &request.order.game)?.info());
+        if let Some(request) = stored.purpose.request().filter(|_| stored.is_waiting()) {
+            phase = Phase::Waiting(Cabinet::find(cabinets, &request.order.game)?);
         }
         let mut room = Self::new(id, stored.purpose, stored.members, phase, rng, uptime);
         let state = stored.state;
@@ -215,30 +221,39 @@ impl Room {
         self.ended_at.is_some()
     }
 
+    /// Whether it has a seat to fill before its match starts.
+    pub fn is_waiting(&self) -> bool {
+        self.audience.members.len() < self.purpose.seats()
+    }
+
     /// Whether someone else is here and waits for a stranger with the same options.
     pub fn awaits(&self, stranger: &Member, request: &CheckedRequest) -> bool {
-        let [first] = &self.audience.members[..] else {
-            return false;
-        };
-        first.presence == Presence::Here
-            && first.player != stranger.player
+        let members = &self.audience.members;
+        members
+            .iter()
+            .any(|member| member.presence == Presence::Here)
+            && members
+                .iter()
+                .all(|member| member.player != stranger.player)
             && self.purpose.suits(request)
     }
 
-    /// How the lobby lists a room in which a stranger waits, or else one in which two play.
+    /// How the lobby lists a room in which a stranger waits, or else one in which they play.
     pub fn posting(&self, is_waiting: bool) -> Option<Posting> {
-        let is_listed = !self.is_over() && is_waiting != self.audience.is_a_pair();
+        let is_listed = !self.is_over() && is_waiting == self.is_waiting();
         is_listed.then(|| self.purpose.posting(&self.id, &self.audience))?
     }
 
     /// Whether a visitor who dropped out of this room, and asks for the same again, belongs here.
     pub fn has_kept_seat(&self, visitor: VisitorId, request: &CheckedRequest) -> bool {
-        self.purpose.suits(request) && self.needs(visitor)
+        let is_at_a_table =
+            self.is_waiting() && self.purpose.is_for_strangers() && self.audience.members.len() > 1;
+        self.purpose.suits(request) && (is_at_a_table || self.needs(visitor))
     }
 
     /// Whether the visitor has something to lose with their place. A friend's seat is kept anyway.
     pub fn needs(&self, visitor: VisitorId) -> bool {
-        let is_playing = self.audience.is_a_pair() && !self.is_over();
+        let is_playing = !self.is_waiting() && !self.is_over();
         let is_at_stake = match &self.purpose {
             Purpose::Alone { is_anonymous, .. } => !is_anonymous,
             Purpose::Pair(request) => is_playing && !request.is_for_friends(),
@@ -255,8 +270,11 @@ impl Room {
         rng: Rng,
         uptime: Uptime,
     ) -> Self {
-        let watchers = Vec::new();
-        let audience = Audience { members, watchers };
+        let audience = Audience {
+            members,
+            watchers: Vec::new(),
+            invited: Vec::new(),
+        };
         let mut effects = Effects::default();
         effects.extend(audience.seated().map(Effect::Admit));
         Self {
@@ -268,7 +286,6 @@ impl Room {
             steps: Steps::default(),
             row: None,
             unseen_by: Vec::new(),
-            invited: None,
             uptime,
             match_id: None,
             ended_at: None,
@@ -293,7 +310,7 @@ impl Room {
         }
         while matches!(self.phase, Phase::Waiting(_) | Phase::Ready(_)) {
             if let Phase::Ready(referee) = &mut self.phase {
-                referee.set_presence(self.audience.presence());
+                self.audience.report_to(referee);
             }
             match self.steps.take() {
                 Some(step) => self.step(step, now),
@@ -310,7 +327,7 @@ impl Room {
             return;
         }
         let is_settled =
-            self.is_over() && self.unseen_by.is_empty() && self.rematch.offered_by().is_none();
+            self.is_over() && self.unseen_by.is_empty() && self.rematch.wanted_by().is_empty();
         if self.purpose.is_for_friends() && !is_settled {
             self.phase = Phase::Closed;
             self.effects.pass(Message::Closed);
@@ -322,9 +339,9 @@ impl Room {
     fn tick(&mut self, now: Instant) {
         match &mut self.phase {
             Phase::Asleep(Some(retry_at)) if now >= *retry_at => self.wake(now),
-            Phase::Ready(referee) => match referee.tick(now) {
-                true => self.publish(Vec::new(), now),
-                false => self.let_offer_lapse(now),
+            Phase::Ready(referee) => match referee.late(now) {
+                Some(out) => self.steps.add(Step::Forfeit(out)),
+                None => self.let_offer_lapse(now),
             },
             _ => {}
         }
@@ -361,31 +378,29 @@ impl Room {
 
     fn enter(&mut self, visitor: VisitorId, name: Option<Name>, intent: Intent) {
         let name = name.filter(|_| intent != Intent::Watch);
-        let invited = self.purpose.invited();
-        let has_free_seat = !self.audience.is_a_pair();
+        let invited = self.purpose.invited(&self.audience.members);
+        let has_open_seat = self.audience.members.len() + invited.len() < self.purpose.seats();
         let own_seat = name
             .as_ref()
             .and_then(|name| self.audience.seat_named(name));
         match (own_seat, name) {
             (Some(seat), _) => {
                 self.effects.push(Effect::Admit(visitor));
-                let old = self.audience.members[seat.index()].visitor.replace(visitor);
+                let old = self.audience.members[seat].visitor.replace(visitor);
                 let eviction = old.map(|old| Effect::Evict(old, Referee::TAKEN.into()));
                 self.effects.extend(eviction);
-                if has_free_seat && self.purpose.is_for_friends() {
+                if self.is_waiting() && self.purpose.is_for_friends() {
                     self.effects.push(Effect::Invite(visitor));
                 }
                 self.set_presence(visitor, Presence::Here);
             }
-            (None, Some(name))
-                if has_free_seat && invited.as_ref().is_none_or(|it| *it == name) =>
-            {
-                if invited.is_none() || intent == Intent::Play {
-                    return self.join(Member::new(Player::person(name), Some(visitor)));
-                }
+            (None, Some(name)) if invited.contains(&name) && intent != Intent::Play => {
                 self.effects.push(Effect::Admit(visitor));
                 self.audience.watchers.push(visitor);
-                self.invited = Some(visitor);
+                self.audience.invited.push((visitor, name));
+            }
+            (None, Some(name)) if invited.contains(&name) || has_open_seat => {
+                return self.join(Member::new(Player::person(name), Some(visitor)));
             }
             (None, _) => {
                 self.effects.push(Effect::Admit(visitor));
@@ -397,19 +412,27 @@ impl Room {
 
     fn join(&mut self, member: Member) {
         let visitor = member.visitor;
+        let notice = Notice::new("joined", format!("{} has sat down.", member.player.name));
         self.audience.members.push(member);
-        // Strangers who play over days come and go as friends do.
-        if let Purpose::Pair(request) = &mut self.purpose
-            && request.has_long_clock()
-        {
-            Arc::make_mut(request).order.vs = Some(MatchRequest::FRIEND.to_owned());
-        }
-        // The room that they come from may be gone before the match is stored.
-        let row = self.write_row(RoomState::default());
         self.effects.extend(visitor.map(Effect::Admit));
-        self.effects.push(Effect::Write(row));
+        self.reseat(notice);
+        // The room that they come from may be gone before the match is stored.
         self.effects.extend(visitor.map(Effect::StorePlace));
-        self.steps.add(Step::Start);
+    }
+
+    /// Stores who sits where before the start. A full table starts, and any other gets the `notice`.
+    fn reseat(&mut self, notice: Notice) {
+        if self.is_waiting() {
+            for visitor in self.audience.everyone() {
+                self.effects.notify(visitor, notice.clone());
+                self.steps.add(Step::Show(visitor));
+            }
+        } else {
+            self.purpose.befriend_if_slow();
+            self.steps.add(Step::Start);
+        }
+        let row = self.write_row(RoomState::default());
+        self.effects.push(Effect::Write(row));
     }
 
     fn set_presence(&mut self, visitor: VisitorId, presence: Presence) {
@@ -422,7 +445,8 @@ impl Room {
             Presence::Left if !is_for_friends => self.rematch.forget_offer_of(seat),
             _ => {}
         }
-        let is_waiting = !self.audience.is_a_pair();
+        let is_waiting = self.is_waiting();
+        let is_alone = self.audience.members.len() == 1;
         match (&self.purpose, presence) {
             _ if presence == before => {}
             // A room that has slept since a restart has to wake before it can let go of its match.
@@ -432,11 +456,15 @@ impl Room {
             (_, Presence::Left) if self.purpose.waits() && !self.is_over() => {
                 self.tell_others(seat, "away", "is away")
             }
-            (_, Presence::Left) if is_waiting => {
+            (_, Presence::Left) if is_waiting && is_alone => {
                 self.close("The player who opened this room has left.".into());
             }
+            (_, Presence::Left) if is_waiting => {
+                let name = self.audience.members.remove(seat.index()).player.name;
+                self.reseat(Notice::new("left", format!("{name} has left.")));
+            }
             // Two strangers who each were away when the other came are paired on a return.
-            (Purpose::Pair(request), Presence::Here) if is_waiting && !request.is_for_friends() => {
+            (Purpose::Pair(request), Presence::Here) if is_alone && !request.is_for_friends() => {
                 let seek = |member| Effect::Seek(member, Arc::clone(request));
                 self.effects.extend(self.audience.members.pop().map(seek));
                 self.close("You are still waiting for an opponent.".into());
@@ -447,17 +475,20 @@ impl Room {
             // Its clocks see to that, and wait for an opponent who is away too.
             (Purpose::Arranged { .. }, Presence::Left) => {}
             (_, Presence::Left) => {
-                // A place that has expired gives no win to someone who is away too.
-                let has_expired = before != Presence::Here;
-                let all = self.audience.presence();
-                let is_out = |other| other == seat || has_expired && all[other] != Presence::Here;
-                self.steps.add(Step::Forfeit(Seat::BOTH.map(is_out)));
+                // Of two, a place that has expired gives no win to someone who is away too.
+                let takes_both = before != Presence::Here && self.purpose.seats() == 2;
+                let out = if takes_both {
+                    self.audience.absent()
+                } else {
+                    seat.into()
+                };
+                self.steps.add(Step::Forfeit(out));
             }
         }
     }
 
     fn tell_others(&mut self, seat: Seat, kind: &str, what: &str) {
-        let member = &self.audience.members[seat.index()];
+        let member = &self.audience.members[seat];
         let notice = Notice::new(kind, format!("{} {what}.", member.player.name));
         let notice = notice.with("seat", seat.index());
         for other in self.audience.everyone() {
@@ -480,6 +511,16 @@ impl Room {
                 self.effects.refuse(visitor, refusal);
                 self.show(visitor, now);
             }
+            (Step::Line(visitor, Ok(Command::Start)), Phase::Ready(_))
+                if self.purpose.seats() > 2
+                    && self
+                        .audience
+                        .seat_of(visitor)
+                        .is_some_and(|seat| self.rematch.wanted_by().contains(seat)) =>
+            {
+                self.effects.accept(visitor);
+                self.keep_for_rematch(self.rematch.wanted_by());
+            }
             (Step::Line(visitor, Ok(command)), Phase::Ready(_)) => self.lend(visitor, command),
             (Step::Line(visitor, Ok(command)), _) => self.obey_while_waiting(visitor, command),
             (Step::Introduce(visitor), Phase::Ready(referee)) => {
@@ -488,13 +529,22 @@ impl Room {
             }
             (Step::Show(visitor) | Step::Introduce(visitor), _) => self.show(visitor, now),
             (Step::SetPoints(visitor, points), Phase::Ready(referee)) => {
-                if let Some(seat) = self.audience.seat_at(referee, visitor) {
+                let own = self
+                    .audience
+                    .seat_of(visitor)
+                    .map(|seat| &self.audience.members[seat].player);
+                let seat = referee
+                    .players()
+                    .iter()
+                    .position(|player| Some(player) == own);
+                if let Some(seat) = seat.and_then(Seat::new) {
                     referee.set_points(seat, points);
                 }
             }
             (Step::Forfeit(out), Phase::Ready(referee)) if !referee.is_over() => {
-                referee.forfeit(out, now);
-                self.publish(Vec::new(), now);
+                let (lane, referee) = self.give_referee(Work::Forfeit);
+                let task = Task::Forfeit(self.id.clone(), referee, out);
+                self.effects.push(Effect::Work(None, lane, task));
             }
             (Step::CallOff, Phase::Ready(referee)) => {
                 referee.call_off();
@@ -508,18 +558,27 @@ impl Room {
     }
 
     fn waiting_as(&self, visitor: VisitorId) -> Option<Waiting<'_>> {
-        let Phase::Waiting(info) = self.phase else {
+        let Phase::Waiting(cabinet) = self.phase else {
             return None;
         };
+        let members = &self.audience.members;
+        let invited = self.purpose.invited(members);
+        let role = match (
+            self.audience.seat_of(visitor),
+            self.audience.invited_as(visitor),
+        ) {
+            (Some(Seat::First), _) => Role::Host,
+            (Some(seat), _) => Role::Guest(members[seat].player.name.parse().ok()?),
+            (None, Some(name)) if invited.contains(name) => Role::Invited(name.clone()),
+            (None, _) => Role::Spectator,
+        };
+        let request = self.purpose.request()?;
         Some(Waiting {
-            info,
-            request: self.purpose.request()?,
-            host: &self.audience.members.first()?.player.name,
-            role: match self.audience.seat_of(visitor) {
-                Some(_) => Role::Host,
-                None if self.invited == Some(visitor) => Role::Invited,
-                None => Role::Spectator,
-            },
+            cabinet,
+            request,
+            members,
+            invited,
+            role,
         })
     }
 
@@ -527,11 +586,12 @@ impl Room {
         let Some(waiting) = self.waiting_as(visitor) else {
             return;
         };
+        let cabinet = waiting.cabinet;
         match waiting.obey(command) {
             Ok(Wanted::Points) => return self.effects.push(Effect::TellPoints(visitor)),
-            Ok(Wanted::Bot) => {
+            Ok(Wanted::Start(bot)) if waiting.members.len() == 1 => {
                 let mut request = waiting.request.order.clone();
-                request.vs = None;
+                request.vs = bot.map(str::to_owned);
                 request.invite.clear();
                 request.clock = None;
                 self.audience.members.clear();
@@ -539,26 +599,24 @@ impl Room {
                 self.close("The player has taken the computer as an opponent.".into());
                 return self.effects.push(Effect::PlayAlone(visitor, request));
             }
-            Ok(Wanted::Accept) => {
-                self.effects.accept(visitor);
-                self.audience.watchers.retain(|&watcher| watcher != visitor);
-                if let Some(name) = self.purpose.invited() {
-                    return self.join(Member::new(Player::person(name), Some(visitor)));
-                }
+            Ok(Wanted::Start(bot)) => {
+                let filled =
+                    self.audience
+                        .fill(cabinet, self.purpose.seats(), self.audience.people(), bot);
+                self.effects.push(Effect::Answer(visitor, filled));
+                return self.reseat(Notice::warning("The free seats could not be filled."));
             }
-            Ok(Wanted::Decline) => {
-                let (cause, message) = waiting.declined();
-                self.effects.extend(message.map(Effect::Write));
-                self.effects.push(Effect::Dismiss(visitor));
+            Ok(Wanted::Accept(name)) => {
                 self.effects.accept(visitor);
-                self.effects.notify(visitor, Notice::new("refused", &cause));
-                // The frame ends their stay, so they are not sent away as the others are.
-                if let Some(frame) = self.waiting_as(visitor).map(|it| it.frame()) {
-                    self.effects
-                        .push(Effect::Show(visitor, Box::new(frame), None));
-                }
+                self.audience.remove_watcher(visitor);
+                return self.join(Member::new(Player::person(name), Some(visitor)));
+            }
+            Ok(Wanted::Withdraw) => {
+                let cause = "The invitation is withdrawn.";
+                self.see_off(visitor, cause);
                 return self.close(cause.into());
             }
+            Ok(Wanted::Decline(name)) => return self.decline(visitor, &name, cabinet.info().title),
             Ok(Wanted::Exit) => {
                 self.effects.push(Effect::Dismiss(visitor));
                 self.effects.accept(visitor);
@@ -570,6 +628,40 @@ impl Room {
             Err(refusal) => self.effects.refuse(visitor, refusal),
         }
         self.steps.add(Step::Show(visitor));
+    }
+
+    /// A table waits on for others. A room for two has nobody left to wait for.
+    fn decline(&mut self, visitor: VisitorId, name: &Name, game: &str) {
+        let text = format!("{name} has declined the invitation to {game}.");
+        let host = &self.audience.members[0];
+        if host.presence != Presence::Here || self.purpose.seats() == 2 {
+            let message = host
+                .player
+                .name
+                .parse()
+                .map(|host| Write::Message(host, text.clone()));
+            self.effects.extend(message.map(Effect::Write));
+        }
+        self.see_off(visitor, &text);
+        if self.purpose.seats() == 2 {
+            return self.close(text.into());
+        }
+        self.purpose.uninvite(name);
+        self.audience
+            .members
+            .retain(|member| !member.is_called(name));
+        self.audience.remove_watcher(visitor);
+        self.reseat(Notice::new("declined", text));
+    }
+
+    /// Answers a line with the frame that ends its visitor's stay.
+    fn see_off(&mut self, visitor: VisitorId, text: &str) {
+        self.effects.push(Effect::Dismiss(visitor));
+        self.effects.accept(visitor);
+        self.effects.notify(visitor, Notice::new("refused", text));
+        let frame = self.waiting_as(visitor).map(|waiting| waiting.frame());
+        self.effects
+            .extend(frame.map(|frame| Effect::Show(visitor, Box::new(frame), None)));
     }
 
     // Jobs.
@@ -615,14 +707,17 @@ impl Room {
 
     /// Has a job play a line.
     fn lend(&mut self, visitor: VisitorId, command: Command) {
-        let working = Phase::Working(Work::Line(visitor));
-        let Phase::Ready(referee) = mem::replace(&mut self.phase, working) else {
-            unreachable!("only a room that is ready lends its referee");
-        };
-        let lane = Lane::for_a_line(&referee);
+        let (lane, referee) = self.give_referee(Work::Line(visitor));
         let seat = self.audience.seat_at(&referee, visitor);
         let task = Task::Play(self.id.clone(), referee, seat, command);
         self.effects.push(Effect::Work(Some(visitor), lane, task));
+    }
+
+    fn give_referee(&mut self, work: Work) -> (Lane, Box<Referee>) {
+        let Phase::Ready(referee) = mem::replace(&mut self.phase, Phase::Working(work)) else {
+            unreachable!("only a room that is ready lends its referee");
+        };
+        (Lane::for_a_line(&referee), referee)
     }
 
     fn take_back(&mut self, refereed: Refereed, now: Instant) {
@@ -656,6 +751,7 @@ impl Room {
         match (work, played) {
             (Work::Wake, _) if is_over => self.ended_at = Some(now),
             (Work::Wake, _) => {}
+            (Work::Forfeit, _) => self.publish(Vec::new(), now),
             (Work::Start | Work::Load, _) => self.publish(self.audience.everyone(), now),
             (Work::Line(visitor), Ok(Some(FollowUp::Rating))) => {
                 self.effects.push(Effect::TellPoints(visitor));
@@ -691,25 +787,22 @@ impl Room {
         let end = change.as_ref().and_then(|change| change.end.as_deref());
         let score = end.map(Score::of_end);
         let title = referee.cabinet().info().title;
-        let mut writes = Vec::from_iter(change.map(|change| Write::Match(change, None)));
-        if !self.purpose.is_for_one()
-            && let Some(score) = &score
-        {
-            self.audience.carry_on(score.carried.clone());
-        }
-        if score.is_some() && self.purpose.is_for_friends() {
-            self.unseen_by = self.audience.absent();
-        }
-        writes.extend(self.changed_row(now));
-        if let Some(verdicts) = score.as_ref().and_then(|score| score.verdicts) {
-            let missed = self
+        let mut missed = Vec::new();
+        if let Some(end) = end.filter(|_| !self.purpose.is_for_one()) {
+            self.audience.carry_on(&end.carried);
+            missed = self
                 .audience
-                .missed_results(verdicts, title, self.purpose.is_league());
-            match self.purpose.is_league() {
-                // They may be in the lobby, and are then told at once.
-                true => self.effects.extend(missed.into_iter().map(Effect::Write)),
-                false => writes.extend(missed),
+                .missed_results(&end.verdicts, title, self.purpose.is_league());
+            if self.purpose.is_for_friends() {
+                self.unseen_by = self.audience.absent().iter().collect();
             }
+        }
+        let mut writes = Vec::from_iter(change.map(|change| Write::Match(change, None)));
+        writes.extend(self.changed_row(now));
+        match self.purpose.is_league() {
+            // They may be in the lobby, and are then told at once.
+            true => self.effects.extend(missed.into_iter().map(Effect::Write)),
+            false => writes.extend(missed),
         }
         if !writes.is_empty() {
             return self.store(writes, score);
@@ -729,10 +822,8 @@ impl Room {
             match_id: referee.stored_game().map(|game| game.id().to_owned()),
             is_over: referee.is_over() && !self.purpose.is_for_one(),
             deadline: deadline.map(|at| self.uptime.at(at)),
-            rematch: self
-                .rematch
-                .offered_by()
-                .filter(|_| self.purpose.is_for_friends()),
+            rematch: Some(self.rematch.wanted_by())
+                .filter(|by| !by.is_empty() && self.purpose.is_for_friends()),
             offer: referee.offer(),
             unseen_by: self.unseen_by.clone(),
         };
@@ -807,7 +898,7 @@ impl Room {
             Phase::Ready(referee) => Some(&**referee),
             _ => None,
         };
-        let back = match seat.is_none() && referee.is_none() && self.invited == Some(visitor) {
+        let back = match referee.is_none() && self.audience.invited_as(visitor).is_some() {
             true => Destination::Visit {
                 id: self.id.clone(),
             },
@@ -832,7 +923,7 @@ impl Room {
         match &mut self.phase {
             _ if !self.audience.has(visitor) => None,
             Phase::Ready(referee) => {
-                referee.set_presence(self.audience.presence());
+                self.audience.report_to(referee);
                 let seat = self.audience.seat_at(referee, visitor);
                 Some(referee.frame(seat, now))
             }
@@ -847,24 +938,19 @@ impl Room {
         let Some(seat) = self.audience.seat_of(visitor) else {
             return;
         };
-        let other = &self.audience.members[seat.other().index()];
-        let offered = format!("You have offered {} a rematch.", other.player.name);
-        let stranger = self.purpose.is_for_strangers().then_some(other);
+        let others = self.audience.names(self.audience.people().without(seat));
+        let offered = format!("You have offered {others} a rematch.");
         let sequel = match is_wanted {
-            true => Some(self.rematch.want(seat, stranger, now)),
-            false => self.rematch.turn_down(seat),
+            true => Some(self.rematch.want(seat, &self.purpose, &self.audience, now)),
+            false => self.rematch.turn_down(seat, &self.audience),
         };
         let reply = sequel.map(drop).ok_or_else(|| NO_OFFER.into());
         self.effects.push(Effect::Answer(visitor, reply));
         match sequel {
-            Some(Sequel::Agreed) => {
-                self.ended_at = None;
-                self.unseen_by.clear();
-                if matches!(&self.phase, Phase::Ready(referee) if referee.cabinet().info().takes_turns)
-                {
-                    self.audience.members.reverse();
-                }
-                return self.steps.add(Step::Start);
+            Some(Sequel::Agreed) => return self.start_rematch(),
+            Some(Sequel::LeftOut) => {
+                self.tell_others(seat, "declined", "has declined a rematch");
+                self.keep_for_rematch(self.audience.people().without(seat));
             }
             Some(Sequel::SeekAnother) => return self.seek_another(seat),
             Some(Sequel::Offered) => {
@@ -880,6 +966,40 @@ impl Room {
         self.steps.add(Step::Show(visitor));
     }
 
+    /// Gives bots the seats of all but those who `stay`. Once all of these want it, the rematch starts.
+    fn keep_for_rematch(&mut self, stay: Seats) {
+        let Phase::Ready(referee) = &self.phase else {
+            return;
+        };
+        let bot = referee
+            .players()
+            .iter()
+            .find_map(|player| player.bot.as_deref());
+        if let Err(cause) = self
+            .audience
+            .fill(referee.cabinet(), self.purpose.seats(), stay, bot)
+        {
+            return self.fail(cause);
+        }
+        self.unseen_by.retain(|&seat| stay.contains(seat));
+        // Its members have changed, so it has to be written again.
+        self.row = Some(RoomState::default());
+        if stay == self.rematch.wanted_by() {
+            self.start_rematch();
+        }
+    }
+
+    /// The next seat in order starts.
+    fn start_rematch(&mut self) {
+        self.rematch = Rematch::Open;
+        self.ended_at = None;
+        self.unseen_by.clear();
+        if matches!(&self.phase, Phase::Ready(referee) if referee.cabinet().info().takes_turns) {
+            self.audience.members.rotate_left(1);
+        }
+        self.steps.add(Step::Start);
+    }
+
     /// Whoever has asked a stranger for another match gets one, if not with them.
     fn let_offer_lapse(&mut self, now: Instant) {
         let lapse = self.rematch.lapse(&self.purpose, &self.audience, now);
@@ -892,7 +1012,7 @@ impl Room {
 
     /// What a player holds stays behind: it carries only between the same two.
     fn seek_another(&mut self, seat: Seat) {
-        let member = &self.audience.members[seat.index()];
+        let member = &self.audience.members[seat];
         if let (Some(visitor), Some(request)) = (member.visitor, self.purpose.request()) {
             let seeker = Member::new(member.player.clone(), Some(visitor));
             self.effects.push(Effect::Seek(seeker, Arc::clone(request)));
@@ -907,7 +1027,11 @@ impl Room {
             && let Some(id) = &self.match_id
         {
             let result = MatchResult::void(id, &request.order.game, self.audience.players());
-            let score = Score::new(&[], &[], self.audience.carried());
+            let score = Score::new(
+                &[],
+                &[],
+                self.audience.carried().try_into().unwrap_or_default(),
+            );
             self.effects
                 .push(Effect::Log(format!("A match has ended early. {cause}")));
             self.effects.push(Effect::Write(Write::Result(result)));

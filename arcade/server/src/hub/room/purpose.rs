@@ -17,12 +17,12 @@ use crate::wire::{Destination, MatchRequest, Posting};
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Purpose {
-    /// One person, who came with this wish.
+    /// The people at one device, who came with this wish.
     Alone {
         wish: Destination,
         is_anonymous: bool,
     },
-    /// Two people, who have found each other by a link or by their options.
+    /// People who have found each other by a link or by their options.
     Pair(Arc<CheckedRequest>),
     /// Two whom someone else has sent here for one match. Links lead there.
     Arranged {
@@ -97,9 +97,43 @@ impl Purpose {
         matches!(self, Self::Pair(options) if options.is_for_friends())
     }
 
-    /// The one player who may take the second seat.
-    pub fn invited(&self) -> Option<Name> {
-        self.request()?.order.invite.first()?.parse().ok()
+    /// How many members the room has once its match starts.
+    pub fn seats(&self) -> usize {
+        self.request().map_or(1, |request| request.seats())
+    }
+
+    /// Those for whom a seat is still kept.
+    pub fn invited(&self, members: &[Member]) -> Vec<Name> {
+        let names = self
+            .request()
+            .into_iter()
+            .flat_map(|request| &request.order.invite);
+        let is_awaited = |name: &Name| {
+            members.len() < self.seats() && !members.iter().any(|it| it.is_called(name))
+        };
+        names
+            .flat_map(|name| name.parse())
+            .filter(is_awaited)
+            .collect()
+    }
+
+    /// Frees the seat that was kept for someone.
+    pub fn uninvite(&mut self, name: &Name) {
+        if let Self::Pair(request) = self {
+            Arc::make_mut(request)
+                .order
+                .invite
+                .retain(|invited| !name.matches(invited));
+        }
+    }
+
+    /// Strangers who play over days come and go as friends do.
+    pub fn befriend_if_slow(&mut self) {
+        if let Self::Pair(request) = self
+            && request.has_long_clock()
+        {
+            Arc::make_mut(request).order.vs = Some(MatchRequest::FRIEND.to_owned());
+        }
     }
 
     pub fn has_long_clock(&self) -> bool {
@@ -111,7 +145,7 @@ impl Purpose {
         matches!(self, Self::Pair(options) if !options.is_for_friends())
     }
 
-    /// Whether it is for two people who want these options.
+    /// Whether it is for people who want these options.
     pub fn suits(&self, options: &CheckedRequest) -> bool {
         matches!(self, Self::Pair(own) if own.suit(options))
     }
@@ -141,12 +175,15 @@ impl Purpose {
     /// Only strangers are in the lobby, and only while one of them is there.
     pub fn posting(&self, room: &str, audience: &Audience) -> Option<Posting> {
         let request = self.request().filter(|_| self.is_for_strangers())?;
-        let is_here = |member: &Member| member.presence == Presence::Here;
+        let is_here =
+            |member: &Member| member.presence == Presence::Here && !member.player.is_bot();
         let names = audience.members.iter().map(|member| &*member.player.name);
         audience.members.iter().any(is_here).then(|| Posting {
             id: room.to_owned(),
             game: request.order.game.clone(),
-            title: names.collect::<Vec<_>>().join(" vs "),
+            title: names
+                .collect::<Vec<_>>()
+                .join(if request.seats() > 2 { ", " } else { " vs " }),
             remark: request.summary(),
             is_due: false,
         })

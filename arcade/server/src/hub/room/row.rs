@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arcade_game::engine::referee::Offer;
-use arcade_game::{Refusal, Seat};
+use arcade_game::{Refusal, Seat, Seats};
 use arcade_store::Name;
 use arcade_store::matches::{RoomRow, Write};
 use serde::{Deserialize, Serialize};
@@ -31,9 +31,9 @@ pub struct RoomState {
     /// When a long clock runs out, in the server's uptime.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline: Option<u64>,
-    /// The friend who has offered a rematch.
+    /// The friends who want a rematch.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub rematch: Option<Seat>,
+    pub rematch: Option<Seats>,
     /// A tie or a takeback that waits for its answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offer: Option<Offer>,
@@ -45,11 +45,21 @@ pub struct RoomState {
 impl StoredRoom {
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         let stored: Self = serde_json::from_str(text).map_err(|error| error.to_string())?;
-        match (&stored.purpose, stored.members.len()) {
-            (Purpose::Alone { .. }, 1) | (Purpose::Pair(_), 1 | 2) => Ok(stored),
-            (Purpose::Arranged { .. }, 2) => Ok(stored),
-            _ => Err("it is damaged.".into()),
+        let seats = stored.purpose.seats().min(Seat::MOST);
+        let fewest = if matches!(stored.purpose, Purpose::Pair(_)) {
+            1
+        } else {
+            seats
+        };
+        match (fewest..=seats).contains(&stored.members.len()) {
+            true => Ok(stored),
+            false => Err("it is damaged.".into()),
         }
+    }
+
+    /// Whether it has a seat to fill before its match starts.
+    pub fn is_waiting(&self) -> bool {
+        self.members.len() < self.purpose.seats()
     }
 
     pub fn write(&self, id: &str) -> Write {
@@ -59,7 +69,7 @@ impl StoredRoom {
         let row = serde_json::to_string(self).ok().map(|text| RoomRow {
             text,
             players: people.flat_map(|player| player.name.parse()).collect(),
-            invited: Vec::from_iter(self.invited()),
+            invited: self.invited(),
         });
         Write::Room(id.to_owned(), row)
     }
@@ -90,8 +100,8 @@ impl StoredRoom {
         }
     }
 
-    /// Who is asked to take its free seat.
-    pub fn invited(&self) -> Option<Name> {
-        self.purpose.invited().filter(|_| self.members.len() < 2)
+    /// Those who are asked to take its free seats.
+    pub fn invited(&self) -> Vec<Name> {
+        self.purpose.invited(&self.members)
     }
 }

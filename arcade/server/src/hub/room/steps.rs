@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use arcade_game::Refusal;
 use arcade_game::engine::Command;
+use arcade_game::{Refusal, Seats};
 
 use crate::hub::ids::VisitorId;
 
@@ -15,7 +15,7 @@ pub enum Step {
     /// The visitor's points have been looked up.
     SetPoints(VisitorId, i64),
     /// These seats have left the match.
-    Forfeit([bool; 2]),
+    Forfeit(Seats),
     CallOff,
     /// Another room has taken this one's match over.
     GiveWay,

@@ -1,27 +1,34 @@
-//! What someone sees and can do while they wait for an opponent.
+//! What someone sees and can do while a room has seats to fill.
 
-use arcade_game::engine::{Action, Command, Frame, Notice};
-use arcade_game::screen::{Choice, Choices, Screen, Tone};
-use arcade_game::{Info, Refusal};
-use arcade_store::matches::Write;
+use arcade_game::Refusal;
+use arcade_game::engine::referee::Presence;
+use arcade_game::engine::{Action, Cabinet, Command, Frame, Notice};
+use arcade_game::screen::{Choice, Choices, List, Screen, Tone};
+use arcade_game::text::{counted, listed};
+use arcade_store::Name;
 
 use crate::hub::checked_request::CheckedRequest;
+use crate::hub::effect::Member;
 
-/// The line with which the player takes the computer after all.
+/// It does what `!start` does. A bot's name picks that bot.
 const TAKE_A_BOT: &str = "bot";
 
 pub struct Waiting<'a> {
-    pub info: Info,
+    pub cabinet: Cabinet,
     pub request: &'a CheckedRequest,
-    pub host: &'a str,
+    /// The host comes first.
+    pub members: &'a [Member],
+    pub invited: Vec<Name>,
     pub role: Role,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Role {
     Host,
-    /// The one whom the invitation names.
-    Invited,
+    /// Anyone else who has sat down.
+    Guest(Name),
+    /// Someone whom the invitation names.
+    Invited(Name),
     Spectator,
 }
 
@@ -30,87 +37,161 @@ pub enum Wanted {
     Tell(Notice),
     Points,
     Exit,
-    Bot,
-    Accept,
-    /// To withdraw the invitation, or to turn it down.
-    Decline,
+    /// To start with this bot, or the default one, in each free seat.
+    Start(Option<&'static str>),
+    Accept(Name),
+    /// To give a seat up, or to turn it down.
+    Decline(Name),
+    /// To close the room.
+    Withdraw,
 }
 
 impl Waiting<'_> {
     pub fn obey(&self, command: Command) -> Result<Wanted, Refusal> {
-        match command {
-            Command::Rating => Ok(Wanted::Points),
-            Command::Exit => Ok(Wanted::Exit),
-            Command::Help => {
+        match (command, self.role.clone()) {
+            (Command::Rating, _) => Ok(Wanted::Points),
+            (Command::Exit, _) => Ok(Wanted::Exit),
+            (Command::Help, _) => {
                 let actions = [Action::Resign, Action::Again];
-                Ok(Wanted::Tell(Notice::help(self.info.description, &actions)))
+                Ok(Wanted::Tell(Notice::help(
+                    self.cabinet.info().description,
+                    &actions,
+                )))
             }
-            Command::Show => Ok(Wanted::Tell(Notice::show(&self.screen()))),
-            _ if self.role == Role::Spectator => Err("You are watching.".into()),
-            Command::Decline if self.request.is_for_friends() => Ok(Wanted::Decline),
-            Command::Enter if self.role == Role::Invited => Ok(Wanted::Accept),
-            _ if self.role == Role::Invited => Err("Type !enter to play, or !decline.".into()),
-            Command::Move(line) if line.eq_ignore_ascii_case(TAKE_A_BOT) => Ok(Wanted::Bot),
+            (Command::Show, _) => Ok(Wanted::Tell(Notice::show(&self.screen()))),
+            (_, Role::Spectator) => Err("You are watching.".into()),
+            (Command::Moves, _) => Ok(Wanted::Tell(Notice::moves(Vec::new()))),
+            (Command::Enter, Role::Invited(name)) => Ok(Wanted::Accept(name)),
+            (Command::Decline, Role::Invited(name) | Role::Guest(name)) => {
+                Ok(Wanted::Decline(name))
+            }
+            (_, Role::Invited(_)) => Err("Type !enter to play, or !decline.".into()),
+            (_, Role::Guest(_)) => Err(format!(
+                "The match starts when the table is full, or when {} says so.",
+                self.host()
+            )
+            .into()),
+            (Command::Decline, Role::Host) if self.request.is_for_friends() => Ok(Wanted::Withdraw),
+            (Command::Start, Role::Host) => Ok(Wanted::Start(None)),
+            (Command::Move(line), Role::Host) if line.eq_ignore_ascii_case(TAKE_A_BOT) => {
+                Ok(Wanted::Start(None))
+            }
+            (Command::Move(line), Role::Host) if self.is_a_table() => {
+                let bots = self.cabinet.opponents();
+                let bot = bots.iter().find(|bot| line.eq_ignore_ascii_case(bot.name));
+                let bot =
+                    bot.ok_or("The match hasn't started. !start fills the free seats with bots.")?;
+                Ok(Wanted::Start(Some(bot.name)))
+            }
             _ => Err("The match hasn't started. You are waiting for an opponent.".into()),
         }
     }
 
-    /// Why the room closes, and the message for a host who may not be there to see that.
-    pub fn declined(&self) -> (String, Option<Write>) {
-        let (Role::Invited, Some(invited)) = (self.role, self.request.order.invite.first()) else {
-            return ("The invitation is withdrawn.".to_owned(), None);
-        };
-        let text = format!(
-            "{invited} has declined the invitation to {}.",
-            self.info.title
-        );
-        let host = self.host.parse().ok();
-        (text.clone(), host.map(|host| Write::Message(host, text)))
-    }
-
     pub fn frame(&self) -> Frame {
-        let mut frame = Frame::lobby(&self.info, self.screen());
+        let mut frame = Frame::lobby(&self.cabinet.info(), self.screen());
         frame.update.practice = self.request.order.practice;
         frame.scene.waits = self.request.is_for_friends();
         frame
     }
 
+    fn host(&self) -> &str {
+        self.members.first().map_or("", |host| &host.player.name)
+    }
+
+    fn is_a_table(&self) -> bool {
+        self.request.seats() > 2
+    }
+
     fn screen(&self) -> Screen {
-        let bot = Choice::new(TAKE_A_BOT).label("Play the computer");
-        let withdraw = Choice::new("!decline").label("Withdraw");
-        let (prompt, note, choices) = match (self.role, self.request.order.invite.first()) {
-            (Role::Spectator, _) => return Screen::new("Waiting for the match to start."),
-            (Role::Invited, _) => (
-                format!("{} invites you to {}.", self.host, self.info.title),
-                "The match waits for both of you between moves.".to_owned(),
-                vec![
-                    Choice::new("!enter").label("Accept").primary(),
-                    Choice::new("!decline").label("Decline"),
-                ],
-            ),
-            (Role::Host, Some(invited)) => (
-                format!("Waiting for {invited}."),
-                "The invitation is in their list of matches. It waits there if you leave."
-                    .to_owned(),
-                vec![bot, withdraw],
-            ),
-            (Role::Host, None) if self.request.is_for_friends() => (
-                "Waiting for your friend.".to_owned(),
-                "Send them the link. It works even if you leave, and whoever comes later watches."
-                    .to_owned(),
-                vec![bot, withdraw],
-            ),
-            (Role::Host, None) => (
-                "Waiting for an opponent.".to_owned(),
-                "You will play the next person who asks for the same options.".to_owned(),
-                vec![bot],
-            ),
-        };
-        let mut screen = Screen::new(prompt).with(Tone::Plain.on(note));
+        let (prompt, note) = self.words();
+        let mut screen = Screen::new(prompt);
+        if !note.is_empty() {
+            screen = screen.with(note);
+        }
+        if self.is_a_table() {
+            screen = screen.with(self.seats());
+        }
         let summary = self.request.summary();
         if !summary.is_empty() {
             screen = screen.with(Tone::Faint.on(format!("Options: {summary}")));
         }
-        screen.with(Choices::numbered(choices))
+        match self.choices() {
+            choices if choices.is_empty() => screen,
+            choices => screen.with(Choices::numbered(choices)),
+        }
+    }
+
+    /// The prompt, and a note below it.
+    fn words(&self) -> (String, &'static str) {
+        let free = self.request.seats() - self.members.len();
+        let whom = match self.request.is_for_friends() {
+            _ if self.invited.len() == free => listed(self.invited.iter().map(Name::as_str), "and"),
+            _ if self.is_a_table() => counted(free, "more player"),
+            true => "your friend".to_owned(),
+            false => "an opponent".to_owned(),
+        };
+        let note = match self.role {
+            Role::Spectator => return ("Waiting for the match to start.".to_owned(), ""),
+            Role::Invited(_) => {
+                let prompt = format!(
+                    "{} invites you to {}.",
+                    self.host(),
+                    self.cabinet.info().title
+                );
+                return (prompt, "The match waits for everyone between moves.");
+            }
+            Role::Guest(_) => {
+                "The match starts when the table is full, or when the host fills it with bots."
+            }
+            Role::Host if self.invited.len() == free => {
+                "The invitation is in their list of matches. It waits there if you leave."
+            }
+            Role::Host if self.request.is_for_friends() => {
+                "Send them the link. It works even if you leave."
+            }
+            Role::Host => "You will play whoever asks for the same options next.",
+        };
+        (format!("Waiting for {whom}."), note)
+    }
+
+    fn seats(&self) -> List {
+        let mut list = List::new(["Player", ""]);
+        for (index, member) in self.members.iter().enumerate() {
+            let remark = match (index, member.presence) {
+                (0, Presence::Here) => "host",
+                (0, _) => "host, away",
+                (_, Presence::Here) => "",
+                _ => "away",
+            };
+            list.push([Tone::Plain.on(&member.player.name), Tone::Faint.on(remark)]);
+        }
+        for name in &self.invited {
+            list.push([Tone::Faint.on(name.as_str()), Tone::Faint.on("invited")]);
+        }
+        while list.rows.len() < self.request.seats() {
+            list.push([Tone::Faint.on("A free seat"), Tone::Faint.on("")]);
+        }
+        list
+    }
+
+    fn choices(&self) -> Vec<Choice> {
+        let mut choices = match self.role {
+            Role::Spectator => Vec::new(),
+            Role::Invited(_) => vec![
+                Choice::new("!enter").label("Accept").primary(),
+                Choice::new("!decline").label("Decline"),
+            ],
+            Role::Guest(_) => vec![Choice::new("!decline").label("Give up my seat")],
+            Role::Host if self.is_a_table() => {
+                let bots = self.cabinet.opponents().into_iter();
+                bots.map(|bot| Choice::new(bot.name).label(format!("Start with {} bots", bot.name)))
+                    .collect()
+            }
+            Role::Host => vec![Choice::new(TAKE_A_BOT).label("Play the computer")],
+        };
+        if self.role == Role::Host && self.request.is_for_friends() {
+            choices.push(Choice::new("!decline").label("Withdraw"));
+        }
+        choices
     }
 }

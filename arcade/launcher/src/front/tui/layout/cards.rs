@@ -1,4 +1,4 @@
-//! Cards.
+//! Cards and dice.
 
 use arcade_game::screen::{Card, Cards, Tone};
 use ratatui::style::Style;
@@ -8,24 +8,36 @@ use super::state::Layout;
 use crate::front::tui::canvas::{Area, Canvas, Target};
 
 const NARROWEST: usize = 4;
+const NARROWEST_DIE: usize = 3;
 
-/// A title and its cards, which are three rows high where there is room.
+/// A title and its cards.
 pub fn draw(layout: &mut Layout, row: &Cards, is_live: bool, width: usize) -> Canvas {
-    let faces = row.cards.iter().filter_map(|card| card.face.as_deref());
-    let wide = faces
-        .map(|face| face.width() + 1)
-        .fold(NARROWEST, usize::max);
-    let high = if layout.zoom.1 > 1 { 3 } else { 1 };
-    let in_a_row = (width.saturating_sub(1) / (wide + 1)).max(1);
-
     let mut canvas = Canvas::default();
     canvas.put(1, 0, &row.title, layout.theme.text(Tone::Faint));
+    canvas.paste(0, 1, untitled(layout, row, is_live, width));
+    canvas
+}
+
+/// They are three rows high where there is room.
+pub fn untitled(layout: &mut Layout, row: &Cards, is_live: bool, width: usize) -> Canvas {
+    let faces = row.cards.iter().filter_map(|card| card.face.as_deref());
+    let narrowest = if row.cards.iter().any(|card| card.is_die) {
+        NARROWEST_DIE
+    } else {
+        NARROWEST
+    };
+    let wide = faces
+        .map(|face| face.width() + 1)
+        .fold(narrowest, usize::max);
+    let high = if layout.zoom.1 > 1 { 3 } else { 1 };
+    let in_a_row = (width.saturating_sub(1) / (wide + 1)).max(1);
+    let mut canvas = Canvas::default();
     // An empty place keeps its size, so that nothing moves when a card comes.
-    canvas.put(1, high, &" ".repeat(wide + 1), Style::new());
+    canvas.put(1, high - 1, &" ".repeat(wide + 1), Style::new());
     for (index, card) in row.cards.iter().enumerate() {
         let area = Area::new(
             1 + index % in_a_row * (wide + 1),
-            1 + index / in_a_row * high,
+            index / in_a_row * high,
             wide,
             high,
         );

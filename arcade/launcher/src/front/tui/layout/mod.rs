@@ -3,6 +3,7 @@
 mod cards;
 mod choices;
 mod grid;
+mod players;
 mod state;
 
 use arcade_game::screen::{Banner, Group, List, Meter, Screen, Tone, Widget};
@@ -69,6 +70,10 @@ fn draw(layout: &mut Layout, widget: &Widget, width: usize) -> Canvas {
             let is_frozen = |widget: &Widget| matches!(widget, Widget::Choices(set) if set.frozen);
             cards::draw(layout, cards, !group.widgets.iter().any(is_frozen), width)
         }
+        Widget::Group(Group {
+            players: Some(around),
+            ..
+        }) => players::draw(layout, around, width),
         Widget::Group(group) if group.across => row(layout, &group.widgets, width),
         Widget::Group(group) => {
             let is_captioned = group
