@@ -10,6 +10,7 @@ pub(crate) const MOST_CHANCE_EVENTS: usize = 10_000;
 pub(crate) enum Cause<'a> {
     Opening,
     Line(Seat, &'a str),
+    Tick,
     Concession(Seat),
 }
 
@@ -23,6 +24,7 @@ pub(crate) fn foresee<G: Game>(
     let mut events = match cause {
         Cause::Opening => Vec::new(),
         Cause::Line(seat, line) => game.decide(seat, line, rng)?,
+        Cause::Tick => game.tick(rng),
         Cause::Concession(seat) => game.concede(seat),
     };
     let mut trial = game.clone();

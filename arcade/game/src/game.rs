@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -74,6 +76,31 @@ pub trait Game: Clone + Send + 'static {
         None
     }
 
+    /// The time from one [`tick`](Game::tick) to the next, in a game that runs in real time. It may
+    /// change from position to position, and is `None` while no time passes.
+    ///
+    /// Such a game awaits each seat that may press a key, all the time. A key that does nothing is
+    /// best accepted with no events. A tempo of a second or more is a stopwatch: it has no
+    /// countdown, and a pause hides the position.
+    fn tempo(&self) -> Option<Duration> {
+        None
+    }
+
+    /// What happens when the [tempo](Game::tempo) has passed. Each awaited bot moves once before it.
+    fn tick(&self, _rng: &mut Rng) -> Vec<Self::Event> {
+        Vec::new()
+    }
+
+    /// A seat's score so far, in a game that is [scored](Info::scored).
+    fn score(&self, _seat: Seat) -> Option<u64> {
+        None
+    }
+
+    /// What a player can paste to a friend after the daily challenge. It must give nothing away.
+    fn share_text(&self) -> Option<String> {
+        None
+    }
+
     /// Closing events, such as a reveal, for when `loser` resigns or forfeits.
     /// The arcade ends the match either way. Where others play on, it isn't called.
     fn concede(&self, _loser: Seat) -> Vec<Self::Event> {
@@ -82,7 +109,7 @@ pub trait Game: Clone + Send + 'static {
 
     /// The points that `seat` has earned so far. `verdict` is `None` until the match is over.
     ///
-    /// The arcade pays whatever this total grows by.
+    /// The arcade pays whatever this total grows by, and in a [scored](Info::scored) game at most 500.
     fn points(&self, _seat: Seat, verdict: Option<Verdict>) -> u64 {
         match verdict {
             Some(Verdict::Won) => 100,

@@ -48,6 +48,21 @@ pub struct Info {
     pub takes_turns: bool,
     /// The flags of the daily challenge. See [`Info::with_daily`].
     pub daily: Option<&'static str>,
+    /// Which scores are better, in a game that has a table of them.
+    pub better: Option<Better>,
+    /// What follows a score, such as `" s"`.
+    pub unit: &'static str,
+    /// The heading that it stands under in the menu and the lobby. Most games need none.
+    pub group: &'static str,
+}
+
+/// Which of two scores is the better one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Better {
+    /// As with points. A player who gives up keeps the score that they have reached.
+    Higher,
+    /// As with a time. Only a win has a score that counts.
+    Lower,
 }
 
 impl Info {
@@ -72,6 +87,9 @@ impl Info {
             keeps_case: false,
             takes_turns: true,
             daily: None,
+            better: None,
+            unit: "",
+            group: "",
         }
     }
 
@@ -160,6 +178,21 @@ impl Info {
         }
     }
 
+    /// Gives it a table of high scores, from [`Game::score`](crate::Game::score). The `unit` follows
+    /// each score as it is, and may be empty.
+    pub const fn scored(self, better: Better, unit: &'static str) -> Self {
+        Self {
+            better: Some(better),
+            unit,
+            ..self
+        }
+    }
+
+    /// Lists it under a heading, such as "Board games", with the other games that name the same.
+    pub const fn in_group(self, group: &'static str) -> Self {
+        Self { group, ..self }
+    }
+
     /// Makes it a game that pays no points.
     pub const fn unrated(self) -> Self {
         Self {
@@ -181,7 +214,7 @@ impl Info {
         Self { bare: true, ..self }
     }
 
-    /// Promises that a person's move never takes a search, whatever the options. A server then
+    /// Promises that a person's move and a tick never take a search, whatever the options. A server then
     /// plays the moves of two people without a change of thread, which costs more than such a move.
     pub const fn with_instant_moves(self) -> Self {
         Self {

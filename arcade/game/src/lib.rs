@@ -33,7 +33,7 @@ pub use bot::{Bot, Opponent};
 pub use conformance::Conformance;
 pub use game::{Game, NoOptions, SavePart};
 pub use hint::Hint;
-pub use info::Info;
+pub use info::{Better, Info};
 pub use refusal::{Question, Refusal};
 pub use rng::Rng;
 pub use screen::Screen;

@@ -6,11 +6,15 @@ use serde::{Deserialize, Serialize};
 use crate::Refusal;
 use crate::text::quoted;
 
+/// What people put between a square's column and its row.
+const SEPARATORS: [char; 7] = [' ', ',', ';', ':', '.', '-', '/'];
+
 /// A square of a grid, written `b7`: column letters from the left, then the row from the top.
 ///
 /// ```
 /// # use arcade_game::Square;
 /// assert_eq!("aa10".parse(), Ok(Square::new(26, 9)));
+/// assert!(["B,9", "9b", "9 - b"].iter().all(|it| it.parse() == Ok(Square::new(1, 8))));
 /// assert_eq!(Square::new(1, 6).to_string(), "b7");
 /// assert_eq!(Square::parse_column("c", 7), Ok(2));
 /// assert!(Square::parse_column("h", 7).is_err());
@@ -41,9 +45,11 @@ impl Square {
         name
     }
 
-    /// Reads a column's letters, and refuses a column that a board `columns` wide lacks.
+    /// Reads a column's letters or its number from 1, and refuses a column that a board `columns` wide lacks.
     pub fn parse_column(text: &str, columns: usize) -> Result<usize, Refusal> {
-        let is_named = |&x: &usize| Self::column_name(x).eq_ignore_ascii_case(text);
+        let is_named = |&x: &usize| {
+            Self::column_name(x).eq_ignore_ascii_case(text) || (x + 1).to_string() == text
+        };
         (0..columns).find(is_named).ok_or_else(|| {
             let last = Self::column_name(columns.saturating_sub(1));
             Refusal::invalid(format_args!(
@@ -73,9 +79,18 @@ impl FromStr for Square {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let digits = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-        let letters = text[..text.len() - digits.len()].to_ascii_lowercase();
-        let digits = digits.trim_start();
+        let is_letter = |c: char| c.is_ascii_alphabetic();
+        let (letters, digits) = match text.trim_start_matches(is_letter) {
+            digits if digits.len() < text.len() => (
+                &text[..text.len() - digits.len()],
+                digits.trim_start_matches(SEPARATORS),
+            ),
+            _ => {
+                let digits = text.trim_end_matches(is_letter);
+                (&text[digits.len()..], digits.trim_end_matches(SEPARATORS))
+            }
+        };
+        let letters = letters.to_ascii_lowercase();
         let column = letters.bytes().try_fold(0_u16, |column, letter| {
             column
                 .checked_mul(26)?

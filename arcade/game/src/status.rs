@@ -76,6 +76,8 @@ pub enum Outcome {
     Tied,
     /// The player of a one-seat game lost.
     Lost,
+    /// A run for one has ended with its [score](crate::Game::score), and no winner.
+    Scored,
     /// Each seat has a place. [`Outcome::by_score`] makes it.
     Ranked(Places),
 }
@@ -107,7 +109,7 @@ impl Outcome {
                 .firsts()
                 .first()
                 .filter(|_| places.firsts().len() == 1),
-            Self::Tied | Self::Lost => None,
+            Self::Tied | Self::Lost | Self::Scored => None,
         }
     }
 
@@ -115,10 +117,15 @@ impl Outcome {
     #[inline]
     pub fn verdict(self, seat: Seat) -> Verdict {
         match self {
-            Self::Tied => Verdict::Tied,
+            Self::Tied | Self::Scored => Verdict::Tied,
             _ if self.place(seat) == 1 => Verdict::Won,
             _ => Verdict::Lost,
         }
+    }
+
+    /// The same, unless the match has a score in place of a result.
+    pub(crate) fn result(self, seat: Seat) -> Option<Verdict> {
+        (self != Self::Scored).then(|| self.verdict(seat))
     }
 
     /// A seat's place, from 1. Someone who has lost alone is second.
@@ -126,7 +133,7 @@ impl Outcome {
     pub fn place(self, seat: Seat) -> u8 {
         match self {
             Self::Won(winner) => 1 + u8::from(winner != seat),
-            Self::Tied => 1,
+            Self::Tied | Self::Scored => 1,
             Self::Lost => 2,
             Self::Ranked(places) => places.0[seat],
         }

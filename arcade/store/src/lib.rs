@@ -40,6 +40,7 @@ pub use files::encoding::read_text;
 pub use history::History;
 pub use history::daily::{Attempt, Daily, Entrant};
 pub use history::profile::{Finished, GameRecord, Profile, Rival, Suggestion};
+pub use history::scores::{HighScore, ScoreTable};
 pub use history::skill::Skill;
 pub use history::standing::{MatchResult, Standing, Tally};
 pub use name::Name;

@@ -204,6 +204,23 @@ impl Session {
         frame
     }
 
+    /// Runs a match in real time by the clock, and gives a frame where the time has changed it. Call
+    /// it before the first line, and again at each [`next_beat`](Self::next_beat).
+    ///
+    /// Without that, time passes only by `!tick`, and such a match is practice.
+    pub fn keep_time(&mut self) -> Option<Frame> {
+        self.referee.keep_time();
+        self.next_beat().filter(|&due| due <= Instant::now())?;
+        self.referee.beat(Instant::now());
+        self.store_change();
+        Some(self.frame())
+    }
+
+    /// When [`keep_time`](Self::keep_time) next has something to do, unless a line comes first.
+    pub fn next_beat(&self) -> Option<Instant> {
+        self.referee.next_beat(Instant::now())
+    }
+
     /// The first person in a match that pays points.
     pub fn player(&self) -> Option<Name> {
         let is_rated = self.referee.cabinet().info().rated;
@@ -223,6 +240,8 @@ impl Session {
     ///
     /// Play may still go on afterwards.
     pub fn close(&mut self) -> Vec<Notice> {
+        self.referee.pause(Instant::now());
+        self.store_change();
         if !self.unwritten.is_empty() || self.is_owed {
             self.store_unwritten();
         }

@@ -8,6 +8,9 @@ use crate::screen::Widget;
 use crate::{Game, Rng, Screen, Seat};
 
 const COLUMNS: usize = 80;
+/// The full screen has a margin on each side.
+const BODY_COLUMNS: usize = COLUMNS - 2;
+const GAP: usize = 3;
 /// Prose is wrapped, but a longer line than this is no paragraph of a game's screen.
 const LONGEST_PARAGRAPH: usize = 3 * COLUMNS;
 const MOST_LINES_TRIED: usize = 100;
@@ -83,7 +86,6 @@ pub fn check_width(screen: &Screen, with_grids: bool) -> Checked {
         let drawn = || widest(Screen::default().with(widget.clone()).to_string().lines());
         parts.push(match widget {
             Widget::Text(text) => ("text", prose(&text.text)),
-            Widget::Grid(_) if with_grids => ("grid", drawn()),
             Widget::Picture(_) => ("picture", drawn()),
             Widget::List(_) => ("list", drawn()),
             // A long number is wrapped too.
@@ -96,6 +98,16 @@ pub fn check_width(screen: &Screen, with_grids: bool) -> Checked {
             Widget::Grid(_) | Widget::Group(_) => continue,
         });
     }
+    if let Some(width) = screen
+        .widgets
+        .iter()
+        .map(width_of_boards)
+        .find(|&width| with_grids && width > BODY_COLUMNS)
+    {
+        return Err(format!(
+            "A screen fits {COLUMNS} columns, which leave {BODY_COLUMNS} for a grid or for grids side by side, but its grid is {width} wide."
+        ));
+    }
     match parts.into_iter().find(|&(_, width)| width > COLUMNS) {
         Some((part, width)) => Err(format!(
             "A screen fits {COLUMNS} columns, but its {part} is {width} wide."
@@ -106,4 +118,30 @@ pub fn check_width(screen: &Screen, with_grids: bool) -> Checked {
 
 fn widest<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
     lines.map(UnicodeWidthStr::width).max().unwrap_or(0)
+}
+
+/// With the smallest squares that the full screen has. Any other widget in a row can move below.
+fn width_of_boards(widget: &Widget) -> usize {
+    match widget {
+        Widget::Grid(grid) => {
+            let (margin, square) = grid.least_widths();
+            margin + 1 + square * grid.columns()
+        }
+        Widget::Group(group) => {
+            let widths = group
+                .widgets
+                .iter()
+                .map(width_of_boards)
+                .filter(|&width| width > 0);
+            let joined = |one: usize, other: usize| {
+                if group.across {
+                    one + GAP + other
+                } else {
+                    one.max(other)
+                }
+            };
+            widths.reduce(joined).unwrap_or(0)
+        }
+        _ => 0,
+    }
 }

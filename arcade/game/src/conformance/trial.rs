@@ -6,13 +6,14 @@ use super::basics::Checked;
 use super::damage;
 use crate::engine::{Cabinet, Concession, Match, Record, Replay, Terms};
 use crate::screen::Grid;
-use crate::{Refusal, Rng, Seat, Square, Table};
+use crate::{Outcome, Refusal, Rng, Seat, Square, Table};
 
 /// Random play needn't reach the end of a long game.
 const MOST_MOVES: usize = 60;
 /// In the strict test it must, within this many.
 const LONGEST_MATCH: usize = 5000;
 const MOST_LINES_SHOWN: usize = 500;
+const TICK: &str = "!tick";
 const DAMAGED_SAVES: usize = 25;
 const SMALL_NUMBERS: u64 = 16;
 const NONSENSE: [&str; 12] = [
@@ -57,6 +58,19 @@ pub(super) fn lines_off_the_edge(grid: &Grid) -> Vec<String> {
         .flat_map(|it| outside.map(|at| (it, at)))
         .filter(|(it, at)| !it.picks_column || at.y == 0);
     places.map(|(brush, at)| brush.line_at(at)).collect()
+}
+
+/// Whose line comes next. In real time that may be a tick, even where no person is awaited.
+fn next_seat(game: &Match) -> Option<Seat> {
+    game.awaited_person().or(game.tempo().map(|_| Seat::First))
+}
+
+fn obey(game: &mut Match, seat: Seat, line: &str) -> Result<(), Refusal> {
+    if line == TICK {
+        game.tick()
+    } else {
+        game.play(seat, line)
+    }
 }
 
 fn saved(game: &Match) -> Checked<String> {
@@ -152,10 +166,7 @@ impl<'a> Trial<'a> {
     pub fn run(&mut self) -> Checked {
         let mut game = self.start()?;
         let mut history = vec![views(&game)];
-        while let Some(seat) = game
-            .awaited_person()
-            .filter(|_| self.moves.len() < MOST_MOVES)
-        {
+        while let Some(seat) = next_seat(&game).filter(|_| self.moves.len() < MOST_MOVES) {
             let points = game.points(seat);
             self.make_move(&mut game, seat)?;
             require(
@@ -194,8 +205,21 @@ impl<'a> Trial<'a> {
         loop {
             self.attempt = "looking at that position".to_owned();
             inspect(&game, &mut self.rng)?;
-            let Some(seat) = game.awaited_person() else {
+            let Some(seat) = next_seat(&game) else {
                 self.attempt = "the end of the match".to_owned();
+                let is_for_one = matches!(
+                    game.status().outcome(),
+                    Some(Outcome::Lost | Outcome::Scored)
+                );
+                require(
+                    !is_for_one || self.table.seats() == 1,
+                    "`Outcome::Lost` and `Outcome::Scored` are for one player. With more, say who has won.",
+                )?;
+                let has_score = game.score(Seat::First).is_some();
+                require(
+                    has_score || game.status().outcome() != Some(Outcome::Scored),
+                    "A run that ends as `Outcome::Scored` needs `Game::score`.",
+                )?;
                 let pays = |game: &Match| {
                     game.seats()
                         .map(|seat| game.points(seat))
@@ -230,6 +254,12 @@ impl<'a> Trial<'a> {
 
     /// Tries some nonsense, then the screen's lines, until one is accepted.
     fn make_move(&mut self, game: &mut Match, seat: Seat) -> Checked {
+        if game.tempo().is_some() && (game.awaited_person().is_none() || self.rng.chance(0.5)) {
+            self.attempt = TICK.to_owned();
+            accepted(game.tick(), "A tick")?;
+            self.moves.push((seat, TICK.to_owned()));
+            return self.check_bots(game);
+        }
         let screen = game.screen(Some(seat));
         let mut lines = screen.lines();
         lines.extend_from_slice(self.typed);
@@ -295,7 +325,7 @@ impl<'a> Trial<'a> {
         if let Some(fault) = game.bot_fault() {
             return Err(format!("A bot plays legal moves, but {fault}"));
         }
-        let stalled = !game.is_over() && game.awaited_person().is_none();
+        let stalled = !game.is_over() && next_seat(game).is_none();
         require(
             !stalled,
             "A match that isn't over awaits a seat that someone sits in.",
@@ -308,7 +338,7 @@ impl<'a> Trial<'a> {
         let replayed = self
             .moves
             .iter()
-            .all(|(seat, line)| twin.play(*seat, line).is_ok());
+            .all(|(seat, line)| obey(&mut twin, *seat, line).is_ok());
         require(
             replayed && saved(&twin)? == saved(game)?,
             "The same seed and lines give the same match. Take all chance from the `Rng`, and \
@@ -326,6 +356,7 @@ impl<'a> Trial<'a> {
             &format!("A loaded match looks as it did: {FROM_EVENTS}"),
         )?;
 
+        let history = if game.is_timed() { &[] } else { history };
         for (moves, expected) in history.iter().enumerate().rev().skip(1) {
             self.attempt = format!("!undo back to line {moves}");
             accepted(game.undo(), "Undo")?;
@@ -387,6 +418,7 @@ impl<'a> Trial<'a> {
         let loaded = Record::parse(&save.to_string()).and_then(|record| self.cabinet.load(record));
         let Ok(mut game) = loaded else { return };
         views(&game);
+        game.tick().ok();
         if let Some(seat) = game.awaited_person() {
             if self.cabinet.info().hints {
                 game.peek_at_hint(seat);

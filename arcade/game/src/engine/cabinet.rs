@@ -216,20 +216,34 @@ impl Cabinet {
         })
     }
 
-    /// Whether `flags` come to one of the rule sets that the game itself offers: its defaults, its
-    /// preferred flags, its daily challenge or one of its suggestions.
-    pub(super) fn is_standard(&self, flags: &[String], players: &[Player]) -> bool {
+    /// The sets of flags that the game itself offers, each with its name.
+    pub fn rule_sets(&self) -> Vec<(&'static str, &'static str)> {
+        let name = |label: &'static str| label.split(": ").next().unwrap_or(label);
+        let suggested = self
+            .info
+            .suggestions
+            .iter()
+            .map(|&(label, flags)| (name(label), flags));
+        let mut sets: Vec<_> = suggested
+            .chain([("Standard", self.info.preferred), ("Classic", "")])
+            .collect();
+        sets.extend(self.info.daily.map(|flags| ("Daily challenge", flags)));
+        sets
+    }
+
+    /// The flags of the first [rule set](Self::rule_sets) that gives the same match as these.
+    pub(super) fn rule_set_of(&self, flags: &[String], players: &[Player]) -> Option<&'static str> {
         let table = Table::new(players.to_vec(), Venue::Server).hurried(true);
-        let Ok(own) = self.prepare(flags, &table) else {
-            return false;
-        };
-        let suggested = self.info.suggestions.iter().map(|&(_, flags)| flags);
-        let usual = ["", self.info.preferred].into_iter().chain(self.info.daily);
-        usual.chain(suggested).any(|standard| {
-            let standard: Vec<String> = standard.split_whitespace().map(str::to_owned).collect();
-            let setup = self.prepare(&standard, &table);
-            setup.is_ok_and(|setup| setup.get() == own.get())
-        })
+        let own = self.prepare(flags, &table).ok()?;
+        self.rule_sets()
+            .into_iter()
+            .map(|(_, flags)| flags)
+            .find(|standard| {
+                let standard: Vec<String> =
+                    standard.split_whitespace().map(str::to_owned).collect();
+                self.prepare(&standard, &table)
+                    .is_ok_and(|setup| setup.get() == own.get())
+            })
     }
 
     /// Starts a match.

@@ -18,6 +18,7 @@ pub enum Command {
     Help,
     Show,
     Moves,
+    Tick,
     Rating,
     Undo,
     Redo,
@@ -49,8 +50,8 @@ pub enum Command {
 impl Command {
     /// Whether it would change a match that is being played, and not only look at it.
     pub fn changes_match(&self) -> bool {
-        use Command::{Draw, Hint, Move, Redo, Resign, Undo};
-        matches!(self, Move(_) | Undo | Redo | Hint | Resign | Draw)
+        use Command::{Draw, Hint, Move, Redo, Resign, Tick, Undo};
+        matches!(self, Move(_) | Undo | Redo | Hint | Resign | Draw | Tick)
     }
 
     /// Whether it is for a tournament, even in the middle of one of its matches.
@@ -103,6 +104,7 @@ impl FromStr for Command {
             ("help", "") => Self::Help,
             ("show", "") => Self::Show,
             ("moves", "") => Self::Moves,
+            ("tick", "") => Self::Tick,
             ("rating", "") => Self::Rating,
             ("undo", "") => Self::Undo,
             ("redo", "") => Self::Redo,

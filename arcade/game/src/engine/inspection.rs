@@ -57,8 +57,8 @@ struct Outline<'a> {
 
 #[derive(Deserialize)]
 struct Step<'a> {
-    seat: Seat,
-    #[serde(rename = "line")]
+    seat: Option<Seat>,
+    #[serde(default, rename = "line")]
     _line: String,
     concession: Option<Concession>,
     #[serde(borrow)]
@@ -88,12 +88,12 @@ fn inspect<'a>(save: &Outline<'a>, cabinet: Cabinet) -> Result<(), Damage<'a>> {
         let mut play = || {
             let step: Step =
                 serde_json::from_str(text.get()).map_err(|error| at(text)(cause_of(&error)))?;
-            let status = leavers.status(walk.position.status(), &players);
+
             leavers
-                .ensure_turn(status, step.seat, step.concession, &players)
+                .ensure_turn(&*walk.position, step.seat, step.concession, &players)
                 .map_err(at(text))?;
-            if step.concession.is_some() {
-                leavers.add(step.seat, 0);
+            if let Some(seat) = step.concession.and(step.seat) {
+                leavers.add(seat, 0);
             }
             walk.apply(step.events)
         };

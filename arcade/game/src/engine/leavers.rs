@@ -3,6 +3,7 @@
 //! The computer plays their seats on while two others are left, of whom one is a person.
 
 use super::Concession;
+use super::position::Position;
 use crate::{Outcome, Player, Refusal, Seat, Status};
 
 /// In the order in which they have left, each with the points that they had then.
@@ -34,10 +35,11 @@ impl Leavers {
     }
 
     /// The match's status, given that of the rules. Leavers come last, the earliest at the very end.
-    pub fn status(&self, of_the_rules: Status, players: &[Player]) -> Status {
+    pub fn status(&self, position: &dyn Position, players: &[Player]) -> Status {
+        let of_the_rules = position.status();
         let outcome = match of_the_rules.outcome() {
             _ if self.0.is_empty() => return of_the_rules,
-            _ if players.len() == 1 => return Status::Over(Outcome::Lost),
+            _ if players.len() == 1 => return Status::Over(position.outcome_of_giving_up()),
             Some(outcome) => outcome,
             None if self.are_too_many(players) => Outcome::Tied,
             None => return of_the_rules,
@@ -51,19 +53,22 @@ impl Leavers {
         ))
     }
 
-    /// A move needs its turn. A concession only needs a match that is on, and a player who is still in it.
+    /// A move needs its turn, and a tick a tempo. A concession only needs a player who is still in the match.
     pub fn ensure_turn(
         &self,
-        status: Status,
-        seat: Seat,
+        position: &dyn Position,
+        seat: Option<Seat>,
         concession: Option<Concession>,
         players: &[Player],
     ) -> Result<(), Refusal> {
-        let is_allowed = match concession {
-            Some(_) => status.outcome().is_none() && !self.has(seat),
-            None => status.awaits(seat),
+        let status = self.status(position, players);
+        let is_allowed = match (seat, concession) {
+            (Some(seat), _) if seat.index() >= players.len() => false,
+            (Some(seat), Some(_)) => !self.has(seat),
+            (Some(seat), None) => status.awaits(seat),
+            (None, _) => position.tempo().is_some() && concession.is_none(),
         };
-        if !is_allowed || seat.index() >= players.len() {
+        if !is_allowed || status.outcome().is_some() {
             return Err("It is out of turn.".into());
         }
         Ok(())

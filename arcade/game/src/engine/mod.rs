@@ -27,7 +27,7 @@ pub use command::{Command, MAX_LINE_BYTES};
 pub use form::{ARCADE_FLAGS, Field, FieldKind};
 pub use play::Match;
 pub use protocol::{
-    Action, Badge, Beat, Decision, Frame, Notice, ReplayPosition, Review, Scene, Update,
+    Action, Badge, Beat, Decision, Frame, Notice, ReplayPosition, Review, Scene, Time, Update,
 };
 pub use record::{Concession, Record, Summary};
 pub use replay::Replay;

@@ -1,6 +1,7 @@
 //! A match: making moves, taking them back, and showing the position.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use serde_json::value::RawValue;
 
@@ -28,6 +29,7 @@ pub(super) enum Purpose {
     Bot = 3,
     Hint = 4,
     NextMatch = 5,
+    Tick = 6,
 }
 
 pub(super) fn stream(seed: u64, purpose: Purpose, seat: Seat, moves: usize) -> Rng {
@@ -63,6 +65,32 @@ impl Match {
         Ok(())
     }
 
+    /// Lets one tempo pass, in a game that runs in real time. Each awaited bot moves first.
+    pub fn tick(&mut self) -> Result<(), Refusal> {
+        if self.is_over() {
+            return Err("The match is over.".into());
+        }
+        self.tempo().ok_or("No time passes in this position.")?;
+        self.make_tick()?;
+        self.carry_on();
+        Ok(())
+    }
+
+    /// The time until the next [tick](Self::tick), while time passes.
+    pub fn tempo(&self) -> Option<Duration> {
+        self.position().tempo().filter(|_| !self.is_over())
+    }
+
+    /// Whether time passes in it, or has passed. Such a match has no undo.
+    pub fn is_timed(&self) -> bool {
+        self.timeline.ticks() > 0 || self.position().tempo().is_some()
+    }
+
+    /// A seat's score so far, in a game that has one.
+    pub fn score(&self, seat: Seat) -> Option<u64> {
+        self.position().score(seat)
+    }
+
     /// Has `seat` come last, whoever's turn it is. That ends the match, unless two others can play
     /// on with the computer in that seat.
     pub fn concede(&mut self, seat: Seat, how: Concession) -> Result<(), Refusal> {
@@ -74,6 +102,9 @@ impl Match {
 
     /// Takes back the latest move of a person, with the bots' replies.
     pub fn undo(&mut self) -> Result<(), Refusal> {
+        if self.is_timed() {
+            return Err("There is no undo once the time runs.".into());
+        }
         let target = self
             .latest_move_of_a_person()
             .ok_or("There is nothing to undo.")?;
@@ -103,13 +134,13 @@ impl Match {
     pub(super) fn takeback_point(&mut self, seat: Seat) -> Result<usize, Refusal> {
         let at = self.timeline.at();
         let moves = &self.timeline.record.moves[..at];
-        let target = moves.iter().rposition(|step| step.seat == seat);
+        let target = moves.iter().rposition(|step| step.seat == Some(seat));
         let target = target.ok_or("You have no move to take back.")?;
         let undone: Vec<(Seat, String)> = moves[target..]
             .iter()
-            .map(|step| (step.seat, step.line.clone()))
+            .filter_map(|step| Some((step.seat?, step.line.clone())))
             .collect();
-        let mut is_open = self.cabinet.info().takes_turns;
+        let mut is_open = self.cabinet.info().takes_turns && !self.is_timed();
         for (number, (mover, line)) in (target..).zip(undone) {
             self.timeline.seek(number)?;
             is_open &= !self.has_secrets() && !self.takes_chance(mover, &line);
@@ -152,7 +183,10 @@ impl Match {
         self.timeline
             .announce(|_| Notice::new("redo", "Played the move again."));
         self.timeline.advance(true)?;
-        while self.redoable().is_some_and(|step| self.is_bot(step.seat)) {
+        while self
+            .redoable()
+            .is_some_and(|step| step.seat.is_none_or(|seat| self.is_bot(seat)))
+        {
             self.timeline.advance(true)?;
         }
         self.carry_on();
@@ -188,7 +222,8 @@ impl Match {
     /// Whether `line` would do what the log's next move does.
     pub(super) fn is_next_move(&self, line: &str) -> bool {
         self.redoable().is_some_and(|next| {
-            let events = self.propose(next.seat, Cause::Line(next.seat, line));
+            let seat = next.seat.unwrap_or_default();
+            let events = self.propose(seat, Cause::Line(seat, line));
             events.is_ok_and(|events| {
                 events
                     .iter()
@@ -246,7 +281,8 @@ impl Match {
         update.places = outcome.map(|outcome| outcome.places(self.players().len()));
         update.outcome = outcome
             .zip(seat)
-            .map(|(outcome, seat)| outcome.verdict(seat));
+            .and_then(|(outcome, seat)| outcome.result(seat));
+        update.score = self.score(seat.unwrap_or_default());
         update.practice = self.is_practice();
         update.view = view;
 
@@ -273,7 +309,8 @@ impl Match {
     pub fn progress(&self) -> String {
         let spectator = self.timeline.viewer(None);
         match self.status().outcome() {
-            Some(outcome) => outcome_text(outcome, &spectator)
+            Some(outcome) => self
+                .outcome_text(outcome, &spectator)
                 .trim_end_matches('.')
                 .to_owned(),
             None => match self.position().screen(&spectator).status {
@@ -407,6 +444,15 @@ impl Match {
         self.beats = ByAudience::default();
         let mut moves = 0;
         while self.awaited_person().is_none() {
+            if self.tempo().is_some() {
+                // Time waits for the clock, unless there is nobody to see it pass.
+                moves += 1;
+                let has_people = self.seats().any(|seat| !self.is_bot(seat));
+                if has_people || moves > MOST_BOT_MOVES || self.make_tick().is_err() {
+                    break;
+                }
+                continue;
+            }
             let Some(seat) = self.awaited().next() else {
                 break;
             };
@@ -422,9 +468,49 @@ impl Match {
             }
         }
         if let Some(outcome) = self.status().outcome() {
-            self.timeline
-                .announce(|viewer| Notice::new("over", outcome_text(outcome, viewer)));
+            let score = self.score_in_words();
+            self.timeline.announce(|viewer| {
+                Notice::new("over", outcome_text(outcome, score.as_deref(), viewer))
+            });
         }
+    }
+
+    fn make_tick(&mut self) -> Result<(), Refusal> {
+        for seat in self.seats() {
+            if self.is_bot(seat) && self.status().awaits(seat) {
+                self.move_bot(seat);
+            }
+        }
+        if self.tempo().is_none() {
+            return Ok(());
+        }
+        let mut rng = stream(
+            self.timeline.record.seed,
+            Purpose::Tick,
+            Seat::First,
+            self.timeline.at(),
+        );
+        let events = self
+            .position()
+            .propose(Cause::Tick, &mut rng, &mut self.chance())?;
+        self.timeline.push(Move {
+            seat: None,
+            line: String::new(),
+            concession: None,
+            events,
+        })
+    }
+
+    /// The score of a run for one, with its unit.
+    pub(super) fn score_in_words(&self) -> Option<String> {
+        let score = self
+            .score(Seat::First)
+            .filter(|_| self.players().len() == 1)?;
+        Some(format!("{score}{}", self.cabinet.info().unit))
+    }
+
+    fn outcome_text(&self, outcome: Outcome, viewer: &Viewer) -> String {
+        outcome_text(outcome, self.score_in_words().as_deref(), viewer)
     }
 
     /// Notes the position for the people to see. Between two, the position after a reply says it all.
@@ -483,8 +569,9 @@ impl Match {
     fn addressed(&self, screen: Screen, seat: Option<Seat>) -> Screen {
         let viewer = self.timeline.viewer(seat);
         match self.status().outcome() {
-            Some(outcome) => screen.frozen(outcome_text(outcome, &viewer)),
+            Some(outcome) => screen.frozen(self.outcome_text(outcome, &viewer)),
             None if seat.is_some_and(|seat| self.is_due(seat)) => screen,
+            None if self.tempo().is_some() => screen.frozen(""),
             None => {
                 // A bot moves once no person is awaited, so nobody waits for it before then.
                 let is_behind =
@@ -508,9 +595,17 @@ impl Match {
             false => line.trim().to_lowercase(),
         };
         let events = self.propose(seat, Cause::Line(seat, &line))?;
+        let is_timed = self.tempo().is_some();
+        if is_timed && events.is_empty() {
+            return Ok(());
+        }
         self.timeline.push(Move {
-            seat,
-            line,
+            seat: Some(seat),
+            line: if is_timed && !self.cabinet.info().hints {
+                String::new()
+            } else {
+                line
+            },
             concession: None,
             events,
         })
@@ -527,7 +622,7 @@ impl Match {
             false => Vec::new(),
         };
         self.timeline.push(Move {
-            seat,
+            seat: Some(seat),
             line: String::new(),
             concession: Some(how),
             events,
@@ -535,10 +630,20 @@ impl Match {
     }
 
     fn propose(&self, seat: Seat, cause: Cause) -> Result<Vec<Json>, Refusal> {
-        let seed = self.timeline.record.seed;
-        let mut chance = stream(seed, Purpose::Chance, Seat::First, self.timeline.at() + 1);
-        self.position()
-            .propose(cause, &mut self.rng(Purpose::Decision, seat), &mut chance)
+        self.position().propose(
+            cause,
+            &mut self.rng(Purpose::Decision, seat),
+            &mut self.chance(),
+        )
+    }
+
+    fn chance(&self) -> Rng {
+        stream(
+            self.timeline.record.seed,
+            Purpose::Chance,
+            Seat::First,
+            self.timeline.at() + 1,
+        )
     }
 
     fn rng(&self, purpose: Purpose, seat: Seat) -> Rng {
@@ -546,7 +651,7 @@ impl Match {
             self.timeline.record.seed,
             purpose,
             seat,
-            self.timeline.moves_of(seat),
+            self.timeline.moves_of(seat) + self.timeline.ticks(),
         )
     }
 
@@ -594,14 +699,16 @@ impl Match {
         let made = &self.timeline.record.moves[..self.timeline.at()];
         // A leaver's last move is their concession.
         let is_by_a_person = |step: &Move| {
-            !self.players()[step.seat].is_bot()
-                && (step.concession.is_some() || !self.has_left(step.seat))
+            step.seat.is_some_and(|seat| {
+                !self.players()[seat].is_bot()
+                    && (step.concession.is_some() || !self.has_left(seat))
+            })
         };
-        made.iter().rposition(is_by_a_person)
+        (!self.is_timed()).then(|| made.iter().rposition(is_by_a_person))?
     }
 }
 
-fn outcome_text(outcome: Outcome, viewer: &Viewer) -> String {
+fn outcome_text(outcome: Outcome, score: Option<&str>, viewer: &Viewer) -> String {
     let winners = Seat::all(viewer.seats()).filter(|&seat| outcome.place(seat) == 1);
     let winners = listed(winners.map(|seat| viewer.name(seat)), "and");
     let own = viewer
@@ -609,6 +716,12 @@ fn outcome_text(outcome: Outcome, viewer: &Viewer) -> String {
         .filter(|&seat| viewer.is_you(seat) && outcome.place(seat) > 1);
     match (outcome, own) {
         (Outcome::Tied, _) => "The match is a tie.".to_owned(),
+        (Outcome::Scored, _) => format!(
+            "{} scored {}.",
+            viewer.name(Seat::First),
+            score.unwrap_or("nothing")
+        ),
+        (Outcome::Won(_), _) if let Some(score) = score => format!("{winners} won, with {score}."),
         (Outcome::Lost, _) => format!("{} lost.", viewer.name(Seat::First)),
         (Outcome::Ranked(_), Some(own)) => format!(
             "{winners} won. You came {}.",

@@ -1,6 +1,7 @@
 //! The one place where a game's types meet the engine. Everything else sees JSON.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -12,8 +13,14 @@ use crate::foresee::{Cause, foresee};
 use crate::search::Level;
 use crate::text::quoted;
 use crate::{
-    Bot, Carried, Findings, Game, Hint, Player, Refusal, Rng, Screen, Seat, Status, Verdict, Viewer,
+    Better, Bot, Carried, Findings, Game, Hint, Outcome, Player, Refusal, Rng, Screen, Seat,
+    Status, Verdict, Viewer,
 };
+
+/// So that scores don't swamp `rating.txt`.
+const MOST_POINTS_FOR_A_RUN: u64 = 500;
+/// No screen shows more ticks than this allows.
+const SHORTEST_TEMPO: Duration = Duration::from_millis(10);
 
 /// A game in progress, with its bots.
 pub(super) trait Position: Send {
@@ -47,6 +54,11 @@ pub(super) trait Position: Send {
     fn free_to_undo(&self, event: &RawValue) -> bool;
     fn status(&self) -> Status;
     fn points(&self, seat: Seat, verdict: Option<Verdict>) -> u64;
+    fn tempo(&self) -> Option<Duration>;
+    fn score(&self, seat: Seat) -> Option<u64>;
+    fn share_text(&self) -> Option<String>;
+    /// How a run for one ends if its player gives up.
+    fn outcome_of_giving_up(&self) -> Outcome;
     fn rules(&self) -> String;
     fn carry(&self, seat: Seat) -> Option<Carried>;
     fn is_endless(&self) -> bool;
@@ -212,7 +224,31 @@ impl<G: Game> Position for Typed<G> {
     }
 
     fn points(&self, seat: Seat, verdict: Option<Verdict>) -> u64 {
-        self.game.points(seat, verdict)
+        let most = if G::INFO.better.is_some() {
+            MOST_POINTS_FOR_A_RUN
+        } else {
+            u64::MAX
+        };
+        self.game.points(seat, verdict).min(most)
+    }
+
+    fn tempo(&self) -> Option<Duration> {
+        Some(self.game.tempo()?.max(SHORTEST_TEMPO))
+    }
+
+    fn score(&self, seat: Seat) -> Option<u64> {
+        self.game.score(seat)
+    }
+
+    fn share_text(&self) -> Option<String> {
+        self.game.share_text()
+    }
+
+    fn outcome_of_giving_up(&self) -> Outcome {
+        match G::INFO.better {
+            Some(Better::Higher) => Outcome::Scored,
+            _ => Outcome::Lost,
+        }
     }
 
     fn rules(&self) -> String {

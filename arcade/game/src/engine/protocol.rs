@@ -1,11 +1,16 @@
 //! What comes out for each line that goes in.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Command;
 use crate::screen::Choice;
 use crate::{Info, Refusal, Screen, Seat, Verdict};
+
+/// A tempo of this or more only counts the time, and leaves nothing to react to.
+pub(super) const STOPWATCH: Duration = Duration::from_secs(1);
 
 /// All that a front end needs: the facts, and how to show them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -73,6 +78,9 @@ pub struct Update {
     pub places: Option<Vec<u8>>,
     /// How the match ended for this player.
     pub outcome: Option<Verdict>,
+    /// The player's score so far, in a game that has one.
+    #[serde(default)]
+    pub score: Option<u64>,
     /// The player's current rating.
     pub rating: i64,
     /// Whether the match pays no points.
@@ -183,7 +191,8 @@ impl Notice {
     }
 
     pub(super) fn from_game(news: &impl Serialize, text: String) -> Result<Self, Refusal> {
-        if let Ok(Value::Object(mut details)) = serde_json::to_value(news)
+        if let Value::Object(mut details) =
+            serde_json::to_value(news).map_err(|error| unwritable(&error))?
             && let Some(Value::String(kind)) = details.remove("kind")
             && !details.contains_key("text")
             && !details.contains_key("arcade")
@@ -223,6 +232,12 @@ pub struct Scene {
     /// How many moves have been made. A frame with the same number as the last repeats its beats.
     #[serde(default)]
     pub moves: usize,
+    /// How the time stands, in a match that runs in real time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<Time>,
+    /// Whether a replay has so many steps that it should play at ten a second.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_brisk: bool,
     /// The commands that would work now.
     pub actions: Vec<Action>,
     /// Whether plain mode prints the sentences alone.
@@ -305,6 +320,19 @@ impl Scene {
         };
         Some(format!("{question} {stake}"))
     }
+}
+
+/// How the time of a match stands. While it isn't running, the screen's prompt says why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Time {
+    /// It runs.
+    Running,
+    /// It is about to.
+    Starting,
+    /// It stands still until `!resume`, or a move.
+    Paused,
 }
 
 /// A position that the computer has moved on from at once.
@@ -415,4 +443,10 @@ impl Action {
             Self::Replay => ("!replay", "step through the match so far"),
         }
     }
+}
+
+/// It is a fault in a game, so it is worded for the author.
+pub(super) fn unwritable(error: &serde_json::Error) -> Refusal {
+    let advice = "With #[serde(tag = \"kind\")], each variant needs named fields, as in `Roll { pips: u8 }`.";
+    format!("This can't be written as JSON: {error}. {advice}").into()
 }

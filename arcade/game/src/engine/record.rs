@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::Notice;
+use super::protocol::{Notice, unwritable};
 use crate::{Player, Refusal, Seat, Viewer};
 
 /// The version of the envelope. Each game versions its own setup and events.
@@ -42,11 +42,14 @@ pub struct Record {
     pub(super) moves: Vec<Move>,
 }
 
-/// One accepted line, and all that it caused.
+/// One accepted line or one tick, and all that it caused.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Move {
-    pub seat: Seat,
-    /// For readers of the file. It is never parsed again.
+    /// A tick has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<Seat>,
+    /// For readers of the file. It is never parsed again, and the many keys of real time go without.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub line: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub concession: Option<Concession>,
@@ -70,7 +73,7 @@ impl Concession {
             Self::Forfeited => "forfeited",
         };
         let sequel = if goes_on {
-            " The computer plays that seat on."
+            " The computer takes over the seat."
         } else {
             ""
         };
@@ -261,7 +264,7 @@ pub(super) fn damaged(cause: impl std::fmt::Display) -> Refusal {
 }
 
 pub(super) fn to_json(value: &impl Serialize) -> Result<Json, Refusal> {
-    to_raw_value(value).map_err(|error| format!("This can't be written as JSON: {error}").into())
+    to_raw_value(value).map_err(|error| unwritable(&error))
 }
 
 pub(super) fn from_json<T: DeserializeOwned>(json: &RawValue) -> Result<T, Refusal> {

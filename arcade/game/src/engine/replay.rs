@@ -1,3 +1,4 @@
+use super::protocol::STOPWATCH;
 use super::review::Reviewer;
 use super::{Cabinet, Frame, Match, Notice, Record, ReplayPosition, Review};
 use crate::text::listed;
@@ -71,7 +72,11 @@ impl Replay {
         timeline.take_news();
         while timeline.at() < end {
             timeline.advance(true)?;
-            if !timeline.take_news().take(seat).is_empty() || timeline.at() == end {
+            let is_quick = timeline
+                .position()
+                .tempo()
+                .is_some_and(|tempo| tempo < STOPWATCH);
+            if !timeline.take_news().take(seat).is_empty() || is_quick || timeline.at() == end {
                 stops.push(timeline.at());
             }
         }
@@ -184,6 +189,7 @@ impl Replay {
         let prompt = format!("Replay, step {step} of {steps}. {outcome}");
         frame.scene.screen = screen.frozen(prompt.trim_end());
         frame.scene.replay = Some(position);
+        frame.scene.is_brisk = self.shown.is_timed() || self.shown.cabinet.info().better.is_some();
         frame.scene.watch_only = !self.may_branch;
         frame.scene.review = self.has_review().then(|| Review {
             is_on: self.is_reviewed,

@@ -68,10 +68,9 @@ impl Reviewer {
 
     fn mover(self, game: &Match) -> Option<Seat> {
         let next = game.redoable()?;
-        let is_wanted = self
-            .0
-            .map_or(!game.is_bot(next.seat), |seat| seat == next.seat);
-        (is_wanted && next.concession.is_none()).then_some(next.seat)
+        let mover = next.seat?;
+        let is_wanted = self.0.map_or(!game.is_bot(mover), |seat| seat == mover);
+        (is_wanted && next.concession.is_none()).then_some(mover)
     }
 
     fn loss(self, game: &Match, level: Level) -> Option<f64> {

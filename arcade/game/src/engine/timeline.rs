@@ -71,12 +71,13 @@ impl News {
 struct State {
     position: Box<dyn Position>,
     moves_by_seat: [usize; Seat::MOST],
+    ticks: usize,
     leavers: Leavers,
 }
 
 impl State {
     fn moves(&self) -> usize {
-        self.moves_by_seat.iter().sum()
+        self.moves_by_seat.iter().sum::<usize>() + self.ticks
     }
 
     fn duplicate(&self) -> Self {
@@ -91,6 +92,7 @@ impl State {
         Self {
             position: blank.duplicate(),
             moves_by_seat: [0; Seat::MOST],
+            ticks: 0,
             leavers: Leavers::default(),
         }
     }
@@ -153,10 +155,14 @@ impl Timeline {
         self.state.moves_by_seat[seat]
     }
 
+    pub fn ticks(&self) -> usize {
+        self.state.ticks
+    }
+
     pub fn status(&self) -> Status {
         self.state
             .leavers
-            .status(self.position().status(), &self.record.players)
+            .status(self.position(), &self.record.players)
     }
 
     pub fn leavers(&self) -> &Leavers {
@@ -252,23 +258,26 @@ impl Timeline {
             .clone();
         let players = &self.record.players;
         self.leavers()
-            .ensure_turn(self.status(), step.seat, step.concession, players)?;
-        if let Some(concession) = step.concession {
+            .ensure_turn(self.position(), step.seat, step.concession, players)?;
+        if let Some((concession, leaver)) = step.concession.zip(step.seat) {
             let State {
                 position, leavers, ..
             } = &mut self.state;
-            leavers.add(step.seat, position.points(step.seat, Some(Verdict::Lost)));
+            leavers.add(leaver, position.points(leaver, Some(Verdict::Lost)));
             let goes_on = !leavers.are_too_many(players);
             if goes_on {
-                position.hand_over(step.seat, players);
+                position.hand_over(leaver, players);
             }
             for seat in self.audiences().filter(|_| narrate) {
-                let notice = concession.notice(step.seat, &self.viewer(seat), goes_on);
+                let notice = concession.notice(leaver, &self.viewer(seat), goes_on);
                 self.deliver(seat, vec![notice]);
             }
         }
         self.apply(&step.events, narrate)?;
-        self.state.moves_by_seat[step.seat] += 1;
+        match step.seat {
+            Some(seat) => self.state.moves_by_seat[seat] += 1,
+            None => self.state.ticks += 1,
+        }
         self.record.position = self.at();
         if self.at().is_multiple_of(SNAPSHOT_EVERY) {
             if self.snapshots.len() == SNAPSHOTS_KEPT {

@@ -48,6 +48,15 @@ pub struct Grid {
     /// Whether it is best shown from the other side, with `a1` at the bottom right.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_turned: bool,
+    /// Whether its rows count upward, so that `a1` is at the bottom left.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_upward: bool,
+    /// What stands above the columns and beside the rows, in place of letters and numbers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub labels: Option<[Vec<String>; 2]>,
+    /// Where each piece of the latest move has come from, and where it is now.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub slides: Vec<[Square; 2]>,
 }
 
 impl Grid {
@@ -65,6 +74,9 @@ impl Grid {
             routes: Vec::new(),
             is_chequered: false,
             is_turned: false,
+            is_upward: false,
+            labels: None,
+            slides: Vec::new(),
         }
     }
 
@@ -113,8 +125,99 @@ impl Grid {
         }
     }
 
+    /// Puts the first row at the bottom, so that `a1` is at the bottom left, as in chess.
+    pub fn upward(self) -> Self {
+        Self {
+            is_upward: true,
+            ..self
+        }
+    }
+
+    /// Shows these beside the board, in place of the letters and the numbers. A click still sends a
+    /// square's usual name.
+    pub fn labelled(
+        self,
+        columns: impl IntoIterator<Item = impl ToString>,
+        rows: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        let columns = columns.into_iter().map(|label| label.to_string()).collect();
+        let rows = rows.into_iter().map(|label| label.to_string()).collect();
+        Self {
+            labels: Some([columns, rows]),
+            ..self
+        }
+    }
+
+    /// Shows no letters and no numbers, for a board whose squares nobody types.
+    pub fn unlabelled(self) -> Self {
+        Self {
+            labels: Some(Default::default()),
+            ..self
+        }
+    }
+
+    /// Has the page slide the piece on `to` there. One that stays where it is pops up.
+    pub fn slide(mut self, from: Square, to: Square) -> Self {
+        self.slides.push([from, to]);
+        self
+    }
+
+    /// What stands above column `x`.
+    pub fn column_label(&self, x: usize) -> String {
+        self.label(0, x).unwrap_or_else(|| Square::column_name(x))
+    }
+
+    /// What stands beside row `y`.
+    pub fn row_label(&self, y: usize) -> String {
+        self.label(1, y).unwrap_or_else(|| (y + 1).to_string())
+    }
+
+    /// Whether anything stands above its columns.
+    pub fn has_column_labels(&self) -> bool {
+        self.labels
+            .as_ref()
+            .is_none_or(|[columns, _]| !columns.is_empty())
+    }
+
+    /// Whether the columns, and whether the rows, are drawn in reverse order.
+    pub fn flips(&self) -> (bool, bool) {
+        (self.is_turned, self.is_turned != self.is_upward)
+    }
+
+    /// On the full screen: the columns that the rows' labels take, and the fewest for one square.
+    #[doc(hidden)]
+    pub fn least_widths(&self) -> (usize, usize) {
+        let widest =
+            |labels: Vec<String>| labels.iter().map(|label| label.width()).max().unwrap_or(0);
+        let margin = match widest((0..self.rows.len()).map(|y| self.row_label(y)).collect()) {
+            0 => 0,
+            label => label.max(2),
+        };
+        // Of the usual letters, which anyone can fill in, some may be left out.
+        let heading = self
+            .labels
+            .clone()
+            .map_or(1, |[columns, _]| widest(columns));
+        // A wide face needs room for the cursor's brackets, and each label a space before it.
+        let face = match self.widest_face() {
+            1 => 2,
+            face => face + 2,
+        };
+        (margin, face.max(heading + 1))
+    }
+
+    fn label(&self, axis: usize, index: usize) -> Option<String> {
+        Some(
+            self.labels.as_ref()?[axis]
+                .get(index)
+                .cloned()
+                .unwrap_or_default(),
+        )
+    }
+
     /// Offers a move that is a piece and then its target, or several targets in a row. The front
     /// end keeps the selection, and sends `line` once the squares that are picked leave no doubt.
+    /// Where several routes have the same squares, as in a promotion, it asks which line is meant.
     pub fn route(
         mut self,
         squares: impl IntoIterator<Item = Square>,

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use super::Tone;
+
 /// Keys that put a line together, as a desk calculator's do.
 ///
 /// A front end that has a keypad shows it in place of the [`Choices`](super::Choices) that carry it.
@@ -44,6 +46,9 @@ pub struct Key {
     /// Its part in writing a number, where it has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
+    /// What it means, such as a letter that has been found.
+    #[serde(default)]
+    pub tone: Tone,
 }
 
 /// What a [`Key`] is to the number that is being typed.
@@ -90,6 +95,7 @@ impl Key {
             press,
             text,
             role: None,
+            tone: Tone::Plain,
         }
     }
 
@@ -106,5 +112,10 @@ impl Key {
             name: name.into(),
             ..self
         }
+    }
+
+    /// Colours it.
+    pub fn tone(self, tone: Tone) -> Self {
+        Self { tone, ..self }
     }
 }

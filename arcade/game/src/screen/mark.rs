@@ -19,6 +19,9 @@ pub struct Mark {
     /// Whether a [second](super::Brush::second) brush may.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub open_to_second: bool,
+    /// Whether its tone fills the whole square. See [`Mark::filled`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_filled: bool,
     /// What is shown in place of the symbol.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub face: Option<String>,
@@ -40,6 +43,7 @@ impl Mark {
             explained: false,
             open: false,
             open_to_second: false,
+            is_filled: false,
             face: None,
             stands_in: false,
             drawing: Drawing::default(),
@@ -58,6 +62,15 @@ impl Mark {
     pub fn drawn(self, drawing: impl Into<Drawing>) -> Self {
         Self {
             drawing: drawing.into(),
+            ..self
+        }
+    }
+
+    /// Fills the square with its tone, as a tile or a block. A [text](Self::text) stands on that. A
+    /// plain symbol shows only where there is no colour.
+    pub fn filled(self) -> Self {
+        Self {
+            is_filled: true,
             ..self
         }
     }

@@ -3,7 +3,6 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Choices, Grid, List, Mark, Widget};
-use crate::Square;
 
 const PAGE_WIDTH: usize = 79;
 const GAP: usize = 4;
@@ -113,22 +112,42 @@ fn list_lines(list: &List) -> Vec<String> {
 }
 
 fn grid_lines(grid: &Grid) -> Vec<String> {
-    let margin = grid.rows.len().to_string().len();
-    let last_name = Square::column_name(grid.columns().saturating_sub(1));
-    let cell = last_name.len().max(grid.widest_face()) + 1;
+    let in_order = |count: usize, is_flipped: bool| {
+        (0..count).map(move |at| if is_flipped { count - 1 - at } else { at })
+    };
+    let (columns, rows) = (
+        in_order(grid.columns(), grid.flips().0),
+        in_order(grid.rows.len(), grid.flips().1),
+    );
+    let margin = rows
+        .clone()
+        .map(|y| grid.row_label(y).width())
+        .max()
+        .unwrap_or(0);
+    let headings: Vec<String> = columns.clone().map(|x| grid.column_label(x)).collect();
+    let cell = width(&headings).max(grid.widest_face()) + 1;
+    let padded = |text: &str, to: usize| " ".repeat(to.saturating_sub(text.width())) + text;
     let mut lines = Vec::new();
     if !grid.title.is_empty() {
         lines.push(format!("{:margin$} {}", "", grid.title));
     }
-    let letters = (0..grid.columns()).map(|x| format!("{:>cell$}", Square::column_name(x)));
-    lines.push(" ".repeat(margin) + &letters.collect::<String>());
-    for (number, row) in (1..).zip(&grid.rows) {
-        let mut line = format!("{number:>margin$}");
-        for symbol in row.chars() {
-            let shown = grid
-                .mark_of(symbol)
-                .map_or(symbol.into(), super::Mark::shown);
-            line += &(" ".repeat(cell.saturating_sub(shown.width())) + &shown);
+    if grid.has_column_labels() {
+        lines.push(
+            " ".repeat(margin)
+                + &headings
+                    .iter()
+                    .map(|heading| padded(heading, cell))
+                    .collect::<String>(),
+        );
+    }
+    for y in rows {
+        let symbols: Vec<char> = grid.rows[y].chars().collect();
+        let mut line = padded(&grid.row_label(y), margin);
+        for &symbol in columns.clone().filter_map(|x| symbols.get(x)) {
+            line += &padded(
+                &grid.mark_of(symbol).map_or(symbol.into(), Mark::shown),
+                cell,
+            );
         }
         lines.push(line);
     }

@@ -12,27 +12,27 @@ pub enum Tone {
     Faint,
     /// Worth noticing.
     Strong,
-    /// The viewer's own.
+    /// The viewer's own. It is blue.
     Mine,
-    /// The opponent's.
+    /// The opponent's. It is orange.
     Theirs,
-    /// That of the third seat, counted from the viewer's.
+    /// That of the third seat, counted from the viewer's. It is green.
     Third,
-    /// That of the fourth.
+    /// That of the fourth. It is purple.
     Fourth,
-    /// That of the fifth.
+    /// That of the fifth. It is pink.
     Fifth,
-    /// That of the sixth.
+    /// That of the sixth. It is teal.
     Sixth,
-    /// That of the seventh.
+    /// That of the seventh. It is olive.
     Seventh,
-    /// That of the eighth.
+    /// That of the eighth. It is grey.
     Eighth,
-    /// Good for the viewer.
+    /// Good for the viewer. It is green.
     Good,
-    /// Bad for the viewer.
+    /// Bad for the viewer. It is red.
     Bad,
-    /// A try that struck something.
+    /// A try that struck something. It is orange.
     Hit,
     /// A try that struck nothing.
     Miss,
@@ -46,6 +46,34 @@ pub enum Tone {
     Medium,
     /// The heaviest shade.
     Heavy,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#f2555a`.
+    Red,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#ff9640`.
+    Orange,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#f7cf3d`.
+    Yellow,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#b2df4a`.
+    Lime,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#46c06a`.
+    Green,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#35c6b0`.
+    Teal,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#56d3f2`.
+    Cyan,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#5b9cff`.
+    Blue,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#8f8cff`.
+    Indigo,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#c47df5`.
+    Purple,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#ff85c2`.
+    Pink,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#c69a6d`.
+    Brown,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#f1e6cf`.
+    Cream,
+    /// Just that colour, for tiles and shapes. It fills a square on the page with `#a5afbf`.
+    Grey,
 }
 
 impl Tone {
@@ -59,6 +87,24 @@ impl Tone {
         Self::Sixth,
         Self::Seventh,
         Self::Eighth,
+    ];
+
+    /// The colours that have no meaning, for tiles and shapes. Dark text can be read on each.
+    pub const COLOURS: [Self; 14] = [
+        Self::Red,
+        Self::Orange,
+        Self::Yellow,
+        Self::Lime,
+        Self::Green,
+        Self::Teal,
+        Self::Cyan,
+        Self::Blue,
+        Self::Indigo,
+        Self::Purple,
+        Self::Pink,
+        Self::Brown,
+        Self::Cream,
+        Self::Grey,
     ];
 
     /// The sign that goes with a seat's tone, and tells it apart without colour. It suits that

@@ -266,6 +266,11 @@ impl Choice {
         }
     }
 
+    /// Colours it, as a letter that has been found.
+    pub fn tone(self, tone: Tone) -> Self {
+        Self { tone, ..self }
+    }
+
     /// Gives it a key. A letter works in either case. Once any choice has a small letter, no
     /// letter starts a typed line; with capitals, the other letters still do. `←`, `↑`, `↓` and `→`
     /// stand for the arrow keys.
@@ -289,7 +294,7 @@ impl Choice {
         }
     }
 
-    /// Makes Enter press it.
+    /// Makes Enter press it, and Space too where no board takes that.
     pub fn primary(self) -> Self {
         Self {
             primary: true,

@@ -11,7 +11,7 @@ pub type Payoff = [f32; Seat::MOST];
 pub fn of_outcome(outcome: Outcome, seats: usize) -> Payoff {
     let mut payoff = [0.0; Seat::MOST];
     match outcome {
-        Outcome::Tied => payoff = [0.5; Seat::MOST],
+        Outcome::Tied | Outcome::Scored => payoff = [0.5; Seat::MOST],
         Outcome::Lost => {}
         Outcome::Won(winner) if seats <= 2 => payoff[winner] = 1.0,
         _ => {

@@ -9,7 +9,8 @@ use crate::name::Name;
 use crate::saves::names::autosave_start;
 
 /// The tables whose rows each belong to one `player`.
-const OWN_TABLES: [&str; 9] = [
+const OWN_TABLES: [&str; 10] = [
+    "scores",
     "tallies",
     "skills",
     "rivals",
@@ -35,8 +36,10 @@ const RESPELL: [&str; 6] = [
     "UPDATE renames SET new = :new, spelling = :spelling WHERE new = :old",
 ];
 
-/// Where both names have a row. Counts add up, and the surer skill stays.
-const MERGE: [&str; 7] = [
+/// Where both names have a row. Counts add up, and the surer skill and the better score stay.
+const MERGE: [&str; 8] = [
+    "DELETE FROM scores WHERE player = :new AND demerit >
+        (SELECT demerit FROM scores other WHERE player = :old AND game = scores.game AND rule_set = scores.rule_set)",
     "INSERT INTO tallies SELECT :new, game, wins, ties, losses FROM tallies WHERE player = :old
      ON CONFLICT DO UPDATE SET
         wins = wins + excluded.wins, ties = ties + excluded.ties, losses = losses + excluded.losses",
@@ -110,7 +113,7 @@ pub fn purge(db: &Connection, name: &Name) -> Result<()> {
     replays::delete(db, name.key(), None)?;
     let statements = [
         // Without a verdict, a match that they have played alone is in no list.
-        "UPDATE seats SET verdict = NULL WHERE match IN (
+        "UPDATE seats SET verdict = NULL, score = NULL WHERE match IN (
             SELECT match FROM seats own JOIN matches ON number = match WHERE player = ?1 AND tournament ISNULL
             AND NOT EXISTS (SELECT 1 FROM seats WHERE match = own.match AND player != ?1))",
         "UPDATE seats SET player = NULL WHERE player = ?",

@@ -1,6 +1,7 @@
 //! The `dailies` table: first attempts at the daily challenge, streaks and the day's table.
 
 use arcade_game::Verdict;
+use arcade_game::engine::referee::End;
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use sha2::{Digest, Sha256};
@@ -112,7 +113,7 @@ impl<'a> Challenge<'a> {
 
     fn table(self, db: &Connection) -> Result<Vec<Entrant>> {
         db.prepare_cached(
-            "SELECT rank() OVER (ORDER BY demerit), name, d.verdict, tries FROM dailies d INDEXED BY days
+            "SELECT rank() OVER (ORDER BY demerit), name, d.verdict, tries, score FROM dailies d INDEXED BY days
              JOIN seats ON seats.match = d.match AND seat = 0
              WHERE game = ? AND day = ? AND is_served = ? AND demerit NOTNULL
              ORDER BY demerit, d.match LIMIT ?",
@@ -122,7 +123,8 @@ impl<'a> Challenge<'a> {
             Ok(Entrant {
                 place: row.get(0)?,
                 name: row.get(1)?,
-                verdict: variant(row.get(2)?).unwrap_or(Verdict::Lost),
+                verdict: variant(row.get(2)?),
+score: row.get::<_, Option<i64>>(4)?.map(i64::unsigned_abs),
                 hits: tries.matches('1').count(),
                 misses: tries.matches('0').count(),
             })
@@ -134,7 +136,7 @@ impl<'a> Challenge<'a> {
     fn streak(self, db: &Connection, player: &str) -> Result<u32> {
         let mut query = db.prepare_cached(
             "SELECT DISTINCT day FROM dailies
-             WHERE player = ? AND game = ? AND day <= ? AND verdict NOTNULL ORDER BY day DESC",
+             WHERE player = ? AND game = ? AND day <= ? AND demerit NOTNULL ORDER BY day DESC",
         )?;
         let mut streak = 0;
         let mut last = self.day.0;
@@ -151,8 +153,8 @@ impl<'a> Challenge<'a> {
 
     fn share(self, db: &Connection, player: &str) -> Result<Option<Share>> {
         db.prepare_cached(
-            "SELECT title, verdict, tries FROM dailies
-             WHERE player = ? AND game = ? AND day = ? AND is_served = ? AND verdict NOTNULL",
+            "SELECT title, verdict, tries, share FROM dailies
+             WHERE player = ? AND game = ? AND day = ? AND is_served = ? AND demerit NOTNULL",
         )?
         .query_row(
             params![player, self.game, self.day.0, self.is_served],
@@ -161,6 +163,7 @@ impl<'a> Challenge<'a> {
                 Ok(Share {
                     title: row.get("title")?,
                     day: self.day,
+                    own_text: row.get("share")?,
                     verdict: variant(row.get("verdict")?).unwrap_or(Verdict::Lost),
                     hits: tries.matches('1').count(),
                     misses: tries.matches('0').count(),
@@ -218,12 +221,8 @@ pub fn give_up(db: &Connection, number: i64) -> Result<()> {
 }
 
 /// Enters a rated match's result, where that is a first attempt, and gives the lines to pass on.
-pub fn finish(
-    db: &Connection,
-    number: i64,
-    verdict: Verdict,
-    tries: &[bool],
-) -> Result<Option<Remark>> {
+pub fn finish(db: &Connection, number: i64, end: &End) -> Result<Option<Remark>> {
+    let (verdict, tries) = (end.verdicts.first().copied(), &end.tries);
     let attempt: Option<(String, String, i64, bool)> = db
         .prepare_cached("SELECT player, game, day, is_served FROM dailies WHERE match = ?")?
         .query_row([number], |row| row.try_into())
@@ -236,15 +235,22 @@ pub fn finish(
         return Ok(Some(Remark::DailyClosed));
     }
     let hits = tries.iter().filter(|&&went_well| went_well).count();
-    let demerit = match verdict {
-        Verdict::Won => integer(tries.len() - hits),
-        Verdict::Tied => A_LOSS / 2,
-        Verdict::Lost => A_LOSS - integer(hits),
+    let demerit = match (end.score, verdict) {
+        (Some(score), _) => score.demerit,
+        (_, Some(Verdict::Won)) => integer(tries.len() - hits),
+        (_, Some(Verdict::Tied)) => A_LOSS / 2,
+        _ => A_LOSS - integer(hits),
     };
+    let score = end
+        .score
+        .map(|score| format!("Scored {}{}.", score.value, score.unit));
+    let share = end.share_text.clone().or(score);
     let digit = |&went_well: &bool| if went_well { '1' } else { '0' };
     let tries: String = tries.iter().map(digit).collect();
-    db.prepare_cached("UPDATE dailies SET verdict = ?, tries = ?, demerit = ? WHERE match = ?")?
-        .execute(params![word(verdict), tries, demerit, number])?;
+    db.prepare_cached(
+        "UPDATE dailies SET verdict = ?, tries = ?, demerit = ?, share = ? WHERE match = ?",
+    )?
+    .execute(params![word(verdict), tries, demerit, share, number])?;
     let challenge = Challenge {
         game,
         day,

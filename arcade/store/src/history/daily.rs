@@ -65,8 +65,11 @@ pub struct Entrant {
     pub place: u32,
     /// The player.
     pub name: String,
-    /// How it ended.
-    pub verdict: Verdict,
+    /// How it ended, unless that was with a score alone.
+    pub verdict: Option<Verdict>,
+    /// Where the game has scores, they decide the order.
+    #[serde(default)]
+    pub score: Option<u64>,
     /// The tries that went well.
     pub hits: usize,
     /// The others.
@@ -78,6 +81,8 @@ pub struct Entrant {
 pub struct Share {
     pub title: String,
     pub day: Day,
+    /// It stands in place of the hits and misses.
+    pub own_text: Option<String>,
     pub verdict: Verdict,
     pub hits: usize,
     pub misses: usize,
@@ -87,6 +92,9 @@ pub struct Share {
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}, {}", self.title, self.day.date())?;
+        if let Some(text) = &self.own_text {
+            return write!(f, "{text} Streak: {}.", counted(self.streak, "day"));
+        }
         let squares = iter::repeat_n('🟩', self.hits).chain(iter::repeat_n('⬜', self.misses));
         for row in squares.collect::<Vec<_>>().chunks(SQUARES_IN_A_ROW) {
             writeln!(f, "{}", String::from_iter(row))?;

@@ -10,8 +10,8 @@ use crate::matches::seats::{self, Seated};
 
 /// How many matches a page of history has.
 pub const PAGE: usize = 20;
-/// A calculation has no verdict, and nor has a match that was called off.
-const IS_LISTED: &str = "m.finished NOTNULL AND EXISTS (SELECT 1 FROM seats WHERE match = m.number AND verdict NOTNULL)";
+/// A calculation has no verdict and no score, and nor has a match that was called off.
+const IS_LISTED: &str = "m.finished NOTNULL AND EXISTS (SELECT 1 FROM seats WHERE match = m.number AND ifnull(verdict, score) NOTNULL)";
 
 /// Lists a match that has just ended for its people, with their skill where it `has_counted`.
 pub fn add(db: &Connection, number: i64, seats: &[Seated], has_counted: bool) -> Result<()> {
@@ -124,6 +124,7 @@ fn read(db: &Connection, row: &Row) -> Result<Finished> {
         winner: winners.first().filter(|_| winners.len() == 1),
         places: seats.iter().map(|seated| seated.place).collect(),
         verdicts: seats.iter().filter_map(|seated| seated.verdict).collect(),
+        score: seats.first().and_then(|seated| seated.score),
         practice: row.get("practice")?,
         age: ended.map(time).map(age),
         ended: ended.map(timestamp).map(rfc_3339),

@@ -9,6 +9,7 @@ pub mod remark;
 pub mod replays;
 pub mod results;
 pub mod rivals;
+pub mod scores;
 pub mod skill;
 pub mod skills;
 pub mod standing;
@@ -136,6 +137,11 @@ impl History<'_> {
         let mut rows = Standing::by_skill(&ratings, &skills);
         rows.truncate(most);
         self.completed(rows)
+    }
+
+    /// A game's high scores: the `most` best for each of its rule sets that has any.
+    pub fn scores(self, cabinet: &Cabinet, most: usize) -> Result<Vec<scores::ScoreTable>, Error> {
+        self.db.read(|db| scores::tables(db, cabinet, most))
     }
 
     /// For each game in which the player has met the computer, the bot to play next.

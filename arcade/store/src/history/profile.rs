@@ -25,6 +25,9 @@ pub struct Finished {
     pub places: Vec<u8>,
     /// How it ended, by seat.
     pub verdicts: Vec<Verdict>,
+    /// What a run for one has ended with. Where that is all, there is no verdict.
+    #[serde(default)]
+    pub score: Option<u64>,
     /// When it ended, by RFC 3339. Release 1 didn't note that.
     pub ended: Option<String>,
     /// The same in words, such as "3 days ago".

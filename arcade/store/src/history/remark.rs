@@ -2,6 +2,7 @@
 
 use arcade_game::Seat;
 use arcade_game::engine::Notice;
+use arcade_game::engine::referee::FinalScore;
 use arcade_game::text::counted;
 use serde_json::json;
 
@@ -28,6 +29,13 @@ pub enum Remark {
         bot: &'static str,
         next: Option<&'static str>,
     },
+    /// A rated run has ended. The `place` is that of its player's `best`.
+    HighScore {
+        score: FinalScore,
+        is_best: bool,
+        best: u64,
+        place: u32,
+    },
     /// A daily challenge has been finished in time.
     Daily(Share),
     DailyClosed,
@@ -50,6 +58,26 @@ impl Remark {
                 let next = next.map_or(String::new(), |next| format!(" Next opponent: {next}."));
                 let text = format!("That is your first win against {bot}.{next}");
                 Notice::new("beaten", text).with("bot", bot)
+            }
+            Self::HighScore {
+                score,
+                is_best,
+                best,
+                place,
+            } => {
+                let text = match is_best {
+                    true => format!(
+                        "That is your best yet, and takes place {place} in the high scores."
+                    ),
+                    false => format!(
+                        "Your best is {best}{}, in place {place} of the high scores.",
+                        score.unit
+                    ),
+                };
+                Notice::new("best", text)
+                    .with("is_best", is_best)
+                    .with("best", best)
+                    .with("place", place)
             }
             Self::Daily(share) => {
                 let next = share.day.end();

@@ -23,7 +23,8 @@ pub fn delete(db: &Connection, player: &str, id: Option<&str>) -> Result<usize> 
     drop_moves_unless_kept(db, &dropped).map(|()| dropped.len())
 }
 
-/// After a server's match, leaves each of its people only their `kept` latest of such replays.
+/// After a server's match, leaves each of its people only their `kept` latest of such replays, and
+/// those of their high scores.
 pub fn limit(db: &Connection, number: i64, kept: usize) -> Result<()> {
     let seats = seats::of(db, number)?;
     if seats.iter().all(|seated| seated.person.is_none()) {
@@ -35,6 +36,7 @@ pub fn limit(db: &Connection, number: i64, kept: usize) -> Result<()> {
                 "UPDATE history SET has_replay = 0 WHERE player = ?1 AND finished IN (
                      SELECT h.finished FROM history h INDEXED BY replays JOIN matches ON number = match
                      WHERE player = ?1 AND has_replay AND served
+                       AND NOT EXISTS (SELECT 1 FROM scores WHERE scores.match = number)
                      ORDER BY h.finished DESC LIMIT -1 OFFSET ?2)
                  RETURNING match",
             )?

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::remark::Remark;
 use super::standing::{MatchResult, Tally};
-use super::{dailies, finished, ladders, rivals, skills};
+use super::{dailies, finished, ladders, rivals, scores, skills};
 use crate::db::values::{integer, now, word};
 use crate::matches::records::{count_moves, row_of};
 use crate::matches::seats;
@@ -39,7 +39,15 @@ pub fn finish(db: &Connection, number: i64, outcome: &Outcome) -> Result<Vec<Rem
             params![ended, word(outcome.how), tournament, number],
             |row| row.try_into(),
         )?;
-    if outcome.verdicts.is_empty() {
+    let score = outcome.end.and_then(|end| end.score);
+    if let Some(score) = score {
+        db.prepare_cached("UPDATE seats SET score = ?, points = ? WHERE match = ?")?
+            .execute(params![
+                integer(score.value),
+                outcome.points.first().copied().map(integer),
+                number
+            ])?;
+    } else if outcome.verdicts.is_empty() {
         return Ok(Vec::new());
     }
     for (seat, &verdict) in outcome.verdicts.iter().enumerate() {
@@ -72,12 +80,10 @@ pub fn finish(db: &Connection, number: i64, outcome: &Outcome) -> Result<Vec<Rem
         let players: Vec<_> = seats.iter().map(|seated| seated.player.clone()).collect();
         remarks.extend(rivals::score(db, &game, &players)?);
         remarks.extend(ladders::count(db, &game, &seats, end, is_rewound)?);
-        remarks.extend(dailies::finish(
-            db,
-            number,
-            outcome.verdicts[0],
-            &end.tries,
-        )?);
+        if let Some((score, player)) = score.zip(seats[0].person.as_ref()).filter(|_| !is_rewound) {
+            remarks.extend(scores::enter(db, &game, number, player, score)?);
+        }
+        remarks.extend(dailies::finish(db, number, end)?);
     }
     Ok(remarks)
 }
@@ -105,7 +111,7 @@ pub fn take_back(db: &Connection, number: i64) -> Result<()> {
     let reopen = "UPDATE matches SET finished = NULL, ended = NULL, ending = NULL WHERE number = ?";
     db.execute(reopen, [number])?;
     db.execute(
-        "UPDATE seats SET verdict = NULL, points = NULL, place = NULL WHERE match = ?",
+        "UPDATE seats SET verdict = NULL, points = NULL, place = NULL, score = NULL WHERE match = ?",
         [number],
     )
     .map(drop)

@@ -60,7 +60,8 @@ pub fn mark_beaten(db: &Connection, player: &str, game: &str, bot: &str) -> Resu
 pub fn score(db: &Connection, game: &str, players: &[Player]) -> Result<Option<Remark>> {
     let people = players.iter().filter(|player| !player.is_bot());
     let names: Vec<Name> = people.flat_map(|person| Name::tidy(&person.name)).collect();
-    let Ok([first, second]) = <[Name; 2]>::try_from(names) else {
+    // At a larger table, finishing ahead of someone is not what people call a win.
+    let (Ok([first, second]), 2) = (<[Name; 2]>::try_from(names), players.len()) else {
         return Ok(None);
     };
     // One's losses are not the other's wins: both may have run out of time.

@@ -16,6 +16,7 @@ pub struct Seated {
     /// From 1, once it has a verdict.
     pub place: u8,
     pub points: Option<u64>,
+    pub score: Option<u64>,
 }
 
 impl Seated {
@@ -72,7 +73,7 @@ pub fn fill(db: &Connection, number: i64, players: &[Player], paid: &[u64]) -> R
 
 pub fn of(db: &Connection, number: i64) -> Result<Vec<Seated>> {
     db.prepare_cached(
-        "SELECT name, bot, player, verdict, points, place FROM seats WHERE match = ? ORDER BY seat",
+        "SELECT name, bot, player, verdict, points, place, score FROM seats WHERE match = ? ORDER BY seat",
     )?
     .query_map([number], |row| {
         let mut player = Player::person(row.get::<_, String>(0)?);
@@ -82,6 +83,7 @@ pub fn of(db: &Connection, number: i64) -> Result<Vec<Seated>> {
         Ok(Seated {
             player,
             person: row.get(2)?,
+score: row.get::<_, Option<i64>>(6)?.map(i64::unsigned_abs),
             verdict,
             place: place.unwrap_or(1 + u8::from(verdict == Some(Verdict::Lost))),
             points: row.get::<_, Option<i64>>(4)?.map(i64::unsigned_abs),

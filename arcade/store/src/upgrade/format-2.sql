@@ -72,3 +72,21 @@ CREATE TABLE orders (id TEXT PRIMARY KEY, value TEXT NOT NULL);
 
 -- From 1. Where it is null, the verdict tells it: 2 for a loss, and else 1.
 ALTER TABLE seats ADD COLUMN place INTEGER;
+
+-- What a run for one has ended with. Where that is all, it has no verdict.
+ALTER TABLE seats ADD COLUMN score INTEGER;
+
+-- Each player's best run. `rule_set` is the flags of one of the sets that the game offers.
+CREATE TABLE scores (
+    game     TEXT,
+    rule_set TEXT,
+    player   TEXT,
+    demerit  INTEGER NOT NULL, -- The lowest is first in the table.
+    match    INTEGER NOT NULL REFERENCES matches,
+    PRIMARY KEY (game, rule_set, player)
+) WITHOUT ROWID;
+CREATE INDEX best_scores ON scores (game, rule_set, demerit, match);
+CREATE INDEX scores_of_matches ON scores (match);
+
+-- What an attempt with a score, or with lines of the game's own, has to tell a friend.
+ALTER TABLE dailies ADD COLUMN share TEXT;

@@ -76,7 +76,7 @@ pub struct Start {
 pub struct End {
     /// What ended it.
     pub how: Ending,
-    /// By seat. A match that is endless, or was called off, has none.
+    /// By seat. A match that is endless, has ended in a score or was called off has none.
     pub verdicts: Vec<Verdict>,
     /// By seat, wherever there are verdicts.
     pub places: Vec<u8>,
@@ -86,10 +86,28 @@ pub struct End {
     pub carried: Vec<Option<Carried>>,
     /// Whether each of the first seat's tries went well.
     pub tries: Vec<bool>,
+    /// That of a run for one, unless it was lost.
+    pub score: Option<FinalScore>,
+    /// The game's own lines for a daily challenge.
+    pub share_text: Option<String>,
     /// The game's bots, from the weakest up.
     pub bots: Vec<&'static str>,
     /// Whether a person has beaten a bot in a rated match, under one of the game's standard rule sets.
     pub beats_bot_at_standard_rules: bool,
+}
+
+/// The score that a run has ended with.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FinalScore {
+    /// As the game gives it.
+    pub value: u64,
+    /// The same, where less is better.
+    pub demerit: i64,
+    /// What follows the value.
+    pub unit: &'static str,
+    /// The flags of its rule set. Other options have no table.
+    pub rule_set: Option<&'static str>,
 }
 
 /// The store's answer to a change.

@@ -62,7 +62,8 @@ impl Clocks {
         self.playing = game.seats().filter(|&seat| !game.is_bot(seat)).collect();
         for seat in game.seats() {
             let deadline = &mut self.deadlines[seat];
-            if !game.status().awaits(seat) || game.is_bot(seat) {
+            // In real time nobody can keep the others waiting.
+            if !game.status().awaits(seat) || game.is_bot(seat) || game.tempo().is_some() {
                 *deadline = None;
             } else if deadline.is_none() || mover == Some(seat) {
                 *deadline = fresh;

@@ -1,11 +1,11 @@
 //! One match under a referee: how it has ended, and how much of it has been stored.
 
-use super::change::{Change, End, Ending, Origin, Start};
+use super::change::{Change, End, Ending, FinalScore, Origin, Start};
 use super::offer::Offer;
 use super::past::Past;
 use super::placement::Window;
 use crate::engine::{Concession, Frame, Match, Notice};
-use crate::{Outcome, Refusal, Seat, Seats, Verdict};
+use crate::{Better, Outcome, Refusal, Seat, Seats, Verdict};
 
 pub(super) struct LiveMatch {
     pub game: Match,
@@ -144,7 +144,8 @@ impl LiveMatch {
     /// Has the seats that are `out` forfeit. Of two, nobody wins against an empty chair, or from one.
     pub fn forfeit(&mut self, out: Seats, may_call_off: bool) {
         let is_for_two = self.game.players().len() == 2;
-        let never_moved = |seat: Seat| self.game.timeline.moves_of(seat) == 0;
+        let never_moved =
+            |seat: Seat| self.game.timeline.moves_of(seat) + self.game.timeline.ticks() == 0;
         if is_for_two && may_call_off && out.iter().any(never_moved) {
             self.halt(Ending::CalledOff);
         } else if is_for_two && out == Seats::BOTH {
@@ -226,6 +227,8 @@ impl LiveMatch {
             verdicts,
             points: seats.map(|seat| self.game.points(seat)).collect(),
             carried: self.game.carry(),
+            score: self.final_score(),
+            share_text: self.game.position().share_text(),
             tries: self.game.position().tries(Seat::First).to_vec(),
         })
     }
@@ -240,11 +243,44 @@ impl LiveMatch {
         };
         let beats_bot = players.len() > 1 && winner.is_some_and(is_only_person);
         let record = &game.timeline.record;
-        beats_bot && !game.is_practice() && game.cabinet.is_standard(&record.flags, &record.players)
+        beats_bot
+            && !game.is_practice()
+            && game
+                .cabinet
+                .rule_set_of(&record.flags, &record.players)
+                .is_some()
     }
 
     pub fn verdict(&self, seat: Seat) -> Option<Verdict> {
-        Some(self.outcome()?.verdict(seat))
+        self.outcome()?.result(seat)
+    }
+
+    /// Whether it has ended with something that a history lists.
+    pub fn is_listed(&self) -> bool {
+        self.outcome().is_some() && !self.game.is_endless()
+    }
+
+    fn final_score(&self) -> Option<FinalScore> {
+        let (game, info) = (&self.game, self.game.cabinet().info());
+        let counts = game.players().len() == 1
+            && matches!(self.outcome()?, Outcome::Scored | Outcome::Won(_));
+        let value = game.score(Seat::First).filter(|_| counts)?;
+        let is_blank = value == 0 && info.better == Some(Better::Higher);
+        let signed = i64::try_from(value).unwrap_or(i64::MAX);
+        let record = &game.timeline.record;
+        Some(FinalScore {
+            value,
+            demerit: if info.better == Some(Better::Lower) {
+                signed
+            } else {
+                -signed
+            },
+            unit: info.unit,
+            rule_set: info
+                .better
+                .filter(|_| !is_blank)
+                .and_then(|_| game.cabinet.rule_set_of(&record.flags, &record.players)),
+        })
     }
 
     fn outcome(&self) -> Option<Outcome> {

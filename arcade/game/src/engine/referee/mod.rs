@@ -13,15 +13,17 @@ mod change;
 mod clocks;
 mod cover;
 mod live_match;
+mod metronome;
 mod offer;
 mod past;
 mod placement;
 mod rulings;
+mod shared_keys;
 mod stage;
 
 pub use super::inspection::read_save;
 pub use super::record::Parts;
-pub use change::{Change, End, Ending, Receipt, Start};
+pub use change::{Change, End, Ending, FinalScore, Receipt, Start};
 pub use clocks::Presence;
 pub use offer::Offer;
 pub use past::Past;

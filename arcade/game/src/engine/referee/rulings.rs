@@ -8,10 +8,13 @@ use super::change::{Change, End, Ending, Receipt};
 use super::clocks::{Clocks, Presence};
 use super::cover::cover_secrets;
 use super::live_match::LiveMatch;
+use super::metronome::Metronome;
 use super::offer::{Deal, Offer};
 use super::past::Past;
 use super::placement::{Placement, Window, fresh_id};
+use super::shared_keys;
 use super::stage::Stage;
+use crate::engine::protocol::{STOPWATCH, Time};
 use crate::engine::timeline::audiences;
 use crate::engine::{
     Cabinet, Command, Concession, Decision, Frame, Match, News, Notice, Record, Replay, Terms,
@@ -34,6 +37,7 @@ pub struct Referee {
     window: Window,
     stage: Stage,
     clocks: Clocks,
+    metronome: Metronome,
     /// From when the match has gone for a week without a move.
     stale_from: Option<Instant>,
     /// Each seat's points in `rating.txt`.
@@ -151,7 +155,18 @@ impl Referee {
         let placement = self.placement();
         // After a replay, nobody knows who has the screen.
         self.last_at_hand = seat.filter(|_| !self.is_looking_back());
+        let may_pause = placement.is_private() && self.tempo().is_some();
+        if may_pause
+            && matches!(
+                command,
+                Command::Pause | Command::Help | Command::Replay | Command::Exit
+            )
+        {
+            self.metronome.pause(now);
+        }
         match (command, seat) {
+            (Command::Pause, _) if may_pause => {}
+            (Command::Resume, _) if may_pause => self.metronome.resume(),
             (Command::Exit, _) => return Ok(Some(FollowUp::Exit)),
             (Command::Rating, _) => return Ok(Some(FollowUp::Rating)),
             _ if self.is_taken() => return Err(Self::TAKEN.into()),
@@ -164,7 +179,18 @@ impl Referee {
             (Command::Moves, Some(seat)) => {
                 self.tell(Some(seat), Notice::moves(self.stage.moves(seat)))
             }
-            (Command::Move(line), Some(seat)) => return self.take_line(seat, &line, now),
+            (Command::Move(line), Some(seat)) => {
+                let follow_up = self.take_line(seat, &line, now)?;
+                // Everyone leans in to read a showdown, so it must not show the mover's secrets.
+                if self.is_shared() && self.game().is_some_and(|game| game.screen(None).lingers) {
+                    self.last_at_hand = None;
+                }
+                return Ok(follow_up);
+            }
+            (Command::Tick, _) if self.metronome.is_on => {
+                return Err("Time passes by itself here.".into());
+            }
+            (Command::Tick, Some(seat)) => self.change(seat, now, Match::tick)?,
             (Command::Resign, Some(seat)) => {
                 self.change(seat, now, |game| game.concede(seat, Concession::Resigned))?;
             }
@@ -245,6 +271,45 @@ impl Referee {
             .any(|player| self.cabinet.is_slow(player))
     }
 
+    /// Has a match in real time run by the clock. Its driver must then call [`beat`](Self::beat).
+    pub fn keep_time(&mut self) {
+        self.metronome.is_on = true;
+    }
+
+    /// When a match in real time next needs a [`beat`](Self::beat).
+    pub fn next_beat(&self, now: Instant) -> Option<Instant> {
+        self.metronome
+            .due(self.tempo()?, self.is_everyone_here(), now)
+    }
+
+    /// Counts down, ticks, or stops the time for someone who is away. It does nothing before it is due.
+    pub fn beat(&mut self, now: Instant) {
+        let Some(tempo) = self
+            .tempo()
+            .filter(|_| self.next_beat(now).is_some_and(|due| due <= now))
+        else {
+            return;
+        };
+        if self.metronome.beat(tempo, self.is_everyone_here(), now)
+            && let Err(fault) = self.change(Seat::First, now, Match::tick)
+        {
+            self.announce(&Notice::warning(fault));
+            self.call_off();
+        }
+    }
+
+    /// Stops the time of a match that is being left, so that all of it is stored.
+    pub fn pause(&mut self, now: Instant) {
+        if self.tempo().is_some() {
+            self.metronome.pause(now);
+        }
+    }
+
+    /// Whether the time is running, so that nobody can wait for a change to be stored.
+    pub fn is_running(&self) -> bool {
+        self.metronome.is_running() && self.tempo().is_some()
+    }
+
     /// The seats that have run out of time, and have to [forfeit](Self::forfeit).
     pub fn late(&self, now: Instant) -> Option<Seats> {
         self.clocks.late(now)
@@ -290,7 +355,10 @@ impl Referee {
 
     /// What has to be stored before anyone is told more.
     pub fn take_change(&mut self) -> Option<Change> {
-        self.stage.live_mut()?.take_change(&self.window)
+        let tempo = self.tempo().filter(|_| self.stored_game().is_some());
+        self.metronome
+            .take_batch(tempo)
+            .then(|| self.stage.live_mut()?.take_change(&self.window))?
     }
 
     /// Takes the store's answer to a change. Where points were paid, set those first.
@@ -371,10 +439,12 @@ impl Referee {
         if let (Stage::Playing(live), Some(seat)) = (&self.stage, seat)
             && self.is_shared()
             && !live.is_over()
+            && !live.game.is_timed()
             && self.last_at_hand != Some(seat)
         {
             cover_secrets(&mut frame, &live.game, seat, placement);
         }
+        self.show_time(&mut frame);
         frame.scene.decision = match (seat, placement) {
             (Some(seat), _) => self.decision(seat, now),
             (None, Placement::Tournament { .. } | Placement::League { .. }) => {
@@ -389,7 +459,9 @@ impl Referee {
     /// Says who plays.
     pub fn introduction(&self) -> Notice {
         let names: Vec<&str> = self.players().iter().map(|player| &*player.name).collect();
-        let has_begun = self.game().is_some_and(|game| game.can_undo());
+        let has_begun = self
+            .game()
+            .is_some_and(|game| game.can_undo() || game.timeline.ticks() > 0);
         let verb = match (has_begun, self.is_over()) {
             (false, _) => "starts",
             (true, false) => "goes on",
@@ -477,7 +549,11 @@ impl Referee {
     /// Where all its people are at one window, the seat whose line comes next.
     pub fn seat_at_hand(&self) -> Seat {
         let first_person = self.players().iter().position(|player| !player.is_bot());
-        let awaited = self.game().and_then(Match::awaited_person);
+        // In real time the others have keys of their own.
+        let awaited = self
+            .game()
+            .filter(|game| !game.is_timed())
+            .and_then(Match::awaited_person);
         awaited
             .or(self.last_at_hand)
             .or(first_person.and_then(Seat::new))
@@ -513,6 +589,7 @@ impl Referee {
         let placement = window.placement;
         Self {
             clocks: Clocks::new(placement, table.seats()),
+            metronome: Metronome::new(!placement.is_at_keyboard()),
             points: vec![0; table.seats()],
             last_at_hand: None,
             stale_from: None,
@@ -525,6 +602,45 @@ impl Referee {
             occasion: None,
             illustration: None,
         }
+    }
+
+    /// That of the match on the stage, while its time passes.
+    fn tempo(&self) -> Option<Duration> {
+        match &self.stage {
+            Stage::Playing(live) if !live.is_over() => live.game.tempo(),
+            _ => None,
+        }
+    }
+
+    /// Between strangers and in a quick tournament, time waits for nobody.
+    fn is_everyone_here(&self) -> bool {
+        let waits = self.placement().waits() || self.placement().is_private();
+        let is_missed = |game: &Match| {
+            let is_playing =
+                |&seat: &Seat| game.status().awaits(seat) || game.status().awaited().is_empty();
+            let mut playing = game.seats().filter(is_playing);
+            playing.any(|seat| !game.is_bot(seat) && self.clocks.presence[seat] != Presence::Here)
+        };
+        !waits || !self.game().is_some_and(is_missed)
+    }
+
+    fn show_time(&self, frame: &mut Frame) {
+        let (Some(game), Some(tempo)) = (self.game(), self.tempo()) else {
+            return;
+        };
+        let screen = &mut frame.scene.screen;
+        if self.is_shared() {
+            *screen = shared_keys::with_the_others(mem::take(screen), game);
+        }
+        let Some((time, prompt)) = self.metronome.time(self.is_everyone_here()) else {
+            return;
+        };
+        if time == Time::Paused && tempo >= STOPWATCH {
+            screen.widgets = vec!["The position is hidden while the time stands still.".into()];
+            frame.update.view = serde_json::json!({});
+        }
+        screen.prompt = prompt.unwrap_or(mem::take(&mut screen.prompt));
+        frame.scene.time = Some(time);
     }
 
     /// Whether several people share its screen.
@@ -557,13 +673,29 @@ impl Referee {
             Stage::LookingBack(..) if is(Replay::STOP) => self.stage.stop_replay(),
             Stage::Replaying(replay, _) | Stage::LookingBack(replay, _) if is(Replay::CONTINUE) => {
                 let game = replay.branch(fresh_id(&mut self.window.rng))?;
+                self.metronome.reset();
                 self.stage = Stage::Playing(LiveMatch::branch(game, replay.match_id()).into());
                 let text = "You play on from here, as practice.";
                 self.announce(&Notice::new("practice", text));
             }
             Stage::Replaying(replay, _) | Stage::LookingBack(replay, _) => replay.go(line)?,
             Stage::Playing(_) | Stage::Taken => {
+                let named = shared_keys::addressee(line)
+                    .filter(|_| self.is_shared() && self.tempo().is_some());
+                let is_person = |&(seat, _): &(Seat, &str)| {
+                    self.players()
+                        .get(seat.index())
+                        .is_some_and(|it| !it.is_bot())
+                };
+                let (seat, line) = named.filter(is_person).unwrap_or((seat, line));
                 self.change(seat, now, |game| game.play(seat, line))?;
+                // Nobody gets to move while their own time stands still.
+                if self.placement().is_private() && self.tempo().is_some() {
+                    match self.is_shared() {
+                        true => self.metronome.resume(),
+                        false => self.metronome.start(now),
+                    }
+                }
             }
         }
         Ok(None)
@@ -586,12 +718,20 @@ impl Referee {
     ) -> Result<T, Refusal> {
         let live = self.stage.playing()?;
         let done = live.change(act)?;
+        if live.game.is_timed() && !self.metronome.is_on {
+            live.game
+                .make_practice("Only the full screen keeps the time");
+        }
         live.offer = live.offer.filter(|offer| offer.outlasts_a_move_of(seat));
         let news = live.game.take_news();
         let has_outlived_its_result = live.has_outlived_its_result();
         // A clock runs on through moves that the opponent can't see, such as placing ships.
         self.run_clocks((news.count_public() > 0).then_some(seat), now);
         self.stale_from = Some(now + WEEK);
+        match self.tempo() {
+            Some(_) => self.metronome.note_change(now),
+            None => self.metronome.reset(),
+        }
         self.news.append(news);
         if has_outlived_its_result {
             self.branch_off();
@@ -774,6 +914,7 @@ impl Referee {
         self.news.append(live.game.take_news());
         self.stage = Stage::Playing(live.into());
         self.last_at_hand = None;
+        self.metronome.reset();
         self.stale_from = Some(now + WEEK);
         self.run_clocks(None, now);
         Ok(())

@@ -81,8 +81,7 @@ impl Stage {
             return replay.is_finished().then(|| replay.match_id());
         }
         let live = self.live()?;
-        live.verdict(seat?)?;
-        (!live.game.is_endless()).then(|| live.game.id())
+        (seat.is_some() && live.is_listed()).then(|| live.game.id())
     }
 
     pub fn help(&self, info: &Info, placement: Placement) -> Notice {
@@ -96,6 +95,13 @@ impl Stage {
             |live| matches!(live.game.players(), [one, other] if !one.is_bot() && !other.is_bot()),
         ) {
             commands.push(("!draw", "offer a tie, or accept one"));
+        }
+        if placement.is_private() && self.live().is_some_and(|live| live.game.is_timed()) {
+            commands.push(("!pause", "stop the time; !resume or a move goes on"));
+            commands.extend(placement.is_at_keyboard().then_some((
+                "!tick",
+                "without the full screen, let the time pass by one step",
+            )));
         }
         if placement.is_between_friends() {
             let takeback = (
@@ -200,7 +206,11 @@ impl Stage {
 }
 
 fn private_actions(game: &Match) -> Vec<Action> {
-    let mut actions = vec![Action::Undo, Action::Redo, Action::Save];
+    let mut actions = if game.is_timed() {
+        vec![Action::Save]
+    } else {
+        vec![Action::Undo, Action::Redo, Action::Save]
+    };
     actions.extend(game.cabinet().info().hints.then_some(Action::Hint));
     if !game.is_endless() || game.is_over() {
         actions.extend([Action::Resign, Action::Again, Action::Replay]);
