@@ -11,6 +11,7 @@ import { Names } from "./shell/names.js";
 import { Place } from "./shell/place.js";
 import { Play } from "./play/play.js";
 import { ProfilePage } from "./lobby/profile.js";
+import { showScores } from "./lobby/scores.js";
 import { Socket } from "./shell/socket.js";
 
 /** @import {Desk, Frame, Part, Response, Sheet, Wish} from "./types.js" */
@@ -38,6 +39,7 @@ const desk = {
   },
   showAccount: () => names.showAccount(),
   showProfile: (name) => socket.send({ type: "profile", name, page: 1 }),
+  showScores: (game) => socket.send({ type: "scores", game }),
   deleteSave: (save) => socket.send({ type: "delete", save }),
 };
 const lobby = new Lobby(games, desk);
@@ -70,6 +72,12 @@ function receive(response) {
       return void (view instanceof Play && (view.tournament = response));
     case "profile":
       return void (view || profile.show(response, account.player?.name));
+    case "scores":
+      return void (
+        view ||
+        document.querySelector("dialog") ||
+        showScores(games.titleOf(response.game), response.tables, desk)
+      );
     case "about":
       return welcomeGuest?.(response.text);
     case "warning":
@@ -143,7 +151,7 @@ function showFrame(frame) {
   }
   if (frame.back?.kind === "replay") setAddress(`/m/${encodeURIComponent(frame.back.id)}`);
   else if (frame.back) setAddress(back ? `/r/${back.id}${back.watch ? "?watch" : ""}` : "/");
-  if (frame.scene.waits && !frame.update.your_turn) askForLists(["rooms"]);
+  if (frame.scene.waits && !frame.scene.time && !frame.update.your_turn) askForLists(["rooms"]);
   const isArranged = back && back.id === tournament?.sheet.id;
   if (view instanceof Play) view.show(frame, isArranged ? tournament : null);
   else if (data) view.show(frame, data);
@@ -224,6 +232,10 @@ setInterval(() => void (view || askForLists(["lobby", "tournaments", "rooms"])),
 document.addEventListener(
   "visibilitychange",
   () => void (view || document.hidden || askForLists(["rooms", "saves", "today"])),
+);
+document.addEventListener(
+  "visibilitychange",
+  () => void (view instanceof Play && view.pauseIfUnseen()),
 );
 addEventListener("keydown", (event) => void (view instanceof Play && view.key(event)));
 addEventListener("hashchange", start);

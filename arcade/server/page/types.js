@@ -4,16 +4,16 @@
 /**
  * @typedef {{text: string, tone: string}} Text
  * @typedef {{label: string, line: string, key: string | null, tone: string, enabled: boolean, partial: boolean, primary: boolean, emblem?: string}} Choice
- * @typedef {{label: string, name: string, press: string, text: string, role?: string}} Key
+ * @typedef {{label: string, name: string, press: string, text: string, role?: string, tone: string}} Key
  * @typedef {{rows: Key[][], current?: string}} Keypad
- * @typedef {{symbol: string, tone: string, meaning: string, explained: boolean, open: boolean, open_to_second?: boolean, face?: string, stands_in?: boolean, drawing?: string}} Mark
+ * @typedef {{symbol: string, tone: string, meaning: string, explained: boolean, open: boolean, open_to_second?: boolean, is_filled?: boolean, face?: string, stands_in?: boolean, drawing?: string}} Mark
  * @typedef {{line: string, verb: string, width: number, height: number, picks_column: boolean, is_second?: boolean}} Brush
  * @typedef {{squares: string[], line: string}} Route
  * @typedef {{face: string | null, name: string, is_red: boolean, line: string | null, enabled: boolean, is_die?: boolean}} Card
  * @typedef {{name: string, tone: string, sign: string, note: string, is_due: boolean, cards: Cards | null}} Sitter
  * @typedef {{title: string, cards: Card[]}} Cards
  * @typedef {{at: string, width: number, height: number, tone: string}} Outline
- * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[], routes?: Route[], is_chequered?: boolean, is_turned?: boolean}} Grid
+ * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[], routes?: Route[], is_chequered?: boolean, is_turned?: boolean, is_upward?: boolean, labels?: [string[], string[]], slides?: [string, string][]}} Grid
  * @typedef {{kind: "list", headings: string[], rows: Text[][]}} List
  * @typedef {{kind: "choices", items: Choice[], frozen: boolean, keypad?: Keypad}} Choices
  * @typedef {{kind: "group", across: boolean, widgets: Widget[], cards?: Cards, players?: {sitters: Sitter[]}}} Group
@@ -27,9 +27,9 @@
  * @typedef {{step: number, steps: number}} ReplayPosition
  * @typedef {{is_on: boolean, marks: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
- * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], beats?: Beat[], moves: number, cover?: Screen, actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, waits?: boolean, in_league?: boolean, takes_back?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
+ * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], beats?: Beat[], moves: number, time?: string, is_brisk?: boolean, cover?: Screen, actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, waits?: boolean, in_league?: boolean, takes_back?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
  * @typedef {{kind: string, text: string, arcade?: boolean, next_in?: string | null, [detail: string]: unknown}} Notice
- * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, winner: number | null, places: number[] | null, outcome: string | null, rating: number, practice: boolean, view: unknown}} Update
+ * @typedef {{reply: boolean, events: Notice[], error: string | null, seat: number | null, your_turn: boolean, over: boolean, winner: number | null, places: number[] | null, outcome: string | null, score: number | null, rating: number, practice: boolean, view: unknown}} Update
  * @typedef {{type: "frame", number: number, update: Update, scene: Scene, back: Wish | null}} Frame
  * @typedef {{game: string, flags: string[], vs?: string | null, seats?: number, company?: string[], invite?: string[], practice?: boolean, clock?: number | null, tournament?: string | null, bots?: number, swiss_rounds?: number, title?: string, no_play?: boolean, second?: boolean, daily?: boolean}} MatchRequest
  * @typedef {{kind: "play"} & MatchRequest
@@ -48,13 +48,15 @@
  * @typedef {{wins: number, ties: number, losses: number}} Tally
  * @typedef {{rating: number, deviation: number}} Skill
  * @typedef {{game: string, bot: string, records: Rival[]}} Suggestion
- * @typedef {{place: number, name: string, verdict: string, hits: number, misses: number}} Entrant
+ * @typedef {{place: number, name: string, verdict: string | null, score: number | null, hits: number, misses: number}} Entrant
  * @typedef {{game: string, attempt: string, streak: number, summary: string | null, table: Entrant[], next: string, next_in: string}} Daily
- * @typedef {{id: string, game: string, players: string[], bots: (string | null)[], winner: number | null, places: number[], verdicts: string[], ended: string | null, age: string | null, practice: boolean, tournament: string | null, has_replay: boolean}} Finished
+ * @typedef {{id: string, game: string, players: string[], bots: (string | null)[], winner: number | null, places: number[], verdicts: string[], score: number | null, ended: string | null, age: string | null, practice: boolean, tournament: string | null, has_replay: boolean}} Finished
  * @typedef {{game: string, tally: Tally, skill: Skill | null, chart: number[]}} GameRecord
  * @typedef {{name: string, is_bot: boolean, game: string, tally: Tally, beaten: boolean}} Rival
  * @typedef {{name: string, rating: number, games: GameRecord[], rivals: Rival[], matches: Finished[]}} Profile
+ * @typedef {{rules: string, unit: string, rows: {place: number, name: string, score: number, id: string | null}[]}} ScoreTable
  * @typedef {Frame
+ *   | {type: "scores", game: string, tables: ScoreTable[]}
  *   | {type: "today", dailies: Daily[], suggestions: Suggestion[]}
  *   | {type: "profile", profile: Profile, page: number, unknown: boolean, tournaments: Posting[]}
  *   | {type: "finished", finished: Posting[]}
@@ -73,7 +75,7 @@
  *   | {type: "refused", error: string}} Response
  * @typedef {{flag: string, label?: string, help: string, kind: string, values: [string, string][], default: string | null, usual?: string | null}} Field
  * @typedef {{name: string, description: string, is_default: boolean}} Opponent
- * @typedef {{id: string, title: string, description: string, seats: number, fewest_seats: number, most_seats: number, rated: boolean, takes_turns: boolean, emblem: string, preferred: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
+ * @typedef {{id: string, title: string, description: string, seats: number, fewest_seats: number, most_seats: number, rated: boolean, group: string, scored: boolean, takes_turns: boolean, emblem: string, preferred: string, suggestions: [string, string][], opponents: Opponent[], form: Field[]}} Game
  * @typedef {{rank: number, name: string, rating: number, games: Record<string, Tally>, skill: Record<string, Skill>}} Standing
  */
 
@@ -83,6 +85,7 @@
  * @property {(wish: Wish, needsName: boolean, onRefusal?: (error: string) => void) => void} go
  * @property {() => void} showAccount
  * @property {(name: string) => void} showProfile
+ * @property {(game: string) => void} showScores
  * @property {(save: string) => void} deleteSave
  */
 

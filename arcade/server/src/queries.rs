@@ -7,6 +7,8 @@ use crate::refusals::NO_NAME;
 use crate::wire::{Answer, Query, Save};
 use crate::{invitations, matches_list, tournaments};
 
+const MOST_SCORES: usize = 20;
+
 /// Who asks.
 #[derive(Clone, Copy)]
 pub struct Asker<'a> {
@@ -59,6 +61,12 @@ pub fn answer(
         Query::Forget { id } => {
             store.history().delete_replays(player()?, id.as_deref())?;
             profile(store, cabinets, player()?, 1, own)
+        }
+        Query::Scores { game } => {
+            let tables = store
+                .history()
+                .scores(&Cabinet::find(cabinets, &game)?, MOST_SCORES)?;
+            Ok(Answer::Scores { game, tables })
         }
         Query::Finished => {
             let finished = tournaments::finished(store, cabinets, None)?;

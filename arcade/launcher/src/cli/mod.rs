@@ -115,10 +115,18 @@ pub enum Command {
         #[arg(long, value_name = "ID")]
         game: Option<String>,
     },
+    /// Show a game's high scores
+    Scores {
+        /// The game's id, such as 2048
+        game: String,
+    },
     /// Add a working game crate to this checkout
     NewGame {
         /// The game's id, such as connect-four
         name: String,
+        /// Start from a game for one player, and not from one for two
+        #[arg(long)]
+        solo: bool,
     },
     /// Print a shell's completions
     Completions { shell: clap_complete::Shell },

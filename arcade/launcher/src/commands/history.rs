@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 use arcade_game::engine::Cabinet;
-use arcade_game::text::{counted, quoted};
+use arcade_game::text::{counted, listed, quoted};
 use arcade_server::tournaments;
 use arcade_store::{History, Name};
+use serde_json::json;
 
 use crate::cli;
 use crate::context::Context;
@@ -150,4 +151,29 @@ pub fn ranking(context: &Context, game: &str) -> Result<()> {
         return Ok(json_lines(rows)?);
     }
     Ok(say(&past::ranking(&info, &rows, None))?)
+}
+
+pub fn scores(context: &Context, game: &str) -> Result<()> {
+    let cabinet = Cabinet::find(context.cabinets, &game.to_lowercase()).map_err(usage)?;
+    if cabinet.info().better.is_none() {
+        let scored = context
+            .cabinets
+            .iter()
+            .map(Cabinet::info)
+            .filter(|info| info.better.is_some());
+        let scored = listed(scored.map(|info| info.id), "and");
+        return Err(usage(format!(
+            "{} has no scores. These games have: {scored}.",
+            cabinet.info().title
+        )));
+    }
+    let tables = context.store.history().scores(&cabinet, usize::MAX)?;
+    if context.front_end != FrontEnd::Json {
+        return Ok(say(&past::high_scores(&tables))?);
+    }
+    let rows = tables.iter().flat_map(|table| {
+        let rows = table.rows.iter();
+        rows.map(|row| json!({"place": row.place, "name": row.name, "score": row.score, "id": row.id, "rules": table.rules}))
+    });
+    Ok(json_lines(rows)?)
 }

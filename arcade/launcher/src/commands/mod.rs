@@ -82,7 +82,8 @@ fn dispatch(context: &Context, matches: &ArgMatches) -> Result<()> {
         Command::OwnerLink => serve::make_owner_link(context),
         Command::Backup { file } => backup::backup(&context.store, &file),
         Command::Restore { file } => backup::restore(&context.store, &file),
-        Command::NewGame { name } => new_game::run(context.cabinets, &name),
+        Command::Scores { game } => history::scores(context, &game),
+        Command::NewGame { name, solo } => new_game::run(context.cabinets, &name, solo),
         Command::List if is_json => {
             Ok(json_lines(context.cabinets.iter().map(reports::game_json))?)
         }

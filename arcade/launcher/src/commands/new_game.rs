@@ -10,13 +10,15 @@ use toml_edit::{DocumentMut, InlineTable, value};
 
 use crate::output::say;
 
+const FOR_ONE: &str = include_str!("../../template/solo.rs.in");
+const FOR_TWO: &str = include_str!("../../template/lib.rs.in");
 const MAIN: &str = "arcade/main.rs";
 const LICENCE: &str = "LICENSE";
 const MANIFEST: &str = "Cargo.toml";
 /// A longer name would change how rustfmt lays the template out.
 const LONGEST_NAME: usize = 20;
 
-pub fn run(cabinets: &[Cabinet], id: &str) -> Result<()> {
+pub fn run(cabinets: &[Cabinet], id: &str, is_solo: bool) -> Result<()> {
     let is_word = |word: &str| {
         !word.is_empty()
             && word
@@ -51,11 +53,12 @@ pub fn run(cabinets: &[Cabinet], id: &str) -> Result<()> {
         (root.join(MAIN), with_game(&main, &package)?, main),
     ];
     let mut made = 0;
-    let written = write_crate(&root, &folder, id).and_then(|()| {
-        edits
-            .iter()
-            .try_for_each(|(path, new, _)| replace(path, new).map(|()| made += 1))
-    });
+    let written = write_crate(&root, &folder, id, if is_solo { FOR_ONE } else { FOR_TWO })
+        .and_then(|()| {
+            edits
+                .iter()
+                .try_for_each(|(path, new, _)| replace(path, new).map(|()| made += 1))
+        });
     if let Err(error) = written {
         fs::remove_dir_all(&folder).ok();
         for (path, _, old) in &edits[..made] {
@@ -112,7 +115,7 @@ fn with_game(main: &str, package: &str) -> Result<String> {
     ))
 }
 
-fn write_crate(root: &Path, folder: &Path, id: &str) -> std::io::Result<()> {
+fn write_crate(root: &Path, folder: &Path, id: &str, source: &str) -> std::io::Result<()> {
     let title = id[..1].to_uppercase() + &id[1..].replace('-', " ");
     let filled = |template: &str| template.replace("{id}", id).replace("{title}", &title);
     fs::create_dir_all(folder.join("src"))?;
@@ -124,10 +127,7 @@ fn write_crate(root: &Path, folder: &Path, id: &str) -> std::io::Result<()> {
         folder.join(MANIFEST),
         filled(include_str!("../../template/Cargo.toml.in")),
     )?;
-    fs::write(
-        folder.join("src/lib.rs"),
-        filled(include_str!("../../template/lib.rs.in")),
-    )
+    fs::write(folder.join("src/lib.rs"), filled(source))
 }
 
 /// By a rename, so that a full disk leaves the old file whole.

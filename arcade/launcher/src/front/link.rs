@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arcade_game::Refusal;
 use arcade_game::engine::{Decision, Frame, Notice};
@@ -28,6 +28,10 @@ pub trait Link {
     /// Sends the first frame, and all later ones, to `inbox`.
     fn open(&mut self, inbox: Sender<Message>);
     fn send(&mut self, line: &str);
+    /// Lets a match in real time on this machine go on. Gives when to call it again.
+    fn keep_time(&mut self) -> Option<Instant> {
+        None
+    }
     /// Says that the player means to leave, and not to come back.
     fn give_up(&mut self) {}
     /// Leaves the match, and gives what there is to say about that.
@@ -42,6 +46,8 @@ pub trait Link {
 pub trait AtHand {
     fn frame(&mut self) -> Frame;
     fn send(&mut self, line: &str) -> Frame;
+    fn keep_time(&mut self) -> Option<Frame>;
+    fn next_beat(&self) -> Option<Instant>;
     fn close(&mut self) -> Vec<Notice>;
     fn check_nothing_dropped(&self) -> Result<(), Refusal>;
 }
@@ -53,6 +59,14 @@ impl AtHand for Session {
 
     fn send(&mut self, line: &str) -> Frame {
         Session::send(self, line)
+    }
+
+    fn keep_time(&mut self) -> Option<Frame> {
+        Session::keep_time(self)
+    }
+
+    fn next_beat(&self) -> Option<Instant> {
+        Session::next_beat(self)
     }
 
     fn close(&mut self) -> Vec<Notice> {
@@ -91,6 +105,13 @@ impl<P: AtHand> Link for Local<P> {
     fn send(&mut self, line: &str) {
         let frame = self.play.send(line);
         self.post(frame);
+    }
+
+    fn keep_time(&mut self) -> Option<Instant> {
+        if let Some(frame) = self.play.keep_time() {
+            self.post(frame);
+        }
+        self.play.next_beat()
     }
 
     fn close(&mut self) -> Vec<Notice> {
@@ -137,7 +158,7 @@ impl Reader {
 pub fn typist(frame: &Frame) -> Option<&str> {
     let players = &frame.scene.players;
     let people = players.iter().filter(|player| player.bot.is_none());
-    let is_shared = frame.scene.link.is_none() && people.count() > 1;
+    let is_shared = frame.scene.link.is_none() && frame.scene.time.is_none() && people.count() > 1;
     let seat = frame
         .update
         .seat

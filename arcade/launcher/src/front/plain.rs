@@ -15,7 +15,8 @@ use crate::front::spoken;
 use crate::output::{self, aside, say, show};
 
 /// What the arcade says unasked. A bare transcript has no place for these.
-const REMARKS: [&str; 8] = [
+const REMARKS: [&str; 9] = [
+    "best",
     "kept",
     "beaten",
     "skill",

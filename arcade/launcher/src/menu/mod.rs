@@ -1,12 +1,14 @@
 //! The launcher's menu.
 
 mod dialogs;
+mod games;
 mod history;
 mod numbered;
 mod online;
 mod options;
 mod page;
 mod saves;
+mod scores;
 mod setup;
 mod state;
 mod table;
@@ -24,11 +26,15 @@ use crate::front::{Exit, FrontEnd, tui};
 use crate::source::{Source, unfinished_tournaments};
 use crate::tables::{ratings, reports};
 use crate::terminal::FullScreen;
+use games::Shelf;
 use page::{Page, Prompter, complaint_of};
 use state::Menu;
 
 /// Any more would push the games off the screen. Host and Join list them all.
 const MOST_ROOMS: usize = 2;
+
+/// In a numbered list any further games come last, so that the numbers which people know stay the same.
+const GAMES_BEFORE_LOAD: usize = 8;
 
 #[derive(Clone, PartialEq)]
 enum Entry {
@@ -37,7 +43,8 @@ enum Entry {
     Tournament(String),
     /// A match against a person, on this folder's server.
     Return(Name, String),
-    Game(&'static str),
+    Games(Shelf),
+    Dailies,
     Load,
     Host,
     Join,
@@ -83,7 +90,9 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
             Entry::Continue(path) => menu.folder().resume(path).map(drop),
             Entry::Tournament(name) => menu.folder().load(name.as_ref()).map(drop),
             Entry::Return(name, room) => online::return_to(&menu, name, room),
-            Entry::Game(id) => setup::offer_game(&mut menu, Cabinet::find(context.cabinets, id)?),
+            Entry::Games(shelf) => games::pick(&menu, *shelf)?
+                .map_or(Ok(()), |game| setup::offer_game(&mut menu, game)),
+            Entry::Dailies => games::offer_dailies(&mut menu),
             Entry::Load => saves::offer_saves(&menu),
             Entry::Host => online::host(&mut menu),
             Entry::Join => online::join(&mut menu),
@@ -124,8 +133,16 @@ fn main_page(menu: &Menu) -> Page<Entry> {
     if !is_spoken {
         add_unfinished(menu, &mut page);
     }
-    for info in menu.context.cabinets.iter().map(Cabinet::info) {
-        page.add(Entry::Game(info.id), info.title, info.description);
+    let cabinets = menu.context.cabinets;
+    let is_numbered = menu.context.front_end != FrontEnd::FullScreen;
+    let (first_games, later_games) = cabinets.split_at(cabinets.len().min(GAMES_BEFORE_LOAD));
+    if is_numbered {
+        add_each(first_games, &mut page);
+    } else {
+        for (shelf, label, remark) in games::shelves(cabinets) {
+            page.add(Entry::Games(shelf), label, remark);
+        }
+        add_dailies(cabinets, &mut page);
     }
     page.add(
         Entry::Load,
@@ -146,17 +163,40 @@ fn main_page(menu: &Menu) -> Page<Entry> {
     );
     page.add(Entry::ChangePlayer, "Change player", "");
     page.add_back("Quit");
-    if is_spoken {
-        page.add(Entry::ScreenReader, "Screen reader", "On. Turn it off.");
-        add_unfinished(menu, &mut page);
+    let remark = if is_spoken {
+        "On. Turn it off."
     } else {
-        page.add(
-            Entry::ScreenReader,
-            "Screen reader",
-            "Plain sentences, with no drawings.",
-        );
+        "Plain sentences, with no drawings."
+    };
+    page.add(Entry::ScreenReader, "Screen reader", remark);
+    if is_numbered {
+        add_dailies(cabinets, &mut page);
+        add_each(later_games, &mut page);
+    }
+    if is_spoken {
+        add_unfinished(menu, &mut page);
     }
     page
+}
+
+fn add_each(games: &[Cabinet], page: &mut Page<Entry>) {
+    for info in games.iter().map(Cabinet::info) {
+        page.add(
+            Entry::Games(Shelf::Game(info.id)),
+            info.title,
+            info.description,
+        );
+    }
+}
+
+fn add_dailies(games: &[Cabinet], page: &mut Page<Entry>) {
+    if games.iter().any(|cabinet| cabinet.info().daily.is_some()) {
+        page.add(
+            Entry::Dailies,
+            "Daily challenge",
+            "The same match for everyone, once a day.",
+        );
+    }
 }
 
 fn add_unfinished(menu: &Menu, page: &mut Page<Entry>) {

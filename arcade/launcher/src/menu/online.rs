@@ -10,9 +10,10 @@ use arcade_server::Config;
 use arcade_server::wire::{Answer, Destination, MatchRequest, Posting, Query, Room, Waits};
 use arcade_store::Name;
 
+use super::games::{self, Shelf};
 use super::options::{Opponents, ask_clock};
 use super::page::{Page, complaint_of};
-use super::setup::{self, Standing};
+use super::setup;
 use super::state::Menu;
 use super::{history, table, tournaments};
 use crate::front::qr::qr_code;
@@ -25,7 +26,7 @@ use crate::{serving, terminal};
 /// A row of a server's page. `E` is a row that the caller has added, and deals with.
 #[derive(Clone)]
 enum Entry<E> {
-    Game(Cabinet),
+    Games(Shelf),
     History,
     List(usize),
     End(E),
@@ -190,9 +191,8 @@ fn offer<E: Clone>(
                 counted(urgent, "match")
             ),
         });
-        for &cabinet in menu.context.cabinets {
-            let info = cabinet.info();
-            page.add(Entry::Game(cabinet), info.title, info.description);
+        for (shelf, label, remark) in games::shelves(menu.context.cabinets) {
+            page.add(Entry::Games(shelf), label, remark);
         }
         page.add(
             Entry::History,
@@ -217,9 +217,12 @@ fn offer<E: Clone>(
         let done = match page.pick(menu.prompter)? {
             None => return Ok(None),
             Some(Entry::End(end)) => return Ok(Some(end)),
-            Some(Entry::Game(cabinet)) => {
+            Some(Entry::Games(shelf)) => {
                 last_game = Some(page.selected);
-                let request = ask_request(menu, cabinet, server)?;
+                let request = match games::pick(menu, shelf)? {
+                    Some(cabinet) => ask_request(menu, cabinet, server)?,
+                    None => None,
+                };
                 go(server, request.map(Destination::Play))
             }
             Some(Entry::List(index)) => go(server, lists[index].page.pick(menu.prompter)?),
@@ -356,8 +359,7 @@ fn ask_request(menu: &Menu, cabinet: Cabinet, server: &mut Server) -> Result<Opt
         None => Ok(None),
         Some(Whom::Tournament) => tournaments::ask_request(menu, cabinet, true),
         Some(Whom::Computer) => {
-            let standing = Standing::at(info.id, server);
-            let Some(mut request) = setup::ask_request(menu, cabinet, Opponents::Bots, &standing)?
+            let Some(mut request) = setup::ask_request(menu, cabinet, Opponents::Bots, server)?
             else {
                 return Ok(None);
             };
@@ -401,8 +403,8 @@ fn ask_for_people(
     whom: &str,
     invited: &[Name],
 ) -> Result<Option<MatchRequest>> {
-    let standing = Standing::default();
-    let Some(mut request) = setup::ask_request(menu, cabinet, Opponents::Settled, &standing)?
+    let Some(mut request) =
+        setup::ask_request(menu, cabinet, Opponents::Settled, &mut menu.folder())?
     else {
         return Ok(None);
     };

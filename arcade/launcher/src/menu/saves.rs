@@ -170,15 +170,10 @@ pub fn describe(menu: &Menu, save: &SaveInfo) -> String {
         .enumerate()
         .filter(|&(seat, _)| Some(seat) != own);
     let opponents = others.map(|(_, player)| player.bot.as_ref().unwrap_or(&player.name));
-    let versus = if summary.players.len() > 1 {
-        " vs "
-    } else {
-        ""
+    let company = match summary.players.len() {
+        1 => String::new(),
+        2 => format!(" vs {}", listed(opponents, "and")),
+        seats => format!(" for {seats}"),
     };
-    format!(
-        "{title}{versus}{}, {}, {}",
-        listed(opponents, "and"),
-        summary.progress,
-        save.age()
-    )
+    format!("{title}{company}, {}, {}", summary.progress, save.age())
 }

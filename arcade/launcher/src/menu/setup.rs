@@ -8,7 +8,7 @@ use arcade_store::{Attempt, Daily, Name, SaveInfo, Suggestion};
 use super::options::{Opponents, fill_in, request_with};
 use super::page::Page;
 use super::state::Menu;
-use super::{table, tournaments};
+use super::{scores, table, tournaments};
 use crate::players::{GUEST, HUMAN};
 use crate::source::{Folder, Source};
 use crate::tables::past;
@@ -20,6 +20,7 @@ enum Entry<'a> {
     Options,
     Tournament,
     Daily(&'a Daily),
+    Scores,
 }
 
 /// What can be done about a challenge that has been attempted.
@@ -31,14 +32,14 @@ enum AfterDaily {
 
 /// How the player stands at a game, in this folder or on a server.
 #[derive(Default)]
-pub struct Standing {
+struct Standing {
     suggestion: Option<Suggestion>,
     daily: Option<Daily>,
 }
 
 impl Standing {
     /// A game can be played without this, so a failure leaves it empty.
-    pub fn at(game: &str, source: &mut dyn Source) -> Self {
+    fn at(game: &str, source: &mut dyn Source) -> Self {
         let Ok(Answer::Today {
             dailies,
             suggestions,
@@ -63,8 +64,8 @@ impl Standing {
 
 /// Starts a game at this keyboard.
 pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
-    let standing = Standing::at(cabinet.info().id, &mut menu.folder());
-    let Some(mut request) = ask_request(menu, cabinet, Opponents::AtThisKeyboard, &standing)?
+    let Some(mut request) =
+        ask_request(menu, cabinet, Opponents::AtThisKeyboard, &mut menu.folder())?
     else {
         return Ok(());
     };
@@ -79,15 +80,27 @@ pub fn offer_game(menu: &mut Menu, cabinet: Cabinet) -> Result<()> {
     }
 }
 
+pub fn offer_daily(menu: &mut Menu, daily: &Daily) -> Result<()> {
+    if wants_to_play(menu, daily)? && menu.player()?.is_some() {
+        menu.folder()
+            .enter(&Destination::Play(MatchRequest::daily(&daily.game)))?;
+    }
+    Ok(())
+}
+
 pub fn ask_request(
     menu: &Menu,
     cabinet: Cabinet,
     opponents: Opponents,
-    standing: &Standing,
+    source: &mut dyn Source,
 ) -> Result<Option<MatchRequest>> {
     let info = cabinet.info();
+    let standing = &match opponents {
+        Opponents::Settled => Standing::default(),
+        _ => Standing::at(info.id, source),
+    };
     let usual = request_with(cabinet, info.preferred);
-    if cabinet.form().is_empty() && opponents.of(&cabinet).is_empty() {
+    if cabinet.form().is_empty() && opponents.of(&cabinet).is_empty() && info.better.is_none() {
         return Ok(Some(usual));
     }
     let mut page = game_page(cabinet, opponents, standing);
@@ -96,6 +109,7 @@ pub fn ask_request(
             Entry::Match(request) => Some(*request),
             Entry::Options => fill_in(menu, cabinet, opponents, &usual.flags)?,
             Entry::Tournament => tournaments::ask_request(menu, cabinet, false)?,
+            Entry::Scores => scores::offer(menu, cabinet, source).map(|()| None)?,
             Entry::Daily(daily) => {
                 wants_to_play(menu, daily)?.then(|| MatchRequest::daily(info.id))
             }
@@ -164,6 +178,9 @@ fn game_page(cabinet: Cabinet, opponents: Opponents, standing: &Standing) -> Pag
             "Today's challenge",
             past::attempt(daily),
         );
+    }
+    if info.better.is_some() && opponents != Opponents::Settled {
+        page.add(Entry::Scores, "High scores", "");
     }
     page.add_back("Back");
     page

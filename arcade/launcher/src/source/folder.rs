@@ -136,7 +136,8 @@ impl<'a> Folder<'a> {
         let people = self.people.iter().map(|name| Player::person(name.as_str()));
         let mut terms = fresh_terms(request.flags.clone());
         terms.seed = self.seed.unwrap_or(terms.seed);
-        terms.practice = request.practice;
+        // A run that can be rehearsed mustn't enter the high scores.
+        terms.practice = request.practice || self.seed.is_some() && cabinet.info().better.is_some();
         if request.tournament.is_some() {
             let is_paced = front_end.is_watched();
             let people = people.collect();

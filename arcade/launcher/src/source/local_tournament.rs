@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use std::time::Instant;
+
 use arcade_game::engine::{Cabinet, Command, Frame, Notice, Terms};
 use arcade_game::screen::{Choice, Choices};
 use arcade_game::{Player, Refusal, Rng, Table, Venue};
@@ -296,6 +298,25 @@ impl AtHand for LocalTournament {
             _ => command.and_then(|command| self.obey(command)).err(),
         };
         self.frame().answering(refusal)
+    }
+
+    fn keep_time(&mut self) -> Option<Frame> {
+        let Stage::Playing(session, _) = &mut self.stage else {
+            return None;
+        };
+        let frame = session.keep_time()?;
+        let shown = self.follow(frame).unwrap_or_else(|refusal| {
+            self.news.push(Notice::warning(refusal));
+            None
+        });
+        shown.or_else(|| Some(self.frame()))
+    }
+
+    fn next_beat(&self) -> Option<Instant> {
+        match &self.stage {
+            Stage::Playing(session, _) => session.next_beat(),
+            _ => None,
+        }
     }
 
     fn frame(&mut self) -> Frame {

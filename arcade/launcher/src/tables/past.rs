@@ -4,7 +4,7 @@ use arcade_game::screen::{List, Tone};
 use arcade_game::text::{counted, listed, printable};
 use arcade_game::{Info, Verdict};
 use arcade_server::wire::Posting;
-use arcade_store::{Attempt, Daily, Finished, Name, Profile, Rival, Standing};
+use arcade_store::{Attempt, Daily, Finished, Name, Profile, Rival, ScoreTable, Standing};
 
 use crate::tables::reports::{tally, text};
 
@@ -18,7 +18,13 @@ pub fn matches(rows: &[Finished]) -> List {
             .bots
             .iter()
             .zip(&row.players)
-            .map(|(bot, name)| bot.as_ref().unwrap_or(name).clone())
+            // A single bot goes by its level, and several by their names.
+            .map(|(bot, name)| {
+                bot.as_ref()
+                    .filter(|_| row.players.len() == 2)
+                    .unwrap_or(name)
+                    .clone()
+            })
             .collect();
         let winners = names
             .iter()
@@ -26,6 +32,7 @@ pub fn matches(rows: &[Finished]) -> List {
             .filter(|(_, verdict)| **verdict == Verdict::Won);
         let winners = listed(winners.map(|(name, _)| name), "and");
         let result = match &row.verdicts[..] {
+            [] => format!("scored {}", row.score.unwrap_or(0)),
             [Verdict::Won] => "won".to_owned(),
             [Verdict::Tied, ..] => "tie".to_owned(),
             _ if winners.is_empty() => "lost".to_owned(),
@@ -177,24 +184,56 @@ pub fn attempt(daily: &Daily) -> String {
 }
 
 pub fn table_of_the_day(daily: &Daily) -> String {
-    let mut list = List::new(["#", "PLAYER", "RESULT", "HITS", "MISSES"]);
+    let has_tries = daily.table.iter().any(|row| row.hits + row.misses > 0);
+    let columns = if has_tries { 5 } else { 3 };
+    let mut list = List::new(
+        ["#", "PLAYER", "RESULT", "HITS", "MISSES"]
+            .into_iter()
+            .take(columns),
+    );
     for row in &daily.table {
-        let result = match row.verdict {
-            Verdict::Won => "won",
-            Verdict::Tied => "tie",
-            Verdict::Lost => "lost",
+        let result = match (row.score, row.verdict) {
+            (Some(score), _) => score.to_string(),
+            (_, Some(Verdict::Won)) => "won".to_owned(),
+            (_, Some(Verdict::Tied)) => "tie".to_owned(),
+            _ => "lost".to_owned(),
         };
-        list.push([
-            &row.place.to_string(),
-            &printable(&row.name),
+        let cells = [
+            row.place.to_string(),
+            printable(&row.name),
             result,
-            &row.hits.to_string(),
-            &row.misses.to_string(),
-        ]);
+            row.hits.to_string(),
+            row.misses.to_string(),
+        ];
+        list.push(cells.into_iter().take(columns));
     }
     if list.rows.is_empty() {
         "Nobody has finished it yet.".to_owned()
     } else {
         text(list)
+    }
+}
+
+pub const NO_SCORES: &str = "There is no high score yet. Practice doesn't count.";
+
+pub fn high_scores(tables: &[ScoreTable]) -> String {
+    let written = |table: &ScoreTable| {
+        let mut list = List::new(["#", "PLAYER", "SCORE", "ID"]);
+        for row in &table.rows {
+            let id = row.id.as_deref().map_or("-", short).to_owned();
+            list.push([
+                row.place.to_string(),
+                printable(&row.name),
+                format!("{}{}", row.score, table.unit),
+                id,
+            ]);
+        }
+        format!("{}\n{}\n\n", table.rules, text(list))
+    };
+    match tables {
+        [] => NO_SCORES.to_owned(),
+        _ => {
+            tables.iter().map(written).collect::<String>() + "`arcade replay ID` plays a run back."
+        }
     }
 }

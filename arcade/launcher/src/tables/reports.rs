@@ -72,7 +72,10 @@ pub fn saves(saves: &[SaveInfo], tournaments: &[Stored]) -> List {
                     .players
                     .iter()
                     .map(|it| it.bot.as_deref().unwrap_or(&it.name));
-                let players = players.collect::<Vec<_>>().join(" vs ");
+                let players = match summary.players.len() {
+                    ..=2 => players.collect::<Vec<_>>().join(" vs "),
+                    seats => format!("a table of {seats}"),
+                };
                 let daily = if save.is_daily { "daily " } else { "" };
                 [
                     format!("{daily}{}", summary.game),

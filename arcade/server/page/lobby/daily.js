@@ -39,16 +39,17 @@ export function dailyRow(daily, games, desk) {
  * @param {(() => void) | false} practise
  */
 export function showResults(title, { summary, table: entrants, next_in }, practise) {
-  const rows = entrants.map(({ place, name, verdict, hits, misses }) =>
-    [place, name, capitalized(verdict), hits, misses].map((cell) => ({
-      text: String(cell),
-      tone: "",
-    })),
+  const columns = entrants.some(({ hits, misses }) => hits + misses > 0) ? 5 : 3;
+  const rows = entrants.map(({ place, name, verdict, score, hits, misses }) =>
+    [place, name, score ?? capitalized(verdict ?? ""), hits, misses]
+      .slice(0, columns)
+      .map((cell) => ({ text: String(cell), tone: "" })),
   );
   new Dialog(
     `Today's ${title}`,
     summary && copyable("For a friend", summary),
-    rows.length > 0 && table({ headings: ["#", "Player", "Result", "Hits", "Misses"], rows }),
+    rows.length > 0 &&
+      table({ headings: ["#", "Player", "Result", "Hits", "Misses"].slice(0, columns), rows }),
     next_in && h("p", { class: "faint" }, `The next challenge comes in ${next_in}.`),
     practise && button("Play it again as practice", practise),
   );

@@ -119,6 +119,7 @@ export class Lobby {
     const daily = this.#section(
       "Daily challenge",
       dailies.map((one) => dailyRow(one, this.games, this.desk)),
+      2,
     );
     // A newcomer sees the games first.
     const isDue = this.#player && dailies.some(({ attempt }) => attempt !== "over");
@@ -131,6 +132,7 @@ export class Lobby {
     if (layout !== this.#layout) screenChanged();
     this.#layout = layout;
     const player = this.#player;
+    const groups = [...new Set(this.games.all.map(({ group }) => group))].filter(Boolean);
     const who = player
       ? [
           h("b", {}, player.name),
@@ -175,12 +177,13 @@ export class Lobby {
           "section",
           { class: "games" },
           h("h2", {}, "Games"),
-          h(
-            "div",
-            { class: "cards" },
-            ...this.games.all.map((game) => this.#card(game)),
-            this.#tournamentCard(),
-          ),
+          h("div", { class: "cards" }, ...this.#cards("")),
+          ...groups.flatMap((group) => [
+            h("h2", {}, group),
+            h("div", { class: "cards" }, ...this.#cards(group)),
+          ]),
+          h("h2", {}, "For a crowd"),
+          h("div", { class: "cards" }, this.#tournamentCard()),
         ),
         h(
           "div",
@@ -299,6 +302,11 @@ export class Lobby {
     );
   }
 
+  /** @param {string} group */
+  #cards(group) {
+    return this.games.all.filter((game) => game.group === group).map((game) => this.#card(game));
+  }
+
   /** @param {Game} game */
   #card(game) {
     const flags = game.preferred.split(" ").filter(Boolean);
@@ -316,7 +324,12 @@ export class Lobby {
           : { kind: "play", game: game.id, flags, vs: game.seats > 1 ? suggested?.bot : undefined },
         game.rated,
       );
-    const more = game.most_seats > 1 ? "Friends and options" : game.form.length > 0 && "Options";
+    const more =
+      game.most_seats > 1
+        ? game.scored
+          ? "Friends"
+          : "Friends and options"
+        : game.form.length > 0 && "Options";
     return h(
       "article",
       { class: "card", "aria-label": game.title },
@@ -331,6 +344,7 @@ export class Lobby {
         "div",
         { class: "buttons" },
         button("Play", play, { class: "primary" }),
+        game.scored && button("Scores", () => this.desk.showScores(game.id)),
         more && button(more, () => askOptions(game, this.desk, false, suggested?.bot)),
       ),
     );

@@ -98,7 +98,7 @@ export function requestFor(game, versus, given) {
   for (const [{ flag, kind }, typed] of given) {
     if (NUMBERS.includes(flag) && !/^\d{1,9}$/.test(typed))
       return `--${flag} takes a whole number.`;
-    const names = game.most_seats > 2 ? typed.split(/\s*[,;]\s*/).filter(Boolean) : [typed];
+    const names = typed.split(/\s*[,;&]\s*|\s+and\s+/).filter(Boolean);
     const value = NUMBERS.includes(flag)
       ? Number(typed)
       : NAME_LISTS.includes(flag)
@@ -110,6 +110,7 @@ export function requestFor(game, versus, given) {
     return "--invite needs the name of the player whom you ask.";
   if (versus === "device" && !request.company?.length) return "--company needs a name.";
   const people = 1 + (request.company?.length ?? 0);
+  if (people > game.most_seats) return `--company names too many: this game seats ${game.most_seats}.`;
   const hasFreeSeat = people < (request.seats ?? game.fewest_seats);
   if (!request.vs || (versus === "device" && !hasFreeSeat)) delete request.vs;
   return request;

@@ -114,7 +114,7 @@ export class ProfilePage {
    * @param {boolean} isOwn
    */
   #match(
-    { id, game, players, bots, places, verdicts, age, practice, tournament, has_replay },
+    { id, game, players, bots, places, verdicts, score, age, practice, tournament, has_replay },
     name,
     isOwn,
   ) {
@@ -126,7 +126,7 @@ export class ProfilePage {
     const title =
       players.length > 2
         ? `Place ${places[seat]} of ${players.length}`
-        : capitalized(verdicts[seat]) + (other ? ` vs ${other}` : "");
+        : capitalized(verdicts[seat] ?? `scored ${score}`) + (other ? ` vs ${other}` : "");
     const company =
       players.length > 2 && `with ${players.filter((_, at) => at !== seat).join(", ")}`;
     const more = () =>

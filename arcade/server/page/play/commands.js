@@ -72,6 +72,14 @@ export class Commands {
         ifOffered("save"),
       ];
     }
+    if (isPrivate && frame.scene.time)
+      return [
+        frame.scene.time === "paused"
+          ? button([icon("play"), "Go on"], () => this.send("!resume"), { class: "wide primary" })
+          : button([icon("pause"), "Pause"], () => this.send("!pause"), { class: "wide" }),
+        ifOffered("hint"),
+        ifOffered("resign"),
+      ];
     if (isPrivate)
       return [tool("undo"), tool("redo"), ifOffered("hint"), tool("save"), ifOffered("resign")];
     return [
@@ -115,15 +123,19 @@ export class Commands {
    * @param {keyof typeof LABELS} action
    * @param {Frame} frame
    */
-  #act(action, { scene }) {
+  #act(action, { scene, update }) {
     const send = () => this.send(`!${action}`);
     if (action === "save") this.onAnswer = askSaveName(scene, this.send);
     else if (action === "resign")
       confirmFirst(
-        "Give this match up?",
-        scene.players.length > 2
-          ? "You come last, and the computer plays your seat for the others."
-          : "It counts as a loss.",
+        scene.players.length > 1
+          ? `Resign as ${scene.players[update.seat ?? 0].name}?`
+          : "Give this match up?",
+        scene.players.length === 1 && update.score !== null
+          ? "The run ends here."
+          : scene.players.length > 2
+            ? "You finish behind everyone who is still playing. If they play on, the computer takes your seat."
+            : "It counts as a loss.",
         "Resign",
         send,
       );

@@ -84,10 +84,14 @@ export class Play {
   constructor(place, leave) {
     this.place = place;
     this.leave = leave;
-    onSwipe(this.#screen.element, (arrow) => {
-      const choice = this.#choiceOn(arrow);
-      if (choice) this.#choose(choice);
-    });
+    onSwipe(
+      this.#screen.element,
+      () => Boolean(this.#frame?.scene.time),
+      (arrow) => {
+        const choice = this.#choiceOn(arrow);
+        if (choice) this.#choose(choice);
+      },
+    );
   }
 
   get link() {
@@ -126,7 +130,8 @@ export class Play {
     this.#takeNews(frame, Boolean(notice("match")));
     [this.#frame, this.#received] = [frame, performance.now()];
     document.title = `${update.your_turn ? "Your turn – " : ""}${scene.title}`;
-    this.#replay.moveTo(scene.replay);
+    this.#replay.moveTo(scene.replay, scene.is_brisk);
+    this.pauseIfUnseen();
     if (update.reply) {
       this.#screen.show(this.#interlude?.screen ?? scene.screen, false);
       this.#describeTyping(frame);
@@ -146,6 +151,17 @@ export class Play {
     if (document.activeElement === document.body) this.#screen.active?.focus();
   }
 
+  /** A run for one stops while the page is hidden, or a dialog lies over it. */
+  pauseIfUnseen() {
+    if (document.hidden || document.querySelector("dialog")) this.#pause();
+  }
+
+  #pause() {
+    const { time, actions = [] } = this.#frame?.scene ?? {};
+    const mayPause = time && time !== "paused" && actions.includes("save");
+    if (mayPause && !this.place.pending.includes("!pause")) this.#send("!pause");
+  }
+
   /** What is shown before the frame's own screen: one of the computer's moves, or the cover. */
   get #interlude() {
     const { cover, log = [] } = this.#frame?.scene ?? {};
@@ -157,7 +173,7 @@ export class Play {
     if (!this.#frame) return;
     if (this.#frame.scene.beats || this.#frame.scene.cover) screenChanged();
     this.#screen.show(this.#interlude?.screen ?? this.#frame.scene.screen, hasMoved);
-    this.#screen.element.classList.toggle("swiped", Boolean(this.#choiceOn("←")));
+    this.#screen.element.classList.toggle("swiped", this.#screen.isSteered);
     this.#draw();
     if (!this.#interlude) this.#dropWhatOverflows();
   }
@@ -186,21 +202,23 @@ export class Play {
    */
   key(event) {
     const isBusy = event.target instanceof HTMLInputElement || document.querySelector("dialog");
+    if (isBusy || this.#interlude || event.ctrlKey || event.metaKey || event.altKey) return;
     const [arrow, isCharacter] = [ARROWS[event.key], /^\S$/u.test(event.key)];
-    if (
-      isBusy ||
-      this.#interlude ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      !(arrow || isCharacter)
-    )
-      return;
+    const time = this.#frame?.scene.time;
     const choice = this.#choiceOn(arrow ?? event.key);
-    if (choice) event.preventDefault();
-    if (choice && !event.repeat) this.#choose(choice);
-    else if (!choice && !arrow && (this.#frame?.update.your_turn || event.key === "!"))
-      this.#typing.open();
+    const column = this.#screen.active?.lineForDigit(event.key);
+    if (time === "paused" && ["p", " ", "Escape"].includes(event.key)) this.#send("!resume");
+    else if (choice) {
+      // Holding a key repeats it only where that steers.
+      if (!event.repeat || (time && arrow && arrow !== "↑")) this.#choose(choice);
+    } else if (time && ["p", "Escape"].includes(event.key)) this.#pause();
+    else if (column) this.#move(column);
+    else {
+      const takesTyping = this.#frame?.update.your_turn && (!time || this.#screen.active);
+      if (isCharacter && (takesTyping || event.key === "!")) this.#typing.open();
+      return;
+    }
+    event.preventDefault();
   }
 
   /** @param {string} pressed */
@@ -208,7 +226,11 @@ export class Play {
     return this.#screen.choices
       .filter((set) => !set.frozen && !set.keypad && !isKeyboard(set))
       .flatMap(({ items }) => items)
-      .find(({ key }) => key?.toLowerCase() === pressed.toLowerCase());
+      .find(
+        ({ key, primary }) =>
+          key?.toLowerCase() === pressed.toLowerCase() ||
+          (primary && pressed === " " && this.#frame?.scene.time),
+      );
   }
 
   askToLeave() {
@@ -250,7 +272,7 @@ export class Play {
     }
     const spoken = events.filter(({ arcade, kind }) => !arcade || !["help", "over"].includes(kind));
     if (scene.cover) announce(scene.cover.prompt);
-    else if (reply || spoken.length > 0)
+    else if ((reply && !scene.time) || spoken.length > 0)
       announce(
         [...spoken.slice(-12).map(({ text }) => text), error ?? scene.screen.prompt].join(" "),
       );
@@ -293,6 +315,7 @@ export class Play {
     const prompt = this.#prompt(screen.prompt);
     const hands = {
       pending: this.place.pending,
+      isTimed: Boolean(scene.time),
       choose: this.#choose,
       press: this.#typing.press.bind(this.#typing),
       takes: this.#typing.takes.bind(this.#typing),
@@ -309,13 +332,20 @@ export class Play {
       ),
       h(
         "main",
-        { class: scene.review?.is_on && "reviewing" },
+        {
+          class: scene.review?.is_on
+            ? "reviewing"
+            : this.#screen.isSteered && !update.over && "steered",
+        },
         players(frame, elapsed),
         h(
           "div",
           { class: invitation ? "stage inviting" : "stage" },
           this.#screen.element,
           invitation && sharing(invitation),
+          scene.time &&
+            scene.time !== "running" &&
+            h("div", { class: "standstill", "aria-hidden": "true" }, screen.prompt),
         ),
         h(
           "div",
@@ -364,7 +394,8 @@ export class Play {
     const people = scene.players.filter(({ bot }) => !bot);
     if (this.#typing.isLocked) return "Erase or clear that to go on.";
     if (this.place.isStuck) return "Your move is kept, and goes out once the connection is back.";
-    const isShared = !scene.link && people.length > 1 && update.your_turn && !this.#interlude;
+    const isShared =
+      !scene.link && !scene.time && people.length > 1 && update.your_turn && !this.#interlude;
     return isShared ? `${scene.players[update.seat ?? 0].name}: ${own}` : own;
   }
 
@@ -406,6 +437,11 @@ export class Play {
   #move(line) {
     if (this.#interlude) return;
     const { pending } = this.place;
+    // Quick keys are all meant, though not the ones that were pressed without a connection.
+    const isQuick =
+      this.#frame?.scene.time ||
+      (this.#screen.isSteered && this.#frame?.scene.players.length === 1);
+    if (isQuick) return void (this.place.isStuck || this.#send(line));
     const isAlone =
       (this.#frame?.scene.players.length ?? 0) < 2 && this.#frame?.update.view !== null;
     if (isAlone ? !pending.includes(line) : pending.length === 0) this.#send(line);
@@ -414,4 +450,4 @@ export class Play {
 
 /** @param {Frame} frame */
 const positionOf = ({ scene }) =>
-  `${scene.screen.status} ${scene.screen.prompt} ${scene.decision?.text}`;
+  scene.time ?? `${scene.screen.status} ${scene.screen.prompt} ${scene.decision?.text}`;

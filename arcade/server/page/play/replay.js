@@ -6,6 +6,7 @@ import { icon } from "../shell/icons.js";
 /** @import {ReplayPosition, Review} from "../types.js" */
 
 const STEP_MS = 700;
+const BRISK_STEP_MS = 100;
 
 export class ReplayControls {
   #isPlaying = false;
@@ -17,10 +18,11 @@ export class ReplayControls {
   }
 
   /** @param {ReplayPosition | undefined} position That of a new frame, unless the replay is over. */
-  moveTo(position) {
+  moveTo(position, isBrisk = false) {
     clearTimeout(this.#timer);
     this.#isPlaying &&= position !== undefined && position.step < position.steps;
-    if (this.#isPlaying) this.#timer = setTimeout(() => this.send("next"), STEP_MS);
+    if (this.#isPlaying)
+      this.#timer = setTimeout(() => this.send("next"), isBrisk ? BRISK_STEP_MS : STEP_MS);
   }
 
   /**

@@ -1,6 +1,7 @@
 // What a player presses: buttons, a keyboard of letters, or a keypad.
 
 import { button, capitalized, h } from "../shell/dom.js";
+import { whileHeld } from "../shell/gestures.js";
 import { drawing } from "../shell/icons.js";
 
 /** @import {Choice, Choices, Key} from "../types.js" */
@@ -9,10 +10,16 @@ import { drawing } from "../shell/icons.js";
  * @property {(choice: Choice) => void} choose
  * @property {(key: Key) => void} press
  * @property {(key: Key) => boolean} takes Whether a key of the keypad works now.
+ * @property {boolean} isTimed Whether the match runs in real time.
  * @property {string[]} pending The lines that are on their way.
  */
 
 const MOST_LARGE = 6;
+/** @type {Record<string, string | undefined>} Each key that steers, with the arrow that it stands for. */
+const STEERING = Object.fromEntries(
+  ["↑←↓→", "wasd", "ijkl", "tfgh"].flatMap((keys) => [...keys].map((key, at) => [key, "↑←↓→"[at]])),
+);
+const PLACES = { "↑": "up", "←": "left", "↓": "down", "→": "right" };
 
 /** @param {Choices} choices */
 export const isKeyboard = ({ items }) =>
@@ -25,6 +32,8 @@ export const isKeyboard = ({ items }) =>
 export function choicesView(choices, hands) {
   const { items, keypad, frozen } = choices;
   if (keypad) return keypadView(keypad.rows, frozen, hands);
+  if (items.some(({ key, line }) => key === "←" || line.startsWith("@")))
+    return padView(choices, hands);
   const kind = isKeyboard(choices) ? "keyboard" : items.length > MOST_LARGE ? "many" : "few";
   const buttons = items.map((choice) => {
     const { label, line, key, tone, emblem, enabled, primary } = choice;
@@ -46,6 +55,37 @@ export function choicesView(choices, hands) {
 }
 
 /**
+ * Arrows in a cross, with any other buttons around them. Each acts when it is touched, and not when
+ * it is let go.
+ * @param {Choices} choices
+ * @param {Hands} hands
+ */
+function padView({ items, frozen }, hands) {
+  const buttons = items.map((choice) => {
+    const { label, line, key, tone, enabled, primary } = choice;
+    const arrow = (line.startsWith("@") || Object.hasOwn(PLACES, key ?? "")) && STEERING[key ?? ""];
+    const place = arrow && PLACES[/** @type {keyof PLACES} */ (arrow)];
+    const act = () => void (frozen || !enabled || hands.choose(choice));
+    const repeats = hands.isTimed && arrow && arrow !== "↑";
+    return h(
+      "button",
+      {
+        type: "button",
+        class: [tone, place, primary && "primary"].filter(Boolean).join(" "),
+        "aria-label": capitalized(label),
+        "aria-disabled": (frozen || !enabled) && "true",
+        onpointerdown: () => (repeats ? whileHeld(act) : act()),
+        // A key or a screen reader clicks without a pointer.
+        onclick: (/** @type {MouseEvent} */ event) => event.detail === 0 && act(),
+      },
+      arrow && label.toLowerCase() === place ? arrow : capitalized(label),
+      key && key !== arrow && h("kbd", { "aria-hidden": "true" }, key),
+    );
+  });
+  return h("div", { class: "choices pad repeats" }, ...buttons);
+}
+
+/**
  * @param {Key[][]} rows
  * @param {boolean} frozen
  * @param {Hands} hands
@@ -60,7 +100,7 @@ function keypadView(rows, frozen, hands) {
         [h("span", { "aria-hidden": "true" }, key.label), h("span", { class: "unseen" }, key.name)],
         () => hands.press(key),
         {
-          class: key.press === "enter" ? "primary" : key.press,
+          class: key.press === "enter" ? "primary" : `${key.press} ${key.tone}`,
           "--span": index === row.length - 1 ? columns - index : 1,
           off: frozen || !hands.takes(key),
           onmousedown,

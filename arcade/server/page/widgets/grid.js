@@ -3,6 +3,7 @@
 import { announce, button, capitalized, h, make, render } from "../shell/dom.js";
 import { onLongPress } from "../shell/gestures.js";
 import { drawing } from "../shell/icons.js";
+import { menu } from "../shell/layers.js";
 import { Picked } from "./routes.js";
 
 /** @import {Grid, Mark} from "../types.js" */
@@ -11,7 +12,7 @@ import { Picked } from "./routes.js";
 /** Of a larger board, only the squares in sight are made. */
 const MOST_SQUARES = 900;
 /** In pixels. A board whose squares would be smaller scrolls. */
-const SIDE = { least: 22, most: 72, leastSmall: 5, thumb: 44 };
+const SIDE = { least: 22, most: 96, leastSmall: 5, thumb: 44 };
 const LABEL = 16;
 const TITLE = 18;
 /** @type {Record<string, [number, number] | undefined>} */
@@ -50,7 +51,13 @@ const range = (from, to) => Array.from({ length: Math.max(0, to - from) }, (_, a
  */
 export function squareView(mark, symbol, classes = "", attributes = {}) {
   const face = mark?.face ?? symbol;
-  const kind = mark?.drawing ? "drawn" : /[\p{L}\p{N}]/u.test(mark?.face ?? "") ? "faced" : "";
+  const kind = mark?.drawing
+    ? "drawn"
+    : mark?.is_filled
+      ? "filled faced"
+      : /[\p{L}\p{N}]/u.test(mark?.face ?? "")
+        ? "faced"
+        : "";
   return h(
     "div",
     {
@@ -58,7 +65,7 @@ export function squareView(mark, symbol, classes = "", attributes = {}) {
       "--length": [...face].length,
       ...attributes,
     },
-    mark?.drawing ? drawing(mark.drawing, "") : face,
+    mark?.drawing ? drawing(mark.drawing, "") : mark?.is_filled ? mark.face : face,
   );
 }
 
@@ -74,6 +81,8 @@ export class Board {
   #toReveal = null;
   #side = SIDE.least;
   #isAllowed = false;
+  /** It rises with each move that slides, so that its animation starts anew. */
+  #slides = 0;
   #squares = make(h("div", { "aria-hidden": "true" }));
   #preview = make(h("div", { class: "preview" }));
   #sea = make(h("div", { class: "sea" }));
@@ -124,8 +133,27 @@ export class Board {
     return this.#columns * this.#symbols.length > MOST_SQUARES;
   }
 
-  get #isTurned() {
-    return Boolean(this.grid.is_turned) && !this.#isLarge;
+  /** Whether the columns, and whether the rows, are drawn in reverse order. */
+  get #flips() {
+    const isTurned = Boolean(this.grid.is_turned) && !this.#isLarge;
+    return [isTurned, isTurned !== (Boolean(this.grid.is_upward) && !this.#isLarge)];
+  }
+
+  get size() {
+    return { columns: this.#columns, rows: this.#symbols.length };
+  }
+
+  /**
+   * The move for a digit, where a move is one of up to nine columns.
+   * @param {string} key
+   */
+  lineForDigit(key) {
+    const isColumn = /^[1-9]$/.test(key) && Number(key) <= this.#columns && this.#columns <= 9;
+    return (
+      isColumn &&
+      this.#brush?.picks_column &&
+      this.#brush.line.replaceAll("{}", columnName(Number(key) - 1))
+    );
   }
 
   /**
@@ -133,8 +161,11 @@ export class Board {
    * @param {Square} corner
    */
   #turned({ x, y }, width = 1, height = 1) {
-    if (!this.#isTurned) return { x, y };
-    return { x: this.#columns - width - x, y: this.#symbols.length - height - y };
+    const [across, down] = this.#flips;
+    return {
+      x: across ? this.#columns - width - x : x,
+      y: down ? this.#symbols.length - height - y : y,
+    };
   }
 
   get #firstBrushes() {
@@ -156,6 +187,11 @@ export class Board {
     const routes = grid.routes ?? [];
     if (JSON.stringify(routes) !== JSON.stringify(this.#picked.routes))
       this.#picked = new Picked(routes);
+    if (
+      grid.slides &&
+      String(grid.rows) + String(grid.slides) !== String(this.grid.rows) + String(this.grid.slides)
+    )
+      this.#slides += 1;
     this.grid = grid;
     this.#symbols = grid.rows.map((row) => [...row]);
     this.#toReveal = focus ? squareAt(focus) : last ? squareAt(last) : null;
@@ -173,9 +209,13 @@ export class Board {
       const { x, y } = this.#turned(corner, width, height);
       return h("div", { class: `hull ${tone}`, "--x": x, "--y": y, "--w": width, "--h": height });
     });
-    const letters = range(0, this.#columns).map((x) => h("span", {}, columnName(x)));
-    const numbers = grid.rows.map((_, y) => h("span", {}, String(y + 1)));
-    if (this.#isTurned) [letters, numbers].forEach((labels) => labels.reverse());
+    const letters = range(0, this.#columns).map((x) =>
+      h("span", {}, grid.labels ? grid.labels[0][x] : columnName(x)),
+    );
+    const numbers = grid.rows.map((_, y) =>
+      h("span", {}, grid.labels ? grid.labels[1][y] : String(y + 1)),
+    );
+    [letters, numbers].forEach((labels, axis) => this.#flips[axis] && labels.reverse());
     this.#sea.classList.toggle("pieces", hulls.length === 0);
     render(this.#sea, h("div", {}, ...hulls), this.#squares, this.#preview);
     render(
@@ -196,13 +236,14 @@ export class Board {
    * @param {boolean} isSmall A small board has no letters or numbers.
    */
   fit(width, height, isSmall) {
-    const [label, title] = isSmall ? [0, 0] : [LABEL, this.grid.title ? TITLE : 0];
+    const hasLabels = this.grid.labels?.some((labels) => labels.length > 0) ?? true;
+    const [label, title] = isSmall ? [0, 0] : [hasLabels ? LABEL : 0, this.grid.title ? TITLE : 0];
     const fitting = Math.min(
       (width - label) / this.#columns,
       (height - title - label) / this.#symbols.length,
     );
     this.#side = Math.max(
-      isSmall ? SIDE.leastSmall : SIDE.least,
+      isSmall || !(hasLabels || this.isPlayable) ? SIDE.leastSmall : SIDE.least,
       Math.min(Math.floor(fitting), SIDE.most),
     );
     this.element.classList.toggle("small", isSmall);
@@ -261,7 +302,10 @@ export class Board {
   /** @param {Square} square */
   #drawSquare(square) {
     const [name, picked, shown] = [nameOf(square), this.#picked, this.#turned(square)];
+    const start = this.grid.slides?.find(([, to]) => to === name)?.[0];
+    const from = start && this.#turned(squareAt(start));
     const classes = [
+      start && (start === name ? "new" : "slid"),
       name === this.grid.last && "last",
       picked.squares.includes(name) && "picked",
       picked.next.includes(name) && (picked.squares.length > 0 ? "target" : "movable"),
@@ -270,7 +314,13 @@ export class Board {
       this.#markAt(square),
       this.#symbols[square.y][square.x],
       classes.filter(Boolean).join(" "),
-      { key: name, "data-square": name, "--x": shown.x, "--y": shown.y },
+      {
+        key: start ? `${name} ${this.#slides}` : name,
+        "data-square": name,
+        "--x": shown.x,
+        "--y": shown.y,
+        "--from": from ? `${100 * (from.x - shown.x)}% ${100 * (from.y - shown.y)}%` : undefined,
+      },
     );
   }
 
@@ -352,8 +402,13 @@ export class Board {
     if (!this.#cursor || !this.#wouldPick) return this.#paint();
     const line = this.#picked.pick(nameOf(this.#cursor));
     this.#drawSquares();
-    const { squares, next } = this.#picked;
+    const { squares, next, alike } = this.#picked;
     if (line !== null) this.send(line);
+    else if (alike.length > 1)
+      menu(
+        "Which move do you mean?",
+        alike.map((route) => [route.line, () => this.send(route.line)]),
+      );
     else announce(squares.length > 0 ? `To ${[...new Set(next)].join(" or ")}` : "Put back");
   }
 

@@ -16,6 +16,11 @@ export class Picked {
     return this.#startingWith(this.squares).map(({ squares }) => squares[this.squares.length]);
   }
 
+  /** The routes that have exactly the squares that are picked. */
+  get alike() {
+    return this.routes.filter(({ squares }) => String(squares) === String(this.squares));
+  }
+
   /**
    * Gives the move's line once there is no doubt about it. A square that leads nowhere starts afresh.
    * @param {string} square

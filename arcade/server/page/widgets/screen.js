@@ -12,6 +12,8 @@ import { drawing } from "../shell/icons.js";
 const GAP = 12;
 /** What stands beside the boards on a wide screen, or under the large one on a phone. */
 const ASIDE = { width: 200, height: 92 };
+/** The column beside a tall board, and the most that a small board in it takes. */
+const INSET = { width: 84, height: 180 };
 const LEGEND_HEIGHT = 28;
 const LONGEST_SPELLED = 24;
 
@@ -59,6 +61,11 @@ export class ScreenView {
     this.#draw();
   }
 
+  /** Whether its moves are directions. */
+  get isSteered() {
+    return this.choices.some(({ items }) => items.some(({ key }) => key === "←"));
+  }
+
   get active() {
     return this.boards.find((board) => board.isPlayable);
   }
@@ -94,7 +101,10 @@ export class ScreenView {
     const { clientWidth: width, clientHeight: height } = this.element;
     // A board that changes its place would lose the focus.
     const focused = this.boards.find((board) => board.element.contains(document.activeElement));
-    if (width > 1.3 * height) this.#drawSideBySide(aside, width, height);
+    const tall = this.boards.find(({ size }) => size.rows > 1.5 * size.columns && size.columns > 5);
+    if (tall && this.boards.every((board) => board === tall || board.size.columns < 5))
+      this.#drawWithInsets(tall, rest, width, height);
+    else if (width > 1.3 * height) this.#drawSideBySide(aside, width, height);
     else this.#drawStacked(aside, width, height);
     for (const board of this.boards) board.settle();
     focused?.focus();
@@ -107,12 +117,28 @@ export class ScreenView {
    */
   #drawSideBySide(aside, width, height) {
     const each = (width - (aside ? ASIDE.width : 0)) / this.boards.length - GAP;
-    for (const board of this.boards) board.fit(each, height - LEGEND_HEIGHT, false);
+    for (const board of this.boards)
+      board.fit(each, height - (this.legend() ? LEGEND_HEIGHT : 0), false);
     render(
       this.element,
       h("div", { class: "across" }, ...this.boards.map((board) => board.element), aside),
       this.legend(),
     );
+  }
+
+  /**
+   * A tall board has all the height. Its little ones, such as the next piece, stand beside it.
+   * @param {Board} tall
+   * @param {Child[]} rest
+   * @param {number} width
+   * @param {number} height
+   */
+  #drawWithInsets(tall, rest, width, height) {
+    tall.fit(width - INSET.width - GAP, height, false);
+    const insets = this.boards.filter((board) => board !== tall);
+    for (const board of insets) board.fit(Math.min(INSET.width, height / 5.5), INSET.height, false);
+    const column = h("div", { class: "insets" }, ...insets.map((board) => board.element), ...rest);
+    render(this.element, h("div", { class: "across" }, tall.element, column));
   }
 
   /**
@@ -142,7 +168,8 @@ export class ScreenView {
         button("", enlarge, { "aria-label": `Enlarge: ${board.grid.title}` }),
       );
     });
-    render(this.element, large.element, h("div", { class: "below" }, ...thumbnails, aside));
+    const legend = !aside && small.length === 0 && left > LEGEND_HEIGHT && this.legend();
+    render(this.element, large.element, h("div", { class: "below" }, ...thumbnails, aside, legend));
   }
 
   /**

@@ -123,6 +123,8 @@ fn described(cabinet: &Cabinet) -> Value {
     "fewest_seats": info.fewest_seats,
     "most_seats": info.most_seats,
         "rated": info.rated,
+    "group": info.group,
+    "scored": info.better.is_some(),
         "takes_turns": info.takes_turns,
         "suggestions": info.suggestions,
         "emblem": Drawing::from(info.emblem),

@@ -1,6 +1,6 @@
 //! What a player can ask without entering a match, and the answers.
 
-use arcade_store::{Daily, Profile, Suggestion};
+use arcade_store::{Daily, Profile, ScoreTable, Suggestion};
 use serde::{Deserialize, Serialize};
 
 /// A question for a server or a data folder.
@@ -30,6 +30,11 @@ pub enum Query {
     },
     /// Asks for the daily challenges, and for the bots that suit the player.
     Today,
+    /// Asks for a game's high scores. It needs no name.
+    Scores {
+        /// The game's id.
+        game: String,
+    },
     /// Asks for a player's page.
     Profile {
         /// Whose.
@@ -91,6 +96,13 @@ pub enum Answer {
         dailies: Vec<Daily>,
         /// One for each game in which the player has met the computer.
         suggestions: Vec<Suggestion>,
+    },
+    /// The answer to [`Query::Scores`].
+    Scores {
+        /// The game's id.
+        game: String,
+        /// The best 20 for each rule set that has been played.
+        tables: Vec<ScoreTable>,
     },
     /// The answer to [`Query::Profile`] and [`Query::Forget`]. A match has its id only for those
     /// who played it.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use arcade_game::engine::{Action, Badge, Frame, Notice, Scene};
+use arcade_game::engine::{Action, Badge, Frame, Notice, Scene, Time};
 use arcade_game::screen::{Brush, Choice, Grid, Screen, Tone};
 use arcade_game::text::fold;
 use arcade_game::{Refusal, Square};
@@ -17,6 +17,7 @@ use super::theme::Theme;
 
 const MOST_NOTES: usize = 4;
 const REPLAY_STEP: Duration = Duration::from_millis(600);
+const BRISK_STEP: Duration = Duration::from_millis(100);
 const KEYS: &str = "
 
 Keys:
@@ -54,6 +55,10 @@ pub struct App {
     pub beats: Beats,
     /// Shown in place of the frame's screen until the next player has the keyboard.
     pub cover: Option<Screen>,
+    /// Shown in its place while the player picks one of several moves along the same squares.
+    pub question: Option<Screen>,
+    /// When a letter was last typed that did nothing.
+    pub stray_at: Option<Instant>,
     /// How far the body is scrolled, and whether it has to move to show the selection.
     pub scroll: usize,
     pub follows_focus: bool,
@@ -83,6 +88,8 @@ impl App {
             pager: None,
             beats: Beats::new(),
             cover: None,
+            question: None,
+            stray_at: None,
             scroll: 0,
             follows_focus: false,
             next_step: None,
@@ -122,6 +129,9 @@ impl App {
         }
         self.beats.add(&self.frame, &frame);
         self.cover = frame.scene.cover.take();
+        if self.question.take().is_some() {
+            self.pointer.picked = Picked::default();
+        }
         self.received = Instant::now();
         let old = std::mem::replace(&mut self.frame, frame);
         self.repoint(&old);
@@ -181,13 +191,21 @@ impl App {
     pub fn tick(&mut self) -> Option<Effect> {
         self.beats.tick();
         self.next_step.filter(|&due| due <= Instant::now())?;
-        self.next_step = Some(Instant::now() + REPLAY_STEP);
+        self.next_step = Some(
+            Instant::now()
+                + if self.frame.scene.is_brisk {
+                    BRISK_STEP
+                } else {
+                    REPLAY_STEP
+                },
+        );
         Some(Effect::Send("next".to_owned()))
     }
 
     pub fn screen(&self) -> &Screen {
         let beat = self.beats.current().map(|beat| &beat.screen);
         beat.or(self.cover.as_ref())
+            .or(self.question.as_ref())
             .unwrap_or(&self.frame.scene.screen)
     }
 
@@ -206,6 +224,19 @@ impl App {
 
     pub fn offers(&self, action: Action) -> bool {
         self.is_up_to_date() && self.frame.scene.actions.contains(&action)
+    }
+
+    /// Whether the match runs in real time, and is this player's own to stop.
+    pub fn may_pause(&self) -> bool {
+        self.frame
+            .scene
+            .time
+            .is_some_and(|time| time != Time::Paused)
+            && self.offers(Action::Save)
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.frame.scene.time == Some(Time::Paused)
     }
 
     /// Whether a letter is a move, so that the editor has to be opened before a word is typed.
@@ -281,7 +312,9 @@ impl App {
                 ));
             }
             "warning" | "mistake" => self.note(Tone::Bad, text),
-            "points" | "saved" | "kept" | "skill" | "beaten" => self.note(Tone::Good, text),
+            "points" | "saved" | "kept" | "skill" | "beaten" | "best" => {
+                self.note(Tone::Good, text)
+            }
             _ => self.note(Tone::Strong, text),
         }
     }

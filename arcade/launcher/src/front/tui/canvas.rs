@@ -97,6 +97,12 @@ impl Canvas {
         self.focus_row = self.focus_row.or(other.focus_row.map(|row| y + row));
     }
 
+    /// How far the rows from `top` on reach to the right.
+    pub fn width_from(&self, top: usize) -> usize {
+        let runs = self.runs.iter().filter(|run| run.1 >= top);
+        runs.map(|run| run.0 + run.2.width()).max().unwrap_or(0)
+    }
+
     /// Adds `other` at the bottom, after `gap` empty rows.
     pub fn stack(&mut self, gap: usize, other: Self) {
         if other.height > 0 {

@@ -1,7 +1,7 @@
 //! The whole window: a game's screen, with the log and the prompt below it.
 
 use arcade_game::Verdict;
-use arcade_game::engine::ReplayPosition;
+use arcade_game::engine::{ReplayPosition, Time};
 use arcade_game::screen::Tone;
 use ratatui::Frame;
 use ratatui::style::Style;
@@ -18,6 +18,9 @@ const USUAL_WIDTH: usize = 78;
 const TOP_ROWS: usize = 2;
 /// The prompt, the editor and the keys.
 const BOTTOM_ROWS: usize = 3;
+/// The header, the prompt and the keys.
+const TIGHT_ROWS: usize = 3;
+const NARROWEST_LOG: usize = 22;
 /// A gap, and the longest log.
 const FULL_LOG_ROWS: usize = 13;
 /// A gap, two lines of the log and a note.
@@ -31,14 +34,33 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
     if let Some(pager) = &mut app.pager {
         return pager.draw(frame.buffer_mut(), app.theme);
     }
+    let (mut page, cursor) = usual_page(app, columns, rows);
+    page.paste(0, 0, header(app, columns));
+    page.show(frame.buffer_mut());
+    app.targets = page.targets;
+    if let Some(x) = cursor {
+        frame.set_cursor_position((x as u16, (rows - 2) as u16));
+    }
+}
+
+/// With the column of the editor's cursor.
+fn usual_page(app: &mut App, columns: usize, rows: usize) -> (Canvas, Option<usize>) {
     let middle_rows = rows - TOP_ROWS - BOTTOM_ROWS;
     let code = qr_code(app, columns, middle_rows);
     let beside = if code.width > 0 { code.width + 2 } else { 0 };
-    let body = body(
-        app,
+    let (room, height) = (
         columns - 2 - beside,
         middle_rows - if rows < 20 { 2 } else { LOG_ROWS },
     );
+    let body = match whole_body(app, room, height) {
+        Some(body) => body,
+        None if app.screen().grids().next().is_some()
+            && let Some(body) = whole_body(app, room, rows - TIGHT_ROWS) =>
+        {
+            return tight_page(app, body, columns, rows);
+        }
+        None => scrolling_body(app, room, height),
+    };
     let width = (body.width + beside).max(USUAL_WIDTH).min(columns - 2);
     let left = (columns - width) / 2;
     let log = log(app, width - beside, (middle_rows - body.height - 1).max(1));
@@ -46,29 +68,53 @@ pub fn draw(app: &mut App, frame: &mut Frame) {
     let spare_rows = middle_rows.saturating_sub(body.height.max(code.height) + FULL_LOG_ROWS);
     let top = TOP_ROWS + spare_rows / 2;
 
-    let mut page = header(app, columns);
+    let mut page = Canvas::default();
     page.paste(left, top, body);
     page.paste(left + width - code.width, top, code);
     page.paste(left, (rows - BOTTOM_ROWS).saturating_sub(log.height), log);
     page.paste(left, rows - 3, prompt(app, width));
-    let clocks = clocks(app);
-    page.paste(
-        (left + width).saturating_sub(clocks.width),
-        rows - 2,
-        clocks,
-    );
-    let (line, cursor) = editor_line(app, width);
-    page.paste(left, rows - 2, line);
-    page.paste(
-        left,
-        rows - 1,
-        border::keys(offered_keys(app), width, app.theme),
-    );
-    page.show(frame.buffer_mut());
-    app.targets = page.targets;
-    if let Some(x) = cursor {
-        frame.set_cursor_position(((left + x) as u16, (rows - 2) as u16));
+    let (bottom, cursor) = bottom_rows(app, width, true);
+    page.paste(left, rows - 2, bottom);
+    (page, cursor.map(|x| left + x))
+}
+
+/// A tall board gets all the rows that can be spared. The log goes where the board leaves room, and
+/// the editor takes the prompt's row.
+fn tight_page(app: &App, body: Canvas, columns: usize, rows: usize) -> (Canvas, Option<usize>) {
+    let width = body.width.max(USUAL_WIDTH).min(columns - 2);
+    let left = (columns - width) / 2;
+    let beside = |height: usize| {
+        let x = body.width_from((rows - TIGHT_ROWS).saturating_sub(height));
+        let x = if x > 0 { x + 2 } else { 0 };
+        (x + NARROWEST_LOG <= width).then_some((x, height))
+    };
+    let (x, height) = [8, 3, 2].into_iter().find_map(beside).unwrap_or((0, 0));
+    let log = log(app, width - x, height);
+
+    let mut page = Canvas::default();
+    page.paste(left, 1, body);
+    page.paste(left + x, (rows - 2).saturating_sub(log.height), log);
+    let is_editing = app.editor.is_open || app.frame.scene.replay.is_some();
+    if !is_editing {
+        page.paste(left, rows - 2, prompt(app, width));
     }
+    let (bottom, cursor) = bottom_rows(app, width, is_editing);
+    page.paste(left, rows - 2, bottom);
+    (page, cursor.map(|x| left + x))
+}
+
+/// The editor with the clocks, and then the keys.
+fn bottom_rows(app: &App, width: usize, has_editor: bool) -> (Canvas, Option<usize>) {
+    let (mut rows, clocks) = (Canvas::default(), clocks(app));
+    rows.paste(width.saturating_sub(clocks.width), 0, clocks);
+    let (line, cursor) = if has_editor {
+        editor_line(app, width)
+    } else {
+        Default::default()
+    };
+    rows.paste(0, 0, line);
+    rows.paste(0, 1, border::keys(offered_keys(app), width, app.theme));
+    (rows, cursor)
 }
 
 /// The link, while a room or a tournament waits for people.
@@ -114,9 +160,17 @@ fn clocks(app: &App) -> Canvas {
     canvas
 }
 
-fn body(app: &mut App, width: usize, height: usize) -> Canvas {
+fn whole_body(app: &mut App, width: usize, height: usize) -> Option<Canvas> {
+    let mut pointer = app.pointer.clone();
+    let body = layout::whole(app.screen(), width, height, &mut pointer, app.theme)?;
+    app.pointer = pointer;
+    app.scroll = 0;
+    Some(body)
+}
+
+fn scrolling_body(app: &mut App, width: usize, height: usize) -> Canvas {
     let mut pointer = std::mem::take(&mut app.pointer);
-    let body = layout::body(app.screen(), width, height, &mut pointer, app.theme);
+    let body = layout::scrolling(app.screen(), width, height, &mut pointer, app.theme);
     app.pointer = pointer;
     let follows_focus = std::mem::take(&mut app.follows_focus);
     if body.height <= height {
@@ -191,13 +245,18 @@ fn prompt(app: &App, width: usize) -> Canvas {
         Some(name) => clip(&format!("{}: {prompt}", clip(name, 16)), width - 2),
         None => clip(prompt, width - 2),
     };
+    let is_stopped = app
+        .frame
+        .scene
+        .time
+        .is_some_and(|time| time != Time::Running);
     let is_behind = app.beats.current().is_some();
     let tone = match update.outcome.filter(|_| !is_behind) {
         Some(Verdict::Won) => Tone::Good,
         Some(Verdict::Lost) => Tone::Bad,
         _ => Tone::Strong,
     };
-    match !is_behind && (app.cover.is_some() || update.over) {
+    match !is_behind && (app.cover.is_some() || update.over || is_stopped) {
         true => Canvas::of_lines([format!(" {prompt} ")], app.theme.text(tone).reversed()),
         false => Canvas::of_lines([prompt], app.theme.text(tone)),
     }
@@ -209,7 +268,10 @@ fn editor_line(app: &App, width: usize) -> (Canvas, Option<usize>) {
     if let Some(at) = app.frame.scene.replay.filter(|_| !app.editor.is_open) {
         return (replay_bar(app, at, width), None);
     }
-    let invites_typing = app.frame.update.your_turn && app.is_up_to_date() && !app.letters_act();
+    let invites_typing = app.frame.update.your_turn
+        && app.is_up_to_date()
+        && !app.letters_act()
+        && app.frame.scene.time.is_none();
     if !app.editor.is_open && !invites_typing {
         return (canvas, None);
     }

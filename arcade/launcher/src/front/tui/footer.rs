@@ -41,6 +41,9 @@ pub fn offered_keys(app: &App) -> Vec<Key> {
         keys.push(("Esc", "back"));
         return owned(&keys);
     }
+    if app.is_paused() {
+        return owned(&[("Enter", "go on"), ("?", "help"), ("Esc", "menu")]);
+    }
     let mut keys = move_keys(app);
     let offered = [
         (Action::Replay, "Tab", "replay"),
@@ -55,7 +58,9 @@ pub fn offered_keys(app: &App) -> Vec<Key> {
             .filter(|it| app.offers(it.0))
             .map(|(_, key, it)| (key, it)),
     );
-    let escape = if app.pointer.picked.is_empty() {
+    let escape = if app.may_pause() {
+        "pause"
+    } else if app.pointer.picked.is_empty() {
         "menu"
     } else {
         "put back"
@@ -75,6 +80,7 @@ fn move_keys(app: &App) -> Vec<(&'static str, &str)> {
         (Some(choice), Some((_, grid))) => {
             vec![("Enter", &choice.label), ("Space", verb(app, grid))]
         }
+        (Some(choice), None) if app.frame.scene.time.is_some() => vec![("Space", &choice.label)],
         (Some(choice), None) => vec![("Enter", &choice.label)],
         (None, Some((_, grid))) => {
             let space = match second_brush(grid) {

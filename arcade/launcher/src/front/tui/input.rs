@@ -1,10 +1,10 @@
 //! What keys and the mouse do.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use arcade_game::Square;
 use arcade_game::engine::{Action, Command, Replay};
-use arcade_game::screen::Tone;
+use arcade_game::screen::{Choice, Choices, Screen, Tone};
 use arcade_game::text::listed;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -16,6 +16,14 @@ use super::layout::{first_brushes, second_brush};
 use super::picking::Picked;
 
 const PAGE_ROWS: isize = 8;
+/// Letters that come this quickly are one word.
+const WITHIN_A_WORD: Duration = Duration::from_millis(400);
+const VI_KEYS: [(char, KeyCode); 4] = [
+    ('h', KeyCode::Left),
+    ('j', KeyCode::Down),
+    ('k', KeyCode::Up),
+    ('l', KeyCode::Right),
+];
 const PAN_SQUARES: isize = 3;
 
 pub fn is_control(event: &Event, letter: char) -> bool {
@@ -162,10 +170,12 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
             None
         }
         KeyCode::Esc if !app.pointer.picked.is_empty() => {
+            app.question = None;
             app.pointer.picked = Picked::default();
             None
         }
         KeyCode::Esc if app.frame.scene.replay.is_some() => send(Replay::STOP),
+        KeyCode::Esc if app.may_pause() => send("!pause"),
         KeyCode::Esc => Some(Effect::Leave(Exit::Menu)),
         _ if app.is_lost => None,
         KeyCode::Enter if app.cover.is_some() => {
@@ -183,6 +193,11 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
         KeyCode::F(1) | KeyCode::Char('?') => send("!help"),
         KeyCode::Tab => tab(app),
         _ if app.frame.scene.replay.is_some() => replay_key(app, key.code),
+        KeyCode::Enter | KeyCode::Char(' ' | 'p') if app.is_paused() => send("!resume"),
+        KeyCode::Char('p') if app.may_pause() && is_spare(app, 'p') => send("!pause"),
+        KeyCode::Char(letter) if let Some(arrow) = vi_arrow(app, letter) => {
+            press_key(app, arrow.into())
+        }
         KeyCode::Enter => enter(app),
         KeyCode::Char(' ') => space(app),
         KeyCode::Char(character) => type_character(app, character),
@@ -194,6 +209,32 @@ fn press_key(app: &mut App, key: KeyEvent) -> Option<Effect> {
             }
         }
     }
+}
+
+/// Whether a letter is no choice's key, and starts no move that has to be typed.
+fn is_spare(app: &App, letter: char) -> bool {
+    let screen = app.screen();
+    let is_its_key = |key: char| key.eq_ignore_ascii_case(&letter);
+    let takes = |choice: &Choice| {
+        choice
+            .key
+            .map_or(choice.line.starts_with(letter), is_its_key)
+    };
+    let names_a_column = app
+        .active_grid()
+        .is_some_and(|(_, grid)| Square::parse_column(&letter.to_string(), grid.columns()).is_ok());
+    let starts_a_line = screen
+        .grids()
+        .flat_map(|grid| &grid.brushes)
+        .any(|brush| brush.line.starts_with(letter));
+    !screen.choices().any(takes) && !names_a_column && !starts_a_line
+}
+
+/// They steer on a board where none of the four means anything else.
+fn vi_arrow(app: &App, letter: char) -> Option<KeyCode> {
+    let (_, arrow) = VI_KEYS.into_iter().find(|&(key, _)| key == letter)?;
+    let steers = app.active_grid().is_some() || choice_on_arrow(app, arrow).is_some();
+    (steers && VI_KEYS.iter().all(|&(key, _)| is_spare(app, key))).then_some(arrow)
 }
 
 fn choice_on_arrow(app: &App, key: KeyCode) -> Option<usize> {
@@ -249,11 +290,30 @@ fn type_character(app: &mut App, character: char) -> Option<Effect> {
         .screen()
         .choices()
         .position(|choice| choice.key.is_some_and(has_key));
+    let is_in_a_word = app
+        .stray_at
+        .take()
+        .is_some_and(|at| at.elapsed() < WITHIN_A_WORD)
+        && character.is_alphabetic();
     match keyed {
-        Some(index) => press(app, index),
-        None if character != '!' && !takes_typing(app) => None,
-        None => type_in(app, &character.to_string()),
+        Some(index) if !is_in_a_word || app.frame.scene.time.is_some() => press(app, index),
+        None if let Some(line) = column_on(app, character) => send(line),
+        None if character == '!' || takes_typing(app) => type_in(app, &character.to_string()),
+        _ => {
+            app.stray_at = character.is_alphabetic().then(Instant::now);
+            None
+        }
     }
+}
+
+/// The move for a digit, where a move is one of up to nine columns.
+fn column_on(app: &App, digit: char) -> Option<String> {
+    let (_, grid) = app.active_grid().filter(|(_, grid)| grid.columns() <= 9)?;
+    let brush = app.pointer.brush(grid).filter(|brush| brush.picks_column)?;
+    let x = (digit.to_digit(10)? as usize)
+        .checked_sub(1)
+        .filter(|&x| x < grid.columns())?;
+    Some(brush.line_at(Square::new(x, 0)))
 }
 
 /// A stray key would open the editor, which then swallows the keys of the next turn. Only a
@@ -261,7 +321,8 @@ fn type_character(app: &mut App, character: char) -> Option<Effect> {
 fn takes_typing(app: &App) -> bool {
     let update = &app.frame.update;
     let has_board = app.screen().grids().next().is_some();
-    !app.letters_act() && !update.over && (update.your_turn || has_board)
+    let is_steered = app.frame.scene.time.is_some() && app.active_grid().is_none();
+    !is_steered && !app.letters_act() && !update.over && (update.your_turn || has_board)
 }
 
 fn enter(app: &mut App) -> Option<Effect> {
@@ -295,11 +356,15 @@ fn space(app: &mut App) -> Option<Effect> {
         Some((_, grid)) if !grid.routes.is_empty() => {
             let next = app.pointer.picked.next(grid);
             let at = next.iter().position(|&square| square == app.pointer.cursor);
-            app.aim(*next.get(at.map_or(0, |at| (at + 1) % next.len()))?, true);
+            let square = *next.get(at.map_or(0, |at| (at + 1) % next.len()))?;
+            app.aim(square, true);
             None
         }
         Some(_) => paint(app),
-        None => press(app, app.pointer.choice?),
+        None => {
+            let primary = app.screen().choices().position(|choice| choice.primary);
+            press(app, app.pointer.choice.or(primary)?)
+        }
     }
 }
 
@@ -323,15 +388,20 @@ fn arrow(app: &mut App, step: (isize, isize), is_shifted: bool) -> Option<Effect
     let active = app.active_grid().map(|(index, ..)| index);
     let choices = app.screen().choices().count();
     if active.is_some() && !is_shifted {
-        let steps = if app.pointer.is_turned { -1 } else { 1 };
-        app.aim(shifted(app.pointer.cursor, step, steps), true);
+        let (across, down) = app.pointer.flips;
+        let step = (
+            if across { -step.0 } else { step.0 },
+            if down { -step.1 } else { step.1 },
+        );
+        app.aim(shifted(app.pointer.cursor, step, 1), true);
     } else if choices > 0 && !is_shifted {
         let by = step.0 + step.1 * app.pointer.choices_in_a_row.max(1) as isize;
         let moved = app
             .pointer
             .choice
             .map(|at| at.saturating_add_signed(by).min(choices - 1));
-        app.pointer.choice = moved.or(Some(0));
+        let first_legal = app.screen().choices().position(|choice| choice.enabled);
+        app.pointer.choice = moved.or(first_legal).or(Some(0));
         app.follows_focus = true;
     } else {
         let origins = app.pointer.origins.iter_mut().enumerate();
@@ -444,8 +514,18 @@ fn paint(app: &mut App) -> Option<Effect> {
         app.pointer.picked.is_empty(),
         app.pointer.picked.pick(&grid, cursor),
     );
-    let next = app.pointer.picked.next(&grid);
-    if let Some(&target) = next.first().filter(|_| !app.pointer.picked.is_empty()) {
+    let (next, alike) = (
+        app.pointer.picked.next(&grid),
+        app.pointer.picked.alike(&grid),
+    );
+    if alike.len() > 1 {
+        let choices = Choices::numbered(alike.into_iter().map(|route| Choice::new(&route.line)));
+        let board = Screen::default()
+            .with(grid.clone())
+            .frozen("Which move do you mean?");
+        app.question = Some(board.with(choices));
+        app.pointer.choice = Some(0);
+    } else if let Some(&target) = next.first().filter(|_| !app.pointer.picked.is_empty()) {
         app.aim(target, true);
     } else if was_idle && line.is_none() {
         let text = format!("You can move from {}.", listed(next, "or"));

@@ -17,7 +17,7 @@ mod theme;
 
 use std::io;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use arcade_game::screen::{List, Tone};
@@ -104,13 +104,16 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
     link.open(inbox);
     let mut app = App::new(Theme::of_terminal());
     loop {
+        let beat = link.keep_time();
         let message = messages.try_recv().or_else(|_| {
             display
                 .terminal
                 .draw(|frame| chrome::draw(&mut app, frame))?;
             events.request();
             // With nothing to animate this waits for good, and uses no CPU.
-            match messages.recv_timeout(app.next_tick().unwrap_or(Duration::MAX)) {
+            let until_beat = beat.map(|due| due.saturating_duration_since(Instant::now()));
+            let wait = app.next_tick().into_iter().chain(until_beat).min();
+            match messages.recv_timeout(wait.unwrap_or(Duration::MAX)) {
                 Ok(message) => Ok(message),
                 Err(RecvTimeoutError::Timeout) => Err(io::ErrorKind::TimedOut.into()),
                 Err(RecvTimeoutError::Disconnected) => Err(io::Error::other("the input ended")),
@@ -145,7 +148,12 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
                 link.give_up();
                 return Ok(Some(exit));
             }
-            Some(Effect::Suspend) => display.suspend()?,
+            Some(Effect::Suspend) => {
+                if app.may_pause() {
+                    link.send("!pause");
+                }
+                display.suspend()?;
+            }
             Some(Effect::Interrupt) => return Ok(None),
             None => {}
         }

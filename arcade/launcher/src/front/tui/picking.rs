@@ -27,6 +27,14 @@ impl Picked {
         next
     }
 
+    /// The routes that have exactly the squares that are picked.
+    pub fn alike<'a>(&self, grid: &'a Grid) -> Vec<&'a Route> {
+        grid.routes
+            .iter()
+            .filter(|route| route.squares == self.0)
+            .collect()
+    }
+
     /// Gives the move's line once there is no doubt about it. A square that leads nowhere starts
     /// afresh.
     pub fn pick(&mut self, grid: &Grid, square: Square) -> Option<String> {

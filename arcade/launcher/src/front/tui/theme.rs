@@ -47,7 +47,8 @@ impl Theme {
             Tone::Hit => self.ink(ORANGE).bold(),
             Tone::Good => self.ink(GREEN).bold(),
             Tone::Bad => self.ink(RED).bold(),
-            _ => Style::new(),
+            _ if self.colours == Colours::None => Style::new(),
+            _ => colour(tone).map_or(Style::new(), |paper| self.filled(BLACK, paper)),
         }
     }
 
@@ -75,9 +76,15 @@ impl Theme {
             Tone::Light => (195, 25),
             Tone::Medium => (BLACK, 110),
             Tone::Heavy => (BLACK, 229),
-            _ => (WHITE, sea),
+            _ => (colour(tone).unwrap_or(WHITE), sea),
         };
         self.filled(ink, paper)
+    }
+
+    /// A square that its tone fills. `None` where there is no colour.
+    pub fn block(self, tone: Tone) -> Option<Style> {
+        let style = colour(tone).map_or(self.tile(tone, false), |paper| self.filled(BLACK, paper));
+        (self.colours != Colours::None).then_some(style)
     }
 
     /// The light squares of a chequered board.
@@ -160,4 +167,13 @@ impl Theme {
                 .bg(Color::Indexed(paper)),
         }
     }
+}
+
+fn colour(tone: Tone) -> Option<u8> {
+    let place = Tone::COLOURS.iter().position(|&own| own == tone)?;
+    Some(
+        [
+            203, 215, 221, 149, 77, 43, 81, 75, 105, 177, 212, 180, 230, 248,
+        ][place],
+    )
 }

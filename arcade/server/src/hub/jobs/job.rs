@@ -62,6 +62,8 @@ pub enum Task {
     Play(RoomId, Box<Referee>, Option<Seat>, Command),
     /// These seats come last. At a table, bots then move.
     Forfeit(RoomId, Box<Referee>, Seats),
+    /// The time of a match in real time has come.
+    Beat(RoomId, Box<Referee>),
     /// Brings the autosaves' files into line with a commit.
     Files(Vec<Autosave>),
     /// Reads what a link leads to, where that is not in memory.
@@ -144,6 +146,14 @@ pub enum Unwritten {
 impl Lane {
     /// Quick jobs wait for files and for bots of middling speed, so they have more threads than cores.
     pub const QUICK_THREADS: usize = 4;
+
+    pub fn for_a_beat(referee: &Referee) -> Self {
+        if referee.cabinet().info().instant_moves {
+            Self::Instant
+        } else {
+            Self::Quick
+        }
+    }
 
     pub fn for_a_line(referee: &Referee) -> Self {
         // At a table, a bot takes over from whoever leaves.

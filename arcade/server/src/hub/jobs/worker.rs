@@ -166,12 +166,12 @@ impl Shift<'_> {
             {
                 return Err(task.into());
             }
-            Task::Forfeit(room, mut referee, out) => {
-                let refereed = match guarded(|| referee.forfeit(out, self.now)) {
-                    Ok(()) => Refereed::Back(referee, Ok(None)),
-                    Err(_) => Refereed::Lost(GAME_FAILED.into()),
-                };
-                Outcome::Refereed(room, refereed)
+            Task::Forfeit(room, referee, out) => Outcome::Refereed(
+                room,
+                guarded_change(referee, |it| it.forfeit(out, self.now)),
+            ),
+            Task::Beat(room, referee) => {
+                Outcome::Refereed(room, guarded_change(referee, |it| it.beat(self.now)))
             }
             Task::Files(files) => {
                 self.attempt(|| store.saves().update(&files)).ok();
@@ -341,4 +341,11 @@ fn recall(id: String, store: &Store, cabinets: &[Cabinet]) -> Result<Recalled, E
     }
     let ended = tournaments::find(&id, store, cabinets)?.filter(|found| found.has_ended());
     Ok(Recalled::Tournament(Box::new(ended.ok_or(NO_SUCH_ROOM)?)))
+}
+
+fn guarded_change(mut referee: Box<Referee>, change: impl FnOnce(&mut Referee)) -> Refereed {
+    match guarded(|| change(&mut referee)) {
+        Ok(()) => Refereed::Back(referee, Ok(None)),
+        Err(_) => Refereed::Lost(GAME_FAILED.into()),
+    }
 }

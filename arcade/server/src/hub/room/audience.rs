@@ -123,11 +123,17 @@ impl Audience {
             .collect()
     }
 
-    /// Tells a referee who is here. The people at one device keep nobody waiting.
+    /// Tells a referee who is here. The people at one device come and go together.
     pub fn report_to(&self, referee: &mut Referee) {
-        if !referee.placement().is_at_one_window() {
-            self.seats()
-                .for_each(|seat| referee.set_presence(seat, self.members[seat].presence));
+        for seat in Seat::all(referee.players().len()) {
+            let member = if referee.placement().is_at_one_window() {
+                Seat::First
+            } else {
+                seat
+            };
+            if !referee.players()[seat].is_bot() {
+                referee.set_presence(seat, self.members[member].presence);
+            }
         }
     }
 

@@ -99,6 +99,7 @@ enum Work {
     Wake,
     Line(VisitorId),
     Forfeit,
+    Beat,
 }
 
 impl Room {
@@ -198,7 +199,12 @@ impl Room {
             Phase::Ready(referee) => {
                 let lapse = self.rematch.lapse(&self.purpose, &self.audience, now);
                 let lapses_at = lapse.map(|lapse| lapse.at);
-                earliest([referee.next_tick(now), lapses_at, self.last_look_ends()])
+                earliest([
+                    referee.next_tick(now),
+                    referee.next_beat(now),
+                    lapses_at,
+                    self.last_look_ends(),
+                ])
             }
             _ => None,
         }
@@ -339,6 +345,9 @@ impl Room {
     fn tick(&mut self, now: Instant) {
         match &mut self.phase {
             Phase::Asleep(Some(retry_at)) if now >= *retry_at => self.wake(now),
+            Phase::Ready(referee) if referee.next_beat(now).is_some_and(|due| due <= now) => {
+                self.steps.add(Step::Beat)
+            }
             Phase::Ready(referee) => match referee.late(now) {
                 Some(out) => self.steps.add(Step::Forfeit(out)),
                 None => self.let_offer_lapse(now),
@@ -351,6 +360,8 @@ impl Room {
         let is_empty = self.audience.is_empty();
         match (&self.phase, self.last_look_ends()) {
             (Phase::Asleep(_), _) => is_empty && (self.is_over() || self.purpose.is_for_friends()),
+            // Its last ticks have yet to be stored.
+            (Phase::Ready(referee), _) if referee.next_beat(now).is_some() => false,
             (Phase::Ready(_), _) if self.purpose.is_for_friends() => self.can_wait(now),
             (Phase::Waiting(_) | Phase::Ready(_), Some(end)) => is_empty || now >= end,
             (Phase::Waiting(_) | Phase::Ready(_), None) => {
@@ -366,7 +377,10 @@ impl Room {
             return false;
         };
         let is_stored = |deadline| self.purpose.has_long_clock() && deadline > now;
-        self.purpose.waits() && self.audience.is_empty() && referee.deadline().is_none_or(is_stored)
+        self.purpose.waits()
+            && self.audience.is_empty()
+            && referee.next_beat(now).is_none()
+            && referee.deadline().is_none_or(is_stored)
     }
 
     fn last_look_ends(&self) -> Option<Instant> {
@@ -546,6 +560,15 @@ impl Room {
                 let task = Task::Forfeit(self.id.clone(), referee, out);
                 self.effects.push(Effect::Work(None, lane, task));
             }
+            (Step::Beat, Phase::Ready(_)) => {
+                let (_, referee) = self.give_referee(Work::Beat);
+                let lane = Lane::for_a_beat(&referee);
+                self.effects.push(Effect::Work(
+                    None,
+                    lane,
+                    Task::Beat(self.id.clone(), referee),
+                ));
+            }
             (Step::CallOff, Phase::Ready(referee)) => {
                 referee.call_off();
                 self.publish(Vec::new(), now);
@@ -553,7 +576,10 @@ impl Room {
             (Step::GiveWay, Phase::Ready(referee)) if !referee.is_over() => {
                 self.close(Referee::TAKEN.into());
             }
-            (Step::SetPoints(..) | Step::Forfeit(_) | Step::CallOff | Step::GiveWay, _) => {}
+            (
+                Step::SetPoints(..) | Step::Forfeit(_) | Step::Beat | Step::CallOff | Step::GiveWay,
+                _,
+            ) => {}
         }
     }
 
@@ -752,7 +778,9 @@ impl Room {
             (Work::Wake, _) if is_over => self.ended_at = Some(now),
             (Work::Wake, _) => {}
             (Work::Forfeit, _) => self.publish(Vec::new(), now),
-            (Work::Start | Work::Load, _) => self.publish(self.audience.everyone(), now),
+            (Work::Start | Work::Load | Work::Beat, _) => {
+                self.publish(self.audience.everyone(), now)
+            }
             (Work::Line(visitor), Ok(Some(FollowUp::Rating))) => {
                 self.effects.push(Effect::TellPoints(visitor));
             }
@@ -787,6 +815,8 @@ impl Room {
         let end = change.as_ref().and_then(|change| change.end.as_deref());
         let score = end.map(Score::of_end);
         let title = referee.cabinet().info().title;
+        let is_running =
+            referee.is_running() && change.as_ref().is_none_or(|change| change.start.is_none());
         let mut missed = Vec::new();
         if let Some(end) = end.filter(|_| !self.purpose.is_for_one()) {
             self.audience.carry_on(&end.carried);
@@ -804,7 +834,9 @@ impl Room {
             true => self.effects.extend(missed.into_iter().map(Effect::Write)),
             false => writes.extend(missed),
         }
-        if !writes.is_empty() {
+        if is_running {
+            self.effects.extend(writes.into_iter().map(Effect::Write));
+        } else if !writes.is_empty() {
             return self.store(writes, score);
         }
         for visitor in due {

@@ -16,6 +16,7 @@ pub enum Step {
     SetPoints(VisitorId, i64),
     /// These seats have left the match.
     Forfeit(Seats),
+    Beat,
     CallOff,
     /// Another room has taken this one's match over.
     GiveWay,

@@ -138,7 +138,10 @@ impl Waiting<'_> {
                     self.host(),
                     self.cabinet.info().title
                 );
-                return (prompt, "The match waits for everyone between moves.");
+                return (
+                    prompt,
+                    "You needn't play it in one go: it waits until you come back.",
+                );
             }
             Role::Guest(_) => {
                 "The match starts when the table is full, or when the host fills it with bots."
@@ -184,13 +187,18 @@ impl Waiting<'_> {
             Role::Guest(_) => vec![Choice::new("!decline").label("Give up my seat")],
             Role::Host if self.is_a_table() => {
                 let bots = self.cabinet.opponents().into_iter();
-                bots.map(|bot| Choice::new(bot.name).label(format!("Start with {} bots", bot.name)))
+                bots.map(|bot| Choice::new(bot.name).label(format!("Add {} bots", bot.name)))
                     .collect()
             }
             Role::Host => vec![Choice::new(TAKE_A_BOT).label("Play the computer")],
         };
         if self.role == Role::Host && self.request.is_for_friends() {
-            choices.push(Choice::new("!decline").label("Withdraw"));
+            let label = if self.is_a_table() {
+                "Close table"
+            } else {
+                "Withdraw"
+            };
+            choices.push(Choice::new("!decline").label(label));
         }
         choices
     }

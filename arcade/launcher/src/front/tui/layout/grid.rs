@@ -11,42 +11,36 @@ use super::state::Layout;
 use crate::front::tui::canvas::{Area, Canvas, Target, clip};
 use crate::front::tui::theme::Theme;
 
-/// The title and the column letters.
-const HEADING_ROWS: usize = 2;
-
 /// The part of a grid that shows, and where its squares are drawn.
 struct Window {
     columns: Range<usize>,
     rows: Range<usize>,
     margin: usize,
     zoom: (usize, usize),
-    is_turned: bool,
+    /// The rows for the title and the column letters.
+    top: usize,
+    flips: (bool, bool),
 }
 
 impl Window {
     fn area(&self, square: Square) -> Area {
         let (width, height) = self.zoom;
-        let (x, y) = match self.is_turned {
-            true => (
-                self.columns.end - 1 - square.x,
-                self.rows.end - 1 - square.y,
-            ),
-            false => (square.x - self.columns.start, square.y - self.rows.start),
+        let x = if self.flips.0 {
+            self.columns.end - 1 - square.x
+        } else {
+            square.x - self.columns.start
+        };
+        let y = if self.flips.1 {
+            self.rows.end - 1 - square.y
+        } else {
+            square.y - self.rows.start
         };
         Area::new(
             self.margin + x * width,
-            HEADING_ROWS + y * height,
+            self.top + y * height,
             width,
             height,
         )
-    }
-
-    /// Columns or rows, in the order in which they are drawn.
-    fn in_order(&self, lines: &Range<usize>) -> Vec<usize> {
-        match self.is_turned {
-            true => lines.clone().rev().collect(),
-            false => lines.clone().collect(),
-        }
     }
 
     /// Where a square's symbol goes.
@@ -57,6 +51,14 @@ impl Window {
 
     fn shows(&self, square: Square) -> bool {
         self.columns.contains(&square.x) && self.rows.contains(&square.y)
+    }
+}
+
+/// Columns or rows, in the order in which they are drawn.
+fn in_order(lines: &Range<usize>, is_flipped: bool) -> Vec<usize> {
+    match is_flipped {
+        true => lines.clone().rev().collect(),
+        false => lines.clone().collect(),
     }
 }
 
@@ -82,6 +84,9 @@ pub fn draw(layout: &mut Layout, grid: &Grid, width: usize) -> Canvas {
     });
     let window = visible_part(layout, grid, index, width, brush.as_ref());
     let mut canvas = Canvas::default();
+    if layout.is_cramped && !layout.may_scroll {
+        return canvas;
+    }
     labels(layout, &mut canvas, grid, &window, brush.is_some());
     squares(layout, &mut canvas, grid, &window, index, brush.as_ref());
     canvas
@@ -95,15 +100,21 @@ fn visible_part(
     brush: Option<&Footprint>,
 ) -> Window {
     let (columns, rows) = (grid.columns(), grid.rows.len());
-    let margin = rows.to_string().len().max(2);
-    // Two letters above a column need a space between them, and a wide face room for brackets.
-    let least = match grid.widest_face() {
-        1 => 2 + usize::from(columns > 26),
-        face => face + 2,
+    let (margin, least) = grid.least_widths();
+    let top = if grid.has_column_labels() {
+        2
+    } else {
+        usize::from(!grid.title.is_empty())
     };
-    let zoom = (layout.zoom.0.max(least), layout.zoom.1);
+    // Without letters above it, a square of one row looks square at two columns.
+    let wide = if layout.zoom.1 == 1 && !grid.has_column_labels() {
+        2
+    } else {
+        layout.zoom.0
+    };
+    let zoom = (wide.max(least), layout.zoom.1);
     let across = (width.saturating_sub(margin + 1) / zoom.0).clamp(1, columns.max(1));
-    let down = (layout.height.saturating_sub(HEADING_ROWS) / zoom.1)
+    let down = (layout.height.saturating_sub(top) / zoom.1)
         .max(3)
         .min(rows);
     layout.is_cramped |= across < columns || down < rows;
@@ -120,14 +131,19 @@ fn visible_part(
     }
     origin.x = origin.x.min(columns.saturating_sub(across));
     origin.y = origin.y.min(rows - down);
-    // One that scrolls stays as it is.
-    let is_turned = grid.is_turned && across == columns && down == rows;
+    // One that scrolls isn't turned.
+    let flips = if across == columns && down == rows {
+        grid.flips()
+    } else {
+        (false, grid.is_upward)
+    };
     if grid.is_playable() {
-        pointer.is_turned = is_turned;
+        pointer.flips = flips;
     }
     let origin = pointer.origins[index];
     Window {
-        is_turned,
+        flips,
+        top,
         columns: origin.x..origin.x + across,
         rows: origin.y..origin.y + down,
         margin,
@@ -165,15 +181,21 @@ fn labels(layout: &Layout, canvas: &mut Canvas, grid: &Grid, window: &Window, ha
             .max(8),
     );
     let x = canvas.put(margin + 1, 0, &title, layout.theme.text(Tone::Strong));
-    if !more.is_empty() {
+    if !more.is_empty() && window.top > 0 {
         canvas.put(x + 1, 0, &more, layout.theme.key());
     }
-    for x in columns.clone() {
+    for x in columns.clone().filter(|_| grid.has_column_labels()) {
         let (left, _) = window.centre(Square::new(x, rows.start));
+        let label = grid.column_label(x);
+        if label.width() >= zoom.0 && x % 2 == 0 {
+            continue;
+        }
+        // It stands over the middle of its square, and within that.
+        let room = window.area(Square::new(x, rows.start));
         canvas.put(
-            left,
+            left.min(room.x + room.width - label.width()),
             1,
-            &Square::column_name(x),
+            &label,
             style(x == layout.pointer.cursor.x),
         );
     }
@@ -182,7 +204,7 @@ fn labels(layout: &Layout, canvas: &mut Canvas, grid: &Grid, window: &Window, ha
         canvas.put(
             0,
             top,
-            &format!("{:margin$}", y + 1),
+            &format!("{:>margin$}", grid.row_label(y)),
             style(y == layout.pointer.cursor.y),
         );
     }
@@ -204,10 +226,13 @@ fn squares(
     };
     let mut brackets = Vec::new();
     let mut above = vec![None; window.columns.len()];
-    for y in window.in_order(&window.rows) {
+    for y in in_order(&window.rows, window.flips.1) {
         let (mut left, mut edge) = (None, Area::default());
         let symbols: Vec<char> = grid.rows[y].chars().collect();
-        for (x, above) in window.in_order(&window.columns).into_iter().zip(&mut above) {
+        for (x, above) in in_order(&window.columns, window.flips.0)
+            .into_iter()
+            .zip(&mut above)
+        {
             let Some(&symbol) = symbols.get(x) else {
                 continue;
             };
@@ -215,6 +240,12 @@ fn squares(
             let mut shown = mark.map_or(symbol.into(), Mark::shown);
             let (tone, is_odd) = (mark.map_or(Tone::Plain, |mark| mark.tone), (x + y) % 2 == 1);
             let mut style = layout.theme.tile(tone, is_odd && window.zoom.0 > 2);
+            if let Some(mark) = mark.filter(|mark| mark.is_filled)
+                && let Some(block) = layout.theme.block(tone)
+            {
+                style = block.bold();
+                shown = mark.face.clone().unwrap_or_else(|| " ".to_owned());
+            }
             if grid.is_chequered && !is_odd && matches!(tone, Tone::Plain | Tone::Faint) {
                 style = style.patch(layout.theme.light_square());
             }
@@ -288,7 +319,7 @@ fn tile(
             ..Style::new()
         };
         canvas.put(area.x, area.y, &"▄".repeat(area.width), seam);
-        if area.y + area.height == HEADING_ROWS + window.rows.len() * area.height {
+        if area.y + area.height == window.top + window.rows.len() * area.height {
             canvas.put(
                 area.x,
                 area.y + 2,
@@ -330,7 +361,14 @@ fn scrolled(first: usize, shown: usize, from: usize, length: usize) -> usize {
 
 pub fn legend(screen: &Screen, width: usize, theme: Theme) -> Canvas {
     let marks = screen.legend().into_iter();
-    let marks = marks.map(|it| (it.shown(), theme.tile(it.tone, false), it.meaning.as_str()));
+    let marks = marks.map(|it| match theme.block(it.tone).filter(|_| it.is_filled) {
+        Some(block) => (
+            it.face.clone().unwrap_or_else(|| "  ".to_owned()),
+            block,
+            it.meaning.as_str(),
+        ),
+        None => (it.shown(), theme.tile(it.tone, false), it.meaning.as_str()),
+    });
     let last = screen.grids().any(|grid| grid.last.is_some());
     let last = last.then(|| ("( )".to_owned(), theme.text(Tone::Strong), "last move"));
     let (mut canvas, mut x, mut y) = (Canvas::default(), 3, 0);

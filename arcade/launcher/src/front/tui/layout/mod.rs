@@ -21,33 +21,55 @@ const GAP: usize = 3;
 /// Narrower than this, a widget moves below its neighbour.
 const NARROWEST: usize = 20;
 
-/// Draws with the largest squares at which everything fits.
-pub fn body(
+/// Draws with the largest squares at which everything fits, or `None` if there are none. Squares never
+/// grow again, so that a board keeps its size through a match.
+pub fn whole(
+    screen: &Screen,
+    width: usize,
+    height: usize,
+    pointer: &mut Pointer,
+    theme: Theme,
+) -> Option<Canvas> {
+    let room = [width, height, screen.grids().count()];
+    let largest = if pointer.zoom.0 == room {
+        pointer.zoom.1
+    } else {
+        0
+    };
+    (largest..ZOOMS.len()).find_map(|zoom| {
+        let mut layout = Layout::new(theme, ZOOMS[zoom], height, pointer.clone());
+        let canvas = with_legend(&mut layout, screen, width);
+        (!layout.is_cramped && canvas.height <= height).then(|| {
+            *pointer = Pointer {
+                zoom: (room, zoom),
+                ..layout.pointer
+            };
+            canvas
+        })
+    })
+}
+
+/// Draws with the smallest squares, and lets a board scroll.
+pub fn scrolling(
     screen: &Screen,
     width: usize,
     height: usize,
     pointer: &mut Pointer,
     theme: Theme,
 ) -> Canvas {
-    let legend = grid::legend(screen, width, theme);
-    let height = height.saturating_sub(legend.height);
-    let mut canvas = Canvas::default();
-    for (index, &zoom) in ZOOMS.iter().enumerate() {
-        let mut layout = Layout {
-            theme,
-            zoom,
-            height,
-            pointer: pointer.clone(),
-            grids: 0,
-            choices: 0,
-            is_cramped: false,
-        };
-        canvas = column(&mut layout, &screen.widgets, width, 1);
-        if !layout.is_cramped && canvas.height <= height || index + 1 == ZOOMS.len() {
-            *pointer = layout.pointer;
-            break;
-        }
-    }
+    let mut layout = Layout::new(theme, ZOOMS[ZOOMS.len() - 1], height, pointer.clone());
+    layout.may_scroll = true;
+    let canvas = with_legend(&mut layout, screen, width);
+    *pointer = layout.pointer;
+    canvas
+}
+
+fn with_legend(layout: &mut Layout, screen: &Screen, width: usize) -> Canvas {
+    let mut legend = grid::legend(screen, width, layout.theme);
+    // The first move adds itself to the legend, which mustn't shrink the board.
+    legend.height = legend.height.max(screen.grids().count().min(1));
+    layout.height = layout.height.saturating_sub(legend.height);
+    let mut canvas = column(layout, &screen.widgets, width, 1);
     canvas.stack(0, legend);
     canvas
 }

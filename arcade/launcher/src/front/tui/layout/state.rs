@@ -11,8 +11,10 @@ use crate::front::tui::theme::Theme;
 pub struct Pointer {
     /// On the grid that can be played on.
     pub cursor: Square,
-    /// Whether that grid was last drawn from its other side.
-    pub is_turned: bool,
+    /// Whether that grid's columns, and its rows, were last drawn in reverse order.
+    pub flips: (bool, bool),
+    /// The last zoom, with the room and the number of grids that it was for.
+    pub zoom: ([usize; 3], usize),
     pub turns: usize,
     pub picked: Picked,
     /// Among all of the screen's choices.
@@ -60,4 +62,21 @@ pub struct Layout {
     pub choices: usize,
     /// Whether anything had to scroll or move down a row.
     pub is_cramped: bool,
+    /// Whether this drawing is kept even then.
+    pub may_scroll: bool,
+}
+
+impl Layout {
+    pub fn new(theme: Theme, zoom: (usize, usize), height: usize, pointer: Pointer) -> Self {
+        Self {
+            theme,
+            zoom,
+            height,
+            pointer,
+            grids: 0,
+            choices: 0,
+            is_cramped: false,
+            may_scroll: false,
+        }
+    }
 }
