@@ -14,5 +14,9 @@ fn main() -> std::process::ExitCode {
         .game::<arcade_whist::Whist>()
         .game::<arcade_hearts::Hearts>()
         .game::<arcade_liars_dice::LiarsDice>()
+        .game::<arcade_2048::Tiles>()
+        .game::<arcade_mines::Mines>()
+        .game::<arcade_snake::Snakes>()
+        .game::<arcade_blocks::Blocks>()
         .run()
 }

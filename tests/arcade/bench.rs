@@ -36,6 +36,8 @@ fn cabinets() -> Vec<Cabinet> {
         Cabinet::of::<arcade_four_in_a_row::FourInARow>(),
         Cabinet::of::<arcade_xtreme::Xtreme>(),
         Cabinet::of::<arcade_liars_dice::LiarsDice>(),
+        Cabinet::of::<arcade_snake::Snakes>(),
+        Cabinet::of::<arcade_blocks::Blocks>(),
     ]
 }
 

@@ -238,7 +238,7 @@ fn the_lists_print_one_object_a_line() {
     let games = home.json("list", &[]);
     assert_eq!(
         json!([games.len(), games[0]["id"], games[0]["seats"]]),
-        json!([10, "rps", 2])
+        json!([14, "rps", 2])
     );
     assert_eq!(
         home.json("ratings", &[])[1],

@@ -364,7 +364,7 @@ mod read_only {
                 ),
                 1
             );
-            assert_eq!(user.run("daily", "").len(), 2);
+            assert_eq!(user.run("daily", "").len(), 4);
             user.change("chmod", "u+w");
             user.run("play battleship --name Ada", "!resign\n");
             assert_eq!(user.run("history", "").len(), history.len() + 1);

@@ -24,6 +24,7 @@ mod payments;
 mod process;
 mod rooms;
 mod saves;
+mod scores;
 mod simulation;
 mod site;
 mod skill;
@@ -32,6 +33,7 @@ mod tables;
 mod template;
 #[cfg(unix)]
 mod terminal;
+mod time;
 mod tournaments;
 mod waiting;
 mod wire;

@@ -2,7 +2,8 @@
 
 use arcade_game::{Findings, Game, Outcome, Player, Rng, Search, Seat, Status, Viewer};
 
-#[allow(unfulfilled_lint_expectations, reason = "nothing in a test is public")]
+#[path = "../../arcade/launcher/template/solo.rs.in"]
+mod for_one;
 #[path = "../../arcade/launcher/template/lib.rs.in"]
 mod written;
 use written::Rules;
@@ -27,6 +28,6 @@ fn hard_loses_to_no_line_of_play() {
         }
     }
     for hard in Seat::BOTH {
-        explore(&Rules::default(), hard, &mut Rng::new(1));
+        explore(&Rules::new(&()).unwrap(), hard, &mut Rng::new(1));
     }
 }

@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach } from "node:test";
 
@@ -18,17 +18,12 @@ const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "c
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 /** For all the tests of one file. */
-export const openArcade = (...flags) => open(BINARY, flags);
-
-/** The arcade of one of the `examples`. */
-export const openExample = (name) => open(join(dirname(BINARY), "examples", name), []);
-
-async function open(binary, flags) {
+export async function openArcade(...flags) {
   const root = mkdtempSync(join(tmpdir(), "arcade-"));
   const children = [];
   const run = (folder, ...args) => {
     const env = { ...process.env, ARCADE_HOME: join(root, folder) };
-    const child = spawn(binary, args, { env, stdio: ["pipe", "pipe", "inherit"] });
+    const child = spawn(BINARY, args, { env, stdio: ["pipe", "pipe", "inherit"] });
     children.push(child);
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
     return {
@@ -169,3 +164,14 @@ export async function openTournament(page, name, title, fields) {
 
 export const square = (page, name, board = 0) =>
   page.locator(".board").nth(board).locator(`[data-square=${name}]`);
+
+/** With $ARCADE_SHOTS set to a folder, saves a picture there. */
+export const shoot = (page, name) =>
+  process.env.ARCADE_SHOTS && page.screenshot({ path: `${process.env.ARCADE_SHOTS}/${name}.png` });
+
+export async function until(holds) {
+  for (let tries = 0; !(await holds()); tries++) {
+    assert.ok(tries < 400, `it never holds: ${holds}`);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}

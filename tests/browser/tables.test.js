@@ -3,11 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, linkOn, openArcade, press, sees, signIn, startGame } from "./arcade.js";
+import { PHONE, linkOn, openArcade, press, sees, signIn, startGame, shoot } from "./arcade.js";
 
 const arcade = await openArcade();
-const shoot = (page, name) =>
-  process.env.ARCADE_SHOTS && page.screenshot({ path: `${process.env.ARCADE_SHOTS}/${name}.png` });
 const fits = (page) =>
   page.locator(".screen").evaluate((it) => it.scrollHeight <= it.clientHeight + 1);
 
@@ -35,7 +33,7 @@ test("a table shows who has sat down, and its host fills it with bots", async ()
   await signIn(guest, "Christopher");
   await sees(host, "Christopher");
   await shoot(host, "table-waiting");
-  await press(host, "Start with easy bots");
+  await press(host, "Add easy bots");
   await press(host, "7 fours");
   await sees(guest, "The bid is 7 fours");
   assert.equal(await guest.locator(".sitter").count(), 6);

@@ -45,6 +45,7 @@ async function converse(games) {
   for (const type of ["saves", "rooms", "today", "tournaments", "finished"]) await ask({ type });
   await ask({ type: "about", id: heard.findLast(({ sheet }) => sheet).sheet.id });
   await ask({ type: "profile", name: "Ada" });
+  await ask({ type: "scores", game: "2048" });
   return heard;
 }
 

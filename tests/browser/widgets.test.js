@@ -1,19 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import {
-  PHONE,
-  card,
-  openArcade,
-  openExample,
-  press,
-  sees,
-  signIn,
-  square,
-  startGame,
-} from "./arcade.js";
+import { PHONE, openArcade, sees, shoot, square, startGame, until } from "./arcade.js";
 
-const [arcade, toy] = [await openArcade(), await openExample("widgets")];
+const arcade = await openArcade();
 
 /** Puts a finger down on each point in turn, and lifts it after `holding`. */
 async function touch(page, points, holding = async () => {}) {
@@ -72,18 +62,53 @@ test("a whole hand of cards is in sight, and a tap plays one", async () => {
   await page.getByRole("group", { name: "Last trick" }).getByRole("img").nth(1).waitFor();
 });
 
-test("a long press flags, and a swipe and an arrow key slide", async () => {
-  const page = await toy.visit(toy.url, PHONE);
-  await press(card(page, "Toy"), "Play");
-  await signIn(page, "Di");
-  await sees(page, "512");
-  const from = await middleOf(square(page, "c3"));
-  await touch(page, [from], () => sees(page, "Flagged c3."));
-  await touch(page, [from, { ...from, x: from.x + 30 }, { ...from, x: from.x + 70 }]);
-  await sees(page, "Slid to b1.");
-  await page.keyboard.press("ArrowDown");
-  await sees(page, "2048");
-  await square(page, "d4").click({ button: "right" });
-  await sees(page, "Flagged d4.");
-  assert.equal(await page.locator(".sea .square.good").count(), 0);
+test("a long press and a right click flag a mine", async () => {
+  const page = await arcade.visit(arcade.url, PHONE);
+  await startGame(page, "Di", "Mines");
+  await square(page, "e5").tap();
+  const hidden = page.locator(".square[aria-label*='hidden']");
+  const flags = page.locator(".square[aria-label*='flag']");
+  await page.locator(".square[aria-label^='e5']:not([aria-label*='hidden'])").waitFor();
+  await shoot(page, "mines");
+  await touch(page, [await middleOf(hidden.first())], () => flags.first().waitFor());
+  await hidden.last().click({ button: "right" });
+  await flags.nth(1).waitFor();
 });
+
+test("a swipe and an arrow key slide the tiles", async () => {
+  const page = await arcade.visit(arcade.url, PHONE);
+  await startGame(page, "Flo", "2048");
+  const board = () => page.locator(".square").allTextContents();
+  const sum = async () => (await board()).reduce((all, tile) => all + (Number(tile) || 0), 0);
+  const from = await middleOf(square(page, "b2"));
+  const start = await sum();
+  for (const way of [-1, 1])
+    await touch(page, [from, { ...from, x: from.x + 30 * way }, { ...from, x: from.x + 70 * way }]);
+  await until(async () => (await sum()) > start);
+  const swiped = await sum();
+  for (const key of ["ArrowUp", "ArrowDown"]) await page.keyboard.press(key);
+  await until(async () => (await sum()) > swiped);
+  await shoot(page, "2048");
+});
+
+for (const [name, title] of [
+  ["Gus", "Snake"],
+  ["Hal", "Blocks"],
+])
+  test(`${title} runs by itself, fits a phone, and pauses when the page is hidden`, async () => {
+    const page = await arcade.visit(arcade.url, PHONE);
+    await startGame(page, name, title);
+    const board = () => page.locator(".screen").innerHTML();
+    await page.getByRole("button", { name: "Pause" }).waitFor();
+    await shoot(page, title);
+    const before = await board();
+    await until(async () => (await board()) !== before);
+    const isWhole = (part) => part.scrollHeight <= part.clientHeight + 1;
+    assert.ok(await page.locator(".screen").evaluate(isWhole));
+    await page.evaluate(() => {
+      Object.defineProperty(document, "hidden", { value: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    });
+    await sees(page, "Paused");
+    await shoot(page, `${title}-paused`);
+  });

@@ -50,6 +50,7 @@ pub enum Event {
 
 impl Game for Draughts {
     const INFO: Info = Info::new("draughts", "Draughts", "Jump pieces, and crown your own.")
+        .in_group("Board games")
         .with_emblem(EMBLEM)
         .with_instant_moves();
     type Options = NoOptions;

@@ -62,6 +62,7 @@ impl Game for Hearts {
     .seating(SEATS..=SEATS, SEATS)
     .simultaneous()
     .suggesting(&[("A short match: to 30 points", "--until 30")])
+    .in_group("Cards and dice")
     .with_emblem(EMBLEM);
     type Options = Options;
     type Setup = Options;

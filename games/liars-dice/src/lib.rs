@@ -53,6 +53,7 @@ impl Game for LiarsDice {
         "Two to six players bid, bluff and call.",
     )
     .seating(2..=6, 4)
+    .in_group("Cards and dice")
     .with_emblem(EMBLEM);
     type Options = NoOptions;
     type Setup = Setup;

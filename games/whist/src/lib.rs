@@ -61,6 +61,7 @@ pub enum News {
 
 impl Game for Whist {
     const INFO: Info = Info::new("whist", "German whist", "Win good cards, and then tricks.")
+        .in_group("Cards and dice")
         .with_emblem(EMBLEM)
         .with_instant_moves();
     type Options = NoOptions;

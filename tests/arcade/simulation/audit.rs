@@ -26,8 +26,10 @@ pub fn audit(world: &World) {
             .played
             .iter()
             .all(|line| rest.any(|stored| stored == line));
+        // A run keeps the events of its keys and not their lines, and a kill may lose the last second.
+        let is_timed = world.order["game"] == "snake";
         assert!(
-            has_all && stored.len() <= client.played.len() + in_doubt,
+            (has_all || is_timed) && stored.len() <= client.played.len() + in_doubt,
             "{} played {:?}, and the database has {stored:?}",
             client.name,
             client.played
@@ -100,7 +102,7 @@ fn texts(db: &Connection, client: &Client, column: &str, rest: &str) -> Vec<Opti
 fn stored_moves(db: &Connection, client: &Client) -> Vec<String> {
     let mut query = db
         .prepare(
-            "SELECT iif(json ->> 'concession' ISNULL, json ->> 'line', '!resign') FROM moves JOIN seats USING (match)
+            "SELECT iif(json ->> 'concession' ISNULL, ifnull(json ->> 'line', ''), '!resign') FROM moves JOIN seats USING (match)
              WHERE name = ? AND json ->> 'seat' = seat AND json ->> 'concession' IS NOT 'forfeited'
                AND NOT EXISTS (SELECT 1 FROM moves early WHERE early.match = moves.match AND early.number < moves.number
                  AND early.json ->> 'seat' = seat AND early.json ->> 'concession' NOTNULL)

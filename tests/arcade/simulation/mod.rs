@@ -158,3 +158,15 @@ fn tables_of_every_size_end_and_add_up_through_kills_and_leavers() {
         simulate(&order, seats, trouble, seed as u64);
     }
 }
+
+#[test]
+fn matches_in_real_time_end_and_add_up_through_kills_and_leavers() {
+    for seed in 0..16 {
+        let seats = 1 + seed % 4;
+        let mut order = json!({"kind": "play", "game": "snake", "seats": seats});
+        if seats > 1 {
+            order["vs"] = json!(["human", "friend"][seed / 8]);
+        }
+        simulate(&order, seats, Trouble::Chaos, seed as u64);
+    }
+}

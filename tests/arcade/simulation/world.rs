@@ -59,6 +59,7 @@ fn cabinets() -> Vec<Cabinet> {
         Cabinet::of::<arcade_battleship::Battleship>(),
         Cabinet::of::<arcade_calc::Calc>(),
         Cabinet::of::<arcade_liars_dice::LiarsDice>(),
+        Cabinet::of::<arcade_snake::Snakes>(),
     ]
 }
 
