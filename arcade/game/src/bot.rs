@@ -1,10 +1,13 @@
 use crate::conformance::basics::Checked;
 use crate::conformance::search::audit_search;
-use crate::search::Level;
+use crate::search::{Aim, Level};
 use crate::{Findings, Game, Rng, Search, Seat, Viewer};
 
 /// The one searching bot whose moves take long enough to be waited for.
 pub(crate) const HARD_BOT: &str = "hard";
+
+/// The share of its moves that `beginner` thinks about.
+const BEGINNERS_ATTENTION: f64 = 0.25;
 
 /// A computer player. It gets its own seat's view and news, and answers with a line, as a person
 /// would.
@@ -44,7 +47,7 @@ pub struct Opponent<G: Game> {
 
 /// What the arcade may do with a [`Search`], where it knows only a [`Game`].
 pub(crate) struct Searcher<G: Game> {
-    pub search: fn(Level, &G::View, &Viewer, &mut Rng) -> Findings,
+    pub search: fn(Level, Aim, &G::View, &Viewer, &mut Rng) -> Findings,
     pub list: fn(&G, Seat) -> Vec<String>,
     pub audit: fn(&G, &Viewer, &mut Rng) -> Checked,
 }
@@ -58,7 +61,7 @@ impl<G: Game> Searcher<G> {
 }
 
 impl<G: Search> Opponent<G> {
-    /// `easy`, `normal` and `hard`, of which `normal` is the default. They bring `!hint` with them.
+    /// `beginner`, `easy`, `normal` and `hard`, of which `normal` is the default. They bring `!hint` with them.
     pub fn searching() -> Vec<Self> {
         let level = |name, description, level| Self {
             searcher: Some(Searcher {
@@ -73,7 +76,12 @@ impl<G: Search> Opponent<G> {
             ..Self::new(name, description, level)
         };
         vec![
-            level("easy", "looks one move ahead", Level::Easy),
+            Self::from_fn(
+                "beginner",
+                "often overlooks a threat or a chance",
+                beginner::<G>,
+            ),
+            level("easy", "looks a move or two ahead", Level::Easy),
             level("normal", "thinks a little", Level::Normal).by_default(),
             level(HARD_BOT, "thinks as far as it can", Level::Hard),
         ]
@@ -123,9 +131,20 @@ impl<G: Game> Opponent<G> {
 
 impl<G: Search> Bot<G> for Level {
     fn choose(&self, view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String {
-        let findings = self.search::<G>(view, viewer, rng);
+        let findings = self.search::<G>(Aim::Play, view, viewer, rng);
         let best = findings.prospects.into_iter().next();
         best.map(|best| best.line).unwrap_or_default()
+    }
+}
+
+/// Like a child, it thinks now and then, and otherwise plays what comes to hand. So it sees some
+/// threats and wins, and misses others.
+fn beginner<G: Search>(view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String {
+    let mut moves = Vec::new();
+    G::imagine(view, viewer, rng).moves(viewer.near(), &mut moves);
+    match rng.pick(&moves).map(G::line) {
+        Some(line) if !rng.chance(BEGINNERS_ATTENTION) => line,
+        _ => Bot::<G>::choose(&Level::Easy, view, viewer, rng),
     }
 }
 

@@ -37,7 +37,7 @@ pub use info::{Better, Info};
 pub use refusal::{Question, Refusal};
 pub use rng::Rng;
 pub use screen::Screen;
-pub use search::{Findings, Prospect, Search};
+pub use search::{Findings, Prospect, Search, key_of};
 pub use seat::{Seat, Seats};
 pub use square::Square;
 pub use status::{Outcome, Places, Status, Verdict};

@@ -124,7 +124,7 @@ impl Outcome {
     }
 
     /// The same, unless the match has a score in place of a result.
-    pub(crate) fn result(self, seat: Seat) -> Option<Verdict> {
+    pub fn result(self, seat: Seat) -> Option<Verdict> {
         (self != Self::Scored).then(|| self.verdict(seat))
     }
 

@@ -95,6 +95,25 @@ impl Board {
         (next, gain)
     }
 
+    /// It is high where there is room, tiles can merge, and each row and column rises one way.
+    #[inline]
+    pub fn order(&self) -> i32 {
+        let columns = (0..SIDE).map(|x| self.0.map(|row| row[x]));
+        let of_lane = |lane: [u8; SIDE]| {
+            let weights = lane.map(|power| i32::from(power).pow(4));
+            let (mut rise, mut fall, mut merges) = (0, 0, 0);
+            for step in 1..SIDE {
+                rise += (weights[step] - weights[step - 1]).max(0);
+                fall += (weights[step - 1] - weights[step]).max(0);
+                merges += i32::from(lane[step] == lane[step - 1] && lane[step] != 0);
+            }
+            let free = lane.iter().filter(|&&power| power == 0).count() as i32;
+            let clutter: i32 = lane.iter().map(|&power| i32::from(power).pow(3)).sum();
+            70 * free + 200 * merges - 8 * rise.min(fall) - 7 * clutter
+        };
+        self.0.into_iter().chain(columns).map(of_lane).sum()
+    }
+
     /// The tiles that a slide moves, each from where to where.
     pub fn slides(&self, direction: Direction) -> Vec<(Square, Square)> {
         let mut slides = Vec::new();

@@ -245,6 +245,16 @@ impl Search for Tiles {
     fn make(&mut self, _: Seat, &direction: &Direction, _: &mut Rng) {
         self.slide(direction);
     }
+
+    #[inline]
+    fn estimate(&self, _: Seat) -> Option<f32> {
+        let order = self.board.order() as f32 / 20_000.0;
+        Some(if self.board.is_stuck() {
+            -1000.0
+        } else {
+            10.0 + order
+        })
+    }
 }
 
 impl Tiles {

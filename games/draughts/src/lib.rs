@@ -1,43 +1,66 @@
 //! English draughts. It shows a move that is a piece and then its target.
 
+mod board;
+mod notation;
+
+use std::sync::Arc;
+
 use arcade_game::screen::{Grid, Mark, Screen, Tone};
 use arcade_game::text::listed;
-use arcade_game::{Game, Info, NoOptions, Opponent, Outcome, Refusal, Rng, Search};
+use arcade_game::{Game, Info, Opponent, Outcome, Refusal, Rng, SavePart, Search, key_of};
 use arcade_game::{Seat, Square, Status, Table, Viewer};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Value, json};
 
-const RULES: &str = "A man steps one square forward along a diagonal: x up the board, and o down. \
-    On the far row it becomes a king, which also goes backward. Type a move as c6 d5.\n\
+use board::Board;
+pub use board::Move;
+
+const RULES: &str = "Black (x) moves first, up the board, and White (o) moves down. A man steps one \
+    square forward along a diagonal. On the far row it becomes a king, which also goes backward. \
+    Type a move as c6 d5, or by the official numbers as 11-15.\n\
     A piece captures by jumping an enemy beside it, onto the free square beyond. You must jump if \
     you can, and go on jumping with that piece until it can't or is crowned.\n\
-    Whoever has no move loses. After 40 moves each with no capture and no man's move, it is a tie.";
+    Whoever has no move loses. It is a tie when a position occurs for the third time, or after 40 \
+    moves each with no capture and no man's move.";
 const EMBLEM: &str =
     "M6 30v4a18 7 0 1 0 36 0v-4a18 7 0 1 1-36 0M14 28 11 11l8 6 5-10 5 10 8-6-3 17z";
 const MAN: &str = "M15 24a9 9 0 1 0 18 0 9 9 0 1 0-18 0";
 const KING: &str = "M14 31 12 18l7 5 5-9 5 9 7-5-2 13z";
 /// Each seat's man and king.
 const PIECES: [[char; 2]; 2] = [['x', 'X'], ['o', 'O']];
-const FREE: char = '.';
+const SIDES: [&str; 2] = ["Black", "White"];
 const LONGEST_LULL: u8 = 80;
+/// With so few pieces left, the side that is ahead has to hunt the other down.
+const ENDGAME: u32 = 10;
 
-/// The rows from the top.
-type Board = [[char; 8]; 8];
-/// A column and a row.
-type Place = (i8, i8);
+/// The flags.
+#[derive(clap::Args)]
+pub struct Options {
+    /// Show the official numbers of the squares
+    #[arg(long)]
+    numbers: bool,
+}
+
+/// What is settled before the first move.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Setup {
+    shows_numbers: bool,
+    /// Matches of format 1 had no such rule, and may have gone on.
+    ties_on_repetition: bool,
+}
 
 /// A position. There are no secrets, so it is its own view.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone)]
 pub struct Draughts {
+    setup: Setup,
     board: Board,
     turn: Seat,
     /// The turns since the last capture or man's move.
     lull: u8,
-    last: Option<Square>,
+    /// The positions of those turns. A search's many copies share them, and add none.
+    earlier: Option<Arc<[(Board, Seat)]>>,
+    last: Option<u8>,
 }
-
-/// Where a piece starts, and each place that it lands on. None can jump more than nine times.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Move([Place; 10], usize);
 
 /// What can happen. A move is a step, or a whole series of jumps.
 #[derive(Clone, Serialize, Deserialize)]
@@ -52,31 +75,38 @@ impl Game for Draughts {
     const INFO: Info = Info::new("draughts", "Draughts", "Jump pieces, and crown your own.")
         .in_group("Board games")
         .with_emblem(EMBLEM)
+        .with_format(2)
+        .suggesting(&[(
+            "Numbered: with the official numbers of the squares",
+            "--numbers",
+        )])
         .with_instant_moves();
-    type Options = NoOptions;
-    type Setup = ();
+    type Options = Options;
+    type Setup = Setup;
     type Event = Event;
     type News = Event;
     type View = Self;
 
-    fn prepare(_: NoOptions, _: &Table) -> Result<(), Refusal> {
-        Ok(())
+    fn prepare(options: Options, _: &Table) -> Result<Setup, Refusal> {
+        Ok(Setup {
+            shows_numbers: options.numbers,
+            ties_on_repetition: true,
+        })
     }
 
-    fn new(_: &()) -> Result<Self, Refusal> {
-        let dark = ['o', 'o', 'o', FREE, FREE, 'x', 'x', 'x'];
+    fn new(&setup: &Setup) -> Result<Self, Refusal> {
         Ok(Self {
-            board: std::array::from_fn(|y| std::array::from_fn(|x| [' ', dark[y]][(x + y) % 2])),
+            setup,
+            board: Board::START,
             turn: Seat::First,
             lull: 0,
+            earlier: None,
             last: None,
         })
     }
 
     fn decide(&self, seat: Seat, line: &str, _: &mut Rng) -> Result<Vec<Event>, Refusal> {
-        let words = line.replace("to", "").replace(['-', 'x', ',', ' '], "");
-        let typed = words.split_inclusive(char::is_numeric).map(str::parse);
-        let squares = self.find(&typed.collect::<Result<Vec<_>, _>>()?)?.squares();
+        let squares = self.find(&notation::read(line)?)?.squares();
         Ok(vec![Event::Move { seat, squares }])
     }
 
@@ -84,14 +114,22 @@ impl Game for Draughts {
         if self.status() != Status::Turn(*seat) {
             return Err("It is not that player's turn.".into());
         }
-        self.find(squares).map(|chosen| self.play(&chosen))
+        let chosen = self.find(squares)?;
+        if self.setup.ties_on_repetition {
+            let earlier = self.earlier.as_deref().unwrap_or_default().iter().copied();
+            self.earlier = Some(earlier.chain([(self.board, self.turn)]).collect());
+        }
+        self.play(&chosen);
+        Ok(())
     }
 
+    #[inline]
     fn status(&self) -> Status {
-        let can_move = |at| (1..=2).any(|far| targets(&self.board, at, far).next().is_some());
-        match self.own_places().any(can_move) {
+        match self.board.can_move(self.turn) {
             false => Status::Over(Outcome::Won(self.turn.other())),
-            true if self.lull >= LONGEST_LULL => Status::Over(Outcome::Tied),
+            true if self.lull >= LONGEST_LULL || self.times_before() >= 2 => {
+                Status::Over(Outcome::Tied)
+            }
             true => Status::Turn(self.turn),
         }
     }
@@ -99,32 +137,49 @@ impl Game for Draughts {
     fn tell(&self, event: &Event, viewer: &Viewer) -> Vec<(Event, String)> {
         let Event::Move { seat, squares } = event;
         let verb = ["moved", "jumped"][squares[0].y.abs_diff(squares[1].y) - 1];
-        let text = format!("{} {verb} {}.", viewer.name(*seat), written(squares));
+        let text = format!("{} {verb} {}.", viewer.name(*seat), self.written(squares));
         vec![(event.clone(), text)]
     }
 
     fn view(&self, _: &Viewer) -> Self {
-        *self
+        self.clone()
     }
 
     fn draw(game: &Self, viewer: &Viewer) -> Screen {
-        let mut grid = Grid::new(8, 8, |at| game.board[at.y][at.x]).chequered();
-        for seat in Seat::BOTH {
-            let ([man, king], tone) = (PIECES[seat], viewer.tone(seat));
-            let name = |kind| format!("{} {kind}", viewer.possessive(seat));
-            grid = grid.mark(Mark::new(man, tone).meaning(name("man")).drawn(MAN));
-            grid = grid.mark(Mark::new(king, tone).meaning(name("king")).drawn(KING));
-        }
-        grid = grid.mark(Mark::new(FREE, Tone::Faint).named("free"));
+        let mark = |at| match game.board.piece(at) {
+            Some((seat, is_king)) => {
+                let (kind, drawing) = if is_king {
+                    ("king", KING)
+                } else {
+                    ("man", MAN)
+                };
+                let meaning = format!("{} {kind}", viewer.possessive(seat));
+                Mark::new(game.symbol(at), viewer.tone(seat))
+                    .meaning(meaning)
+                    .drawn(drawing)
+            }
+            None if game.symbol(at) == ' ' => Mark::new(' ', Tone::Plain),
+            None if game.setup.shows_numbers => {
+                Mark::text(notation::number_of(at).to_string(), Tone::Faint).named("free")
+            }
+            None => Mark::new('.', Tone::Faint).named("free"),
+        };
+        let mut grid = Grid::of(8, 8, mark).chequered();
         for legal in game.legal_moves() {
             grid = grid.route(legal.squares(), Self::line(&legal));
         }
-        let screen = Screen::new("Pick a piece, and then its target.")
-            .with(grid.last(game.last).facing(viewer));
-        match LONGEST_LULL.saturating_sub(game.lull) {
-            left @ 1..=20 => screen.status(format!("Turns to a tie: {left}")),
-            _ => screen,
-        }
+        let prompt = match game.board.can_jump(game.turn) {
+            true => "You must jump. Pick a piece, and then its target.",
+            false => "Pick a piece, and then its target.",
+        };
+        let status = match LONGEST_LULL.saturating_sub(game.lull) {
+            _ if game.status().outcome().is_some() => String::new(),
+            left @ 1..=20 => format!("Turns to a tie: {left}"),
+            _ => format!("{} to move", SIDES[game.turn]),
+        };
+        Screen::new(prompt)
+            .status(status)
+            .with(grid.last(game.last_square()).facing(viewer))
     }
 
     fn opponents() -> Vec<Opponent<Self>> {
@@ -134,46 +189,80 @@ impl Game for Draughts {
     fn rules(&self) -> String {
         RULES.to_owned()
     }
+
+    fn upgrade(_: u32, part: SavePart, json: &mut Value) -> Result<(), Refusal> {
+        if part == SavePart::Setup {
+            *json = json!({"shows_numbers": false, "ties_on_repetition": false});
+        }
+        Ok(())
+    }
 }
 
 impl Search for Draughts {
     type Move = Move;
-    const COST: u32 = 44;
+    const COST: u32 = 11;
 
     fn imagine(game: &Self, _: &Viewer, _: &mut Rng) -> Self {
-        *game
+        game.clone()
     }
 
-    /// The jumps, and only where there are none the steps.
-    fn moves(&self, _: Seat, out: &mut Vec<Move>) {
-        for at in self.own_places() {
-            jump_on(&self.board, Move::default().to(at), at, out);
-        }
-        if out.is_empty() {
-            for at in self.own_places() {
-                out.extend(targets(&self.board, at, 1).map(|to| Move::default().to(at).to(to)));
-            }
-        }
+    #[inline]
+    fn moves(&self, seat: Seat, out: &mut Vec<Move>) {
+        self.board.moves(seat, out);
     }
 
     fn line(chosen: &Move) -> String {
-        written(&chosen.squares())
+        notation::write(&chosen.squares(), false)
     }
 
+    #[inline]
     fn make(&mut self, _: Seat, chosen: &Move, _: &mut Rng) {
         self.play(chosen);
+    }
+
+    #[inline]
+    fn estimate(&self, seat: Seat) -> Option<f32> {
+        if self.board.can_jump(self.turn) {
+            return None;
+        }
+        let pieces = self.board.count();
+        let mut lead = self.board.strength(seat) - self.board.strength(seat.other());
+        if pieces <= ENDGAME && lead.abs() > 30 {
+            let leader = if lead > 0 { seat } else { seat.other() };
+            let own = self.board.pieces[leader].count_ones() as i32;
+            lead += lead.signum() * (7 * own - self.board.distance_to_go(leader)) * 2;
+        }
+        // A lead counts for more among fewer pieces, and fades as a tie comes nearer.
+        let weight = (48 - pieces) * u32::from(2 * LONGEST_LULL - self.lull);
+        Some((lead * weight as i32) as f32 / 400_000.0)
+    }
+
+    #[inline]
+    fn key(&self) -> Option<u64> {
+        let Board {
+            pieces: [black, white],
+            kings,
+        } = self.board;
+        Some(key_of((
+            black,
+            white,
+            kings,
+            2 * usize::from(self.lull) + self.turn.index(),
+        )))
     }
 }
 
 impl Draughts {
-    fn own_places(&self) -> impl Iterator<Item = Place> {
-        let dark = (0..32).map(|number| (number % 4 * 2 + 1 - number / 4 % 2, number / 4));
-        dark.filter(|&at| PIECES[self.turn].contains(&piece(&self.board, at)))
-    }
-
     fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::new();
-        self.moves(self.turn, &mut moves);
+        self.board.moves(self.turn, &mut moves);
+        moves.sort_by_cached_key(|legal| {
+            legal
+                .squares()
+                .iter()
+                .map(|at| (at.y, at.x))
+                .collect::<Vec<_>>()
+        });
         moves
     }
 
@@ -185,89 +274,62 @@ impl Draughts {
         if let (Some(&only), None) = (fitting.next(), fitting.next()) {
             return Ok(only);
         }
-        let must_jump = moves
-            .iter()
-            .any(|Move([from, to, ..], _)| (from.1 - to.1) % 2 == 0);
-        let what = if must_jump { "must jump" } else { "can move" };
-        Err(format!("You {what} {}.", listed(moves.iter().map(Self::line), "or")).into())
+        let what = if self.board.can_jump(self.turn) {
+            "must jump"
+        } else {
+            "can move"
+        };
+        let moves = moves.iter().map(|legal| self.written(&legal.squares()));
+        Err(format!("You {what} {}.", listed(moves, "or")).into())
     }
 
-    fn play(&mut self, Move(path, length): &Move) {
-        let ([man, king], (x, y)) = (PIECES[self.turn], path[length - 1]);
-        self.lull += 1;
-        for hop in path[..*length].windows(2) {
-            if piece(&self.board, hop[0]) == man || (hop[0].1 - hop[1].1) % 2 == 0 {
-                self.lull = 0;
-            }
-            self.board = hopped(self.board, hop[0], hop[1]);
+    #[inline]
+    fn play(&mut self, chosen: &Move) {
+        if self.board.play(self.turn, chosen) {
+            self.lull += 1;
+        } else {
+            (self.lull, self.earlier) = (0, None);
         }
-        if y == [0, 7][self.turn] {
-            self.board[y as usize][x as usize] = king;
-        }
-        self.last = Some(Square::new(x as usize, y as usize));
+        self.last = Some(chosen.end());
         self.turn = self.turn.other();
     }
-}
 
-impl Move {
-    fn to(mut self, place: Place) -> Self {
-        self.0[self.1] = place;
-        Self(self.0, self.1 + 1)
+    /// How often this position has occurred before.
+    #[inline]
+    fn times_before(&self) -> usize {
+        let earlier = self.earlier.as_deref().unwrap_or_default();
+        earlier
+            .iter()
+            .filter(|&&position| position == (self.board, self.turn))
+            .count()
     }
 
-    fn squares(&self) -> Vec<Square> {
-        let square = |&(x, y): &Place| Square::new(x as usize, y as usize);
-        self.0[..self.1].iter().map(square).collect()
+    fn symbol(&self, at: Square) -> char {
+        match self.board.piece(at) {
+            Some((seat, is_king)) => PIECES[seat][usize::from(is_king)],
+            None => [' ', '.'][(at.x + at.y) % 2],
+        }
+    }
+
+    fn last_square(&self) -> Option<Square> {
+        self.last
+            .map(usize::from)
+            .map(|at| Square::new(at % 8, at / 8))
+    }
+
+    fn written(&self, squares: &[Square]) -> String {
+        notation::write(squares, self.setup.shows_numbers)
     }
 }
 
-/// Adds each way in which the piece `at` can go on jumping. A man on the far row has none.
-fn jump_on(board: &Board, so_far: Move, at: Place, out: &mut Vec<Move>) {
-    let found = out.len();
-    for to in targets(board, at, 2) {
-        jump_on(&hopped(*board, at, to), so_far.to(to), to, out);
+/// Programs get the board as rows of symbols, from the top.
+impl Serialize for Draughts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let row = |y| -> [char; 8] { std::array::from_fn(|x| self.symbol(Square::new(x, y))) };
+        let board: [_; 8] = std::array::from_fn(row);
+        json!({"board": board, "turn": self.turn, "lull": self.lull, "last": self.last_square()})
+            .serialize(serializer)
     }
-    if out.len() == found && so_far.1 > 1 {
-        out.push(so_far);
-    }
-}
-
-/// Where a piece can step to, if `far` is 1, or jump to, if it is 2.
-fn targets(board: &Board, (x, y): Place, far: i8) -> impl Iterator<Item = Place> {
-    const WAYS: [Place; 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
-    let (ways, enemies) = match piece(board, (x, y)) {
-        'x' => (&WAYS[..2], PIECES[1]),
-        'X' => (&WAYS[..], PIECES[1]),
-        'o' => (&WAYS[2..], PIECES[0]),
-        _ => (&WAYS[..], PIECES[0]),
-    };
-    let passes =
-        move |way: &&Place| far == 1 || enemies.contains(&piece(board, (x + way.0, y + way.1)));
-    let ends = ways
-        .iter()
-        .filter(passes)
-        .map(move |way| (x + far * way.0, y + far * way.1));
-    ends.filter(|&to| piece(board, to) == FREE)
-}
-
-fn hopped(mut board: Board, from: Place, (x, y): Place) -> Board {
-    board[y as usize][x as usize] = piece(&board, from);
-    board[from.1 as usize][from.0 as usize] = FREE;
-    if (from.1 - y) % 2 == 0 {
-        board[(from.1 + y) as usize / 2][(from.0 + x) as usize / 2] = FREE;
-    }
-    board
-}
-
-/// Off the board it is blank, as on a light square.
-fn piece(board: &Board, (x, y): Place) -> char {
-    let row = board.get(y as usize);
-    *row.and_then(|row| row.get(x as usize)).unwrap_or(&' ')
-}
-
-fn written(squares: &[Square]) -> String {
-    let names: Vec<String> = squares.iter().map(Square::to_string).collect();
-    names.join("-")
 }
 
 #[cfg(test)]

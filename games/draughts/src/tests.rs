@@ -2,15 +2,22 @@ use arcade_game::Conformance;
 
 use super::*;
 
+const SETUP: Setup = Setup {
+    shows_numbers: false,
+    ties_on_repetition: true,
+};
+
 fn with(pieces: &str) -> Draughts {
-    let mut game = Draughts::new(&()).unwrap();
-    game.board = game
-        .board
-        .map(|row| row.map(|piece| if piece == ' ' { ' ' } else { FREE }));
+    let mut game = Draughts::new(&SETUP).unwrap();
+    game.board = Board::default();
     for piece in pieces.split(' ') {
         let at: Square = piece[1..].parse().unwrap();
-        assert_eq!(game.board[at.y][at.x], FREE, "{at} is a light square");
-        game.board[at.y][at.x] = piece.chars().next().unwrap();
+        assert_eq!(game.symbol(at), '.', "{at} is a light square");
+        let bit = 1 << (8 * at.y + at.x);
+        game.board.pieces[usize::from(piece.starts_with(['o', 'O']))] |= bit;
+        if piece.starts_with(['X', 'O']) {
+            game.board.kings |= bit;
+        }
     }
     game
 }
@@ -35,7 +42,7 @@ fn conforms() {
 fn the_move_counts_are_the_published_ones() {
     fn count(game: Draughts, depth: usize) -> usize {
         let after = |chosen: &Move| {
-            let mut next = game;
+            let mut next = game.clone();
             next.play(chosen);
             count(next, depth - 1)
         };
@@ -45,7 +52,7 @@ fn the_move_counts_are_the_published_ones() {
             game.legal_moves().iter().map(after).sum()
         }
     }
-    let counts = [1, 2, 3, 4, 5, 6, 7].map(|depth| count(Draughts::new(&()).unwrap(), depth));
+    let counts = [1, 2, 3, 4, 5, 6, 7].map(|depth| count(Draughts::new(&SETUP).unwrap(), depth));
     assert_eq!(counts, [7, 49, 302, 1469, 7361, 36768, 179_740]);
 }
 
@@ -75,9 +82,31 @@ fn whoever_cannot_move_loses_and_a_long_lull_is_a_tie() {
         with("xa8 ob7 oc6").status(),
         Status::Over(Outcome::Won(Seat::Second))
     );
+    // A match of format 1 goes on through repetitions.
     let mut game = with("Xa8 Oh1");
+    game.setup.ties_on_repetition = false;
     for line in ["a8b7", "h1g2", "b7a8", "g2h1"].repeat(20) {
         play(&mut game, line).unwrap();
     }
     assert_eq!(game.status(), Status::Over(Outcome::Tied));
+}
+
+#[test]
+fn the_third_occurrence_of_a_position_is_a_tie() {
+    let mut game = with("Xa8 Oh1");
+    for line in ["a8b7", "h1g2", "b7a8", "g2h1"].repeat(2) {
+        play(&mut game, line).unwrap();
+    }
+    assert_eq!(game.status(), Status::Over(Outcome::Tied));
+}
+
+#[test]
+fn the_official_numbers_name_the_same_squares() {
+    let [mut numbered, mut lettered] = [(); 2].map(|()| Draughts::new(&SETUP).unwrap());
+    for (numbers, letters) in [("11-15", "c6 d5"), ("22 18", "f3-e4"), ("15x22", "d5 f3")] {
+        play(&mut numbered, numbers).unwrap();
+        play(&mut lettered, letters).unwrap();
+    }
+    assert_eq!(numbered.board, lettered.board);
+    assert!(play(&mut numbered, "33-1").unwrap_err().contains("1 to 32"));
 }

@@ -1,9 +1,9 @@
 //! Four in a row: drop discs into a rack of 7 columns by 6 rows.
 //!
-//! It has no secrets and no chance, so it shows the least that [`Search`] needs.
+//! It has no secrets and no chance, and shows all that can make [`Search`] strong at such a game.
 
 use arcade_game::screen::{Brush, Grid, Mark, Screen, Tone};
-use arcade_game::{Game, Info, NoOptions, Opponent, Outcome, Refusal, Rng, Search};
+use arcade_game::{Game, Info, NoOptions, Opponent, Outcome, Refusal, Rng, Search, key_of};
 use arcade_game::{Seat, Square, Status, Table, Viewer};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -13,6 +13,15 @@ const ROWS: usize = 6;
 const STRIDE: usize = ROWS + 1;
 /// From one disc of a line to the next: up, across, and along the two diagonals.
 const STEPS: [usize; 4] = [1, STRIDE, STRIDE - 1, STRIDE + 1];
+const BOTTOM_ROW: u64 = 0x0408_1020_4081;
+const RACK: u64 = BOTTOM_ROW * 0b11_1111;
+/// The first, third and fifth row from the bottom.
+const ODD_ROWS: u64 = BOTTOM_ROW * 0b01_0101;
+/// The middle column, and the squares beside it that lie on the most lines.
+const MIDDLE: u64 = 0b11_1111 << (3 * STRIDE);
+const HEART: u64 =
+    (0b01_1110 << (2 * STRIDE)) | (0b01_1110 << (3 * STRIDE)) | (0b01_1110 << (4 * STRIDE));
+const FROM_THE_MIDDLE: [u8; COLUMNS] = [3, 2, 4, 1, 5, 0, 6];
 const SYMBOLS: [char; 2] = ['X', 'O'];
 const DRAWINGS: [&str; 2] = [
     "M17 17 31 31M31 17 17 31",
@@ -133,7 +142,7 @@ impl Game for FourInARow {
     }
 
     fn rules(&self) -> String {
-        "Take turns to drop a disc into a column: type its letter, a to g. It falls to the lowest \
+        "Take turns to drop a disc into a column: type its letter or its number. It falls to the lowest \
          free square.\nFour of your discs in a line win: across, upright or slanting. A full rack \
          is a tie."
             .to_owned()
@@ -166,12 +175,38 @@ impl Search for FourInARow {
         self.drop_into(x.into());
     }
 
+    /// A win, or else the moves that don't hand the other seat one.
+    #[inline]
+    fn candidates(&self, _: Seat, out: &mut Vec<u8>) {
+        let (landings, dangers) = (self.landings(), self.threats(self.other));
+        let choices = [self.threats(self.own), dangers, !(dangers >> 1), RACK]
+            .map(|squares| squares & landings);
+        let best = choices
+            .into_iter()
+            .find(|&squares| squares != 0)
+            .unwrap_or(0);
+        out.extend(
+            FROM_THE_MIDDLE
+                .into_iter()
+                .filter(|&x| best >> (usize::from(x) * STRIDE) & 0b11_1111 != 0),
+        );
+    }
+
     #[inline]
     fn can_win_at_once(&self) -> Option<bool> {
-        let rack: u64 = (0..ROWS).map(row).sum();
-        let landings = (self.taken() + row(ROWS - 1)) & rack;
-        let gaps = STEPS.map(|step| gaps_in_fours(self.own, step));
-        Some((gaps[0] | gaps[1] | gaps[2] | gaps[3]) & landings != 0)
+        Some(self.threats(self.own) & self.landings() != 0)
+    }
+
+    #[inline]
+    fn estimate(&self, seat: Seat) -> Option<f32> {
+        let lead =
+            self.strength(self.own, self.turn) - self.strength(self.other, self.turn.other());
+        Some(if seat == self.turn { lead } else { -lead } as f32 / 40.0)
+    }
+
+    #[inline]
+    fn key(&self) -> Option<u64> {
+        Some(key_of(self.own + self.taken()))
     }
 }
 
@@ -190,6 +225,36 @@ impl FourInARow {
     #[inline]
     fn taken(&self) -> u64 {
         self.own | self.other
+    }
+
+    /// Where a disc would land in each column.
+    #[inline]
+    fn landings(&self) -> u64 {
+        (self.taken() + BOTTOM_ROW) & RACK
+    }
+
+    /// The free squares that would give these discs a four.
+    #[inline]
+    fn threats(&self, discs: u64) -> u64 {
+        let upright = discs << 1 & discs << 2 & discs << 3;
+        let others = STEPS[1..]
+            .iter()
+            .fold(0, |gaps, &step| gaps | gaps_in_fours(discs, step));
+        (upright | others) & RACK & !self.taken()
+    }
+
+    /// As the rack fills, the odd rows fall to the first seat and the even ones to the second.
+    #[inline]
+    fn strength(&self, discs: u64, seat: Seat) -> i32 {
+        let threats = self.threats(discs);
+        let own_rows = [ODD_ROWS, !ODD_ROWS][seat];
+        let count = |squares: u64| squares.count_ones() as i32;
+        let central = 2 * count(discs & HEART) + count(discs & MIDDLE);
+        if threats == 0 {
+            central
+        } else {
+            central + 6 * count(threats) + 6 * count(threats & own_rows)
+        }
     }
 
     #[inline]

@@ -113,3 +113,50 @@ fn a_forced_win_is_proved() {
         "{best:?}"
     );
 }
+
+#[test]
+fn the_ends_of_random_matches_are_solved_as_plain_minimax_solves_them() {
+    fn value(rack: FourInARow) -> f64 {
+        let mut moves = Vec::new();
+        rack.moves(rack.turn, &mut moves);
+        match rack.status() {
+            Status::Over(Outcome::Tied) => 0.5,
+            Status::Over(_) => 0.0,
+            _ => moves
+                .iter()
+                .map(|&x| 1.0 - value(then(rack, x)))
+                .fold(0.0, f64::max),
+        }
+    }
+    fn then(mut rack: FourInARow, x: u8) -> FourInARow {
+        rack.drop_into(x.into());
+        rack
+    }
+    let mut results = Vec::new();
+    for seed in 0..200 {
+        let (mut rack, mut rng) = (FourInARow::default(), Rng::new(seed));
+        while rack.taken().count_ones() < 30 && rack.status().outcome().is_none() {
+            let mut moves = Vec::new();
+            rack.candidates(rack.turn, &mut moves);
+            rack = then(rack, *rng.pick(&moves).unwrap());
+        }
+        if rack.status().outcome().is_none() {
+            let best =
+                Findings::of::<FourInARow>(&rack, &Viewer::new(Some(rack.turn), &[]), &mut rng)
+                    .prospects
+                    .remove(0);
+            let kept = 1.0 - value(then(rack, best.line.as_bytes()[0] - b'a'));
+            assert_eq!(
+                (best.is_proven, best.chance, kept),
+                (true, value(rack), best.chance),
+                "seed {seed}"
+            );
+            results.push(kept);
+        }
+    }
+    assert!(
+        [0.0, 0.5, 1.0]
+            .iter()
+            .all(|result| results.contains(result))
+    );
+}

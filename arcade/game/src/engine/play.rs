@@ -10,7 +10,7 @@ use super::record::{Json, Move};
 use super::timeline::{ByAudience, Timeline};
 use super::{Badge, Beat, Cabinet, Concession, Frame, News, Notice, Record, Terms};
 use crate::foresee::Cause;
-use crate::search::Level;
+use crate::search::{Aim, Level};
 use crate::text::{counted, listed, ordinal};
 use crate::{Carried, Findings, Hint, Outcome, Player, Refusal, Rng, Screen, Seat, Status, Viewer};
 
@@ -213,10 +213,10 @@ impl Match {
             .hint(&viewer, &mut self.rng(Purpose::Hint, seat))
     }
 
-    pub(super) fn search(&self, level: Level, seat: Seat) -> Option<Findings> {
+    pub(super) fn search(&self, level: Level, aim: Aim, seat: Seat) -> Option<Findings> {
         let viewer = self.viewer_at_the_time(seat);
         self.position()
-            .search(level, &viewer, &mut self.rng(Purpose::Hint, seat))
+            .search(level, aim, &viewer, &mut self.rng(Purpose::Hint, seat))
     }
 
     /// Whether `line` would do what the log's next move does.

@@ -10,7 +10,7 @@ use super::Notice;
 use super::record::{Json, from_json, to_json};
 use crate::bot::Searcher;
 use crate::foresee::{Cause, foresee};
-use crate::search::Level;
+use crate::search::{Aim, Level};
 use crate::text::quoted;
 use crate::{
     Better, Bot, Carried, Findings, Game, Hint, Outcome, Player, Refusal, Rng, Screen, Seat,
@@ -48,7 +48,7 @@ pub(super) trait Position: Send {
     fn screen(&self, viewer: &Viewer) -> Screen;
     fn hint(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Hint>;
     /// `None` for a game without searching opponents.
-    fn search(&self, level: Level, viewer: &Viewer, rng: &mut Rng) -> Option<Findings>;
+    fn search(&self, level: Level, aim: Aim, viewer: &Viewer, rng: &mut Rng) -> Option<Findings>;
     /// Whether each of a seat's tries went well.
     fn tries(&self, seat: Seat) -> &[bool];
     fn free_to_undo(&self, event: &RawValue) -> bool;
@@ -202,13 +202,15 @@ impl<G: Game> Position for Typed<G> {
     fn hint(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Hint> {
         match G::INFO.hints {
             true => G::hint(&self.setup, &self.game.view(viewer), viewer, rng),
-            false => self.search(Level::Hard, viewer, rng)?.hint(),
+            false => self
+                .search(Level::Hard, Aim::Advise, viewer, rng)?
+                .hint(G::INFO.most_seats == 1),
         }
     }
 
-    fn search(&self, level: Level, viewer: &Viewer, rng: &mut Rng) -> Option<Findings> {
+    fn search(&self, level: Level, aim: Aim, viewer: &Viewer, rng: &mut Rng) -> Option<Findings> {
         let search = Searcher::<G>::of_game()?.search;
-        Some(search(level, &self.game.view(viewer), viewer, rng))
+        Some(search(level, aim, &self.game.view(viewer), viewer, rng))
     }
 
     fn tries(&self, seat: Seat) -> &[bool] {

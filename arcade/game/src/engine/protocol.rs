@@ -409,6 +409,10 @@ pub struct Review {
     pub is_on: bool,
     /// The steps whose moves have lost the most.
     pub marks: Vec<usize>,
+    /// At each step, the chance to win in percent: the viewer's, or else the first seat's. It is
+    /// empty unless two have played.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chances: Vec<u8>,
 }
 
 /// A command that a front end offers as a key or a button.

@@ -1,8 +1,8 @@
 use super::protocol::STOPWATCH;
-use super::review::Reviewer;
+use super::review::{Appraisal, Judgement, Reviewer};
 use super::{Cabinet, Frame, Match, Notice, Record, ReplayPosition, Review};
 use crate::text::listed;
-use crate::{Refusal, Seat};
+use crate::{Refusal, Seat, Square};
 
 /// A recorded match that can be stepped through.
 ///
@@ -15,8 +15,10 @@ pub struct Replay {
     step: usize,
     may_branch: bool,
     is_reviewed: bool,
-    /// Each step that has lost much, with how much. They are worked out once.
-    marks: Option<Vec<(usize, f64)>>,
+    /// It is worked out once.
+    appraisal: Option<Appraisal>,
+    /// Where a better move than the one that is shown would have gone.
+    better: Vec<Square>,
     /// What the review has to say in the next frame.
     remarks: Vec<Notice>,
 }
@@ -88,7 +90,8 @@ impl Replay {
             step: 0,
             may_branch,
             is_reviewed: false,
-            marks: None,
+            appraisal: None,
+            better: Vec::new(),
             remarks: Vec::new(),
         })
     }
@@ -121,6 +124,7 @@ impl Replay {
             "last" => last,
             Self::REVIEW if self.is_reviewed => {
                 self.is_reviewed = false;
+                self.better.clear();
                 return Ok(());
             }
             Self::REVIEW => {
@@ -147,28 +151,15 @@ impl Replay {
             };
             self.shown.timeline.seek(self.stops[from])?;
         }
+        self.better.clear();
         while self.shown.timeline.at() < self.stops[step] {
             if self.is_reviewed {
-                self.remarks.extend(Reviewer(self.seat).remark(&self.shown));
+                self.review_next_move();
             }
             self.shown.timeline.advance(true)?;
         }
         if !is_next {
             self.shown.take_news();
-        }
-        if let Some((_, loss)) = self.marks().iter().find(|mark| mark.0 == step) {
-            let text = match self.shown.cabinet.info().most_seats {
-                ..=2 => format!(
-                    "?? This move took {:.0}% off the chance to win.",
-                    100.0 * loss
-                ),
-                _ => format!(
-                    "?? The search rates this move {:.0} lower than the best, out of 100.",
-                    100.0 * loss
-                ),
-            };
-            self.remarks
-                .push(Notice::new("mistake", text).with("loss", *loss));
         }
         self.step = step;
         Ok(())
@@ -187,13 +178,14 @@ impl Replay {
             ""
         };
         let prompt = format!("Replay, step {step} of {steps}. {outcome}");
-        frame.scene.screen = screen.frozen(prompt.trim_end());
+        frame.scene.screen = screen.frozen(prompt.trim_end()).suggesting(&self.better);
         frame.scene.replay = Some(position);
         frame.scene.is_brisk = self.shown.is_timed() || self.shown.cabinet.info().better.is_some();
         frame.scene.watch_only = !self.may_branch;
         frame.scene.review = self.has_review().then(|| Review {
             is_on: self.is_reviewed,
-            marks: self.marks().iter().map(|mark| mark.0).collect(),
+            marks: self.marks(),
+            chances: self.chances(),
         });
         frame.update.your_turn = false;
         frame
@@ -211,32 +203,62 @@ impl Replay {
         self.is_finished() && self.shown.cabinet.info().hints
     }
 
-    fn marks(&self) -> &[(usize, f64)] {
-        self.marks
-            .as_deref()
+    fn review_next_move(&mut self) {
+        self.remarks.extend(Reviewer(self.seat).remark(&self.shown));
+        let is_next = |mistake: &&Judgement| mistake.number == self.shown.timeline.at();
+        if let Some(mistake) = self
+            .appraisal
+            .iter()
+            .flat_map(|it| &it.mistakes)
+            .find(is_next)
+        {
+            self.better = Reviewer::squares_of(&self.shown, mistake.better_line());
+            self.remarks.push(mistake.notice());
+        }
+    }
+
+    /// The steps that show a mistake.
+    fn marks(&self) -> Vec<usize> {
+        let mistakes = self
+            .appraisal
+            .iter()
             .filter(|_| self.is_reviewed)
-            .unwrap_or_default()
+            .flat_map(|it| &it.mistakes);
+        mistakes
+            .map(|mistake| self.stops.partition_point(|&stop| stop <= mistake.number))
+            .collect()
+    }
+
+    /// In percent, for each step. One that wasn't judged keeps the chance from before it.
+    fn chances(&self) -> Vec<u8> {
+        let Some(Appraisal { chances, .. }) = self.appraisal.as_ref().filter(|_| self.is_reviewed)
+        else {
+            return Vec::new();
+        };
+        let at = |&stop: &usize| {
+            let latest = chances
+                .iter()
+                .rfind(|(number, _)| *number <= stop)
+                .or(chances.first())?;
+            Some((100.0 * latest.1).round() as u8)
+        };
+        self.stops.iter().filter_map(at).collect()
     }
 
     fn start_review(&mut self) -> Result<(), Refusal> {
         if !self.has_review() {
             return Err("Only a finished match of a game that has hints can be reviewed.".into());
         }
-        if self.marks.is_none() {
-            let worst = Reviewer(self.seat).worst_moves(&mut self.shown)?;
-            let step = |(number, loss)| (self.stops.partition_point(|&stop| stop <= number), loss);
-            self.marks = Some(worst.into_iter().map(step).collect());
+        if self.appraisal.is_none() {
+            self.appraisal = Some(Reviewer(self.seat).appraise(&mut self.shown)?);
             self.shown.timeline.seek(self.stops[self.step])?;
             self.shown.take_news();
         }
         self.is_reviewed = true;
-        let text = match self.marks() {
-            [] => "Each move now stands beside the hint.".to_owned(),
-            [(step, _)] => format!("The costliest move is at step {step}."),
-            marks => format!(
-                "The costliest moves are at steps {}.",
-                listed(marks.iter().map(|mark| mark.0), "and")
-            ),
+        let text = match &self.marks()[..] {
+            [] => "Each step now says what the hint would have played.".to_owned(),
+            [step] => format!("The costliest move is at step {step}."),
+            steps => format!("The costliest moves are at steps {}.", listed(steps, "and")),
         };
         self.remarks.push(Notice::new("reviewing", text));
         Ok(())
@@ -246,7 +268,7 @@ impl Replay {
         if !self.is_reviewed {
             self.start_review()?;
         }
-        let steps = || self.marks().iter().map(|mark| mark.0);
+        let steps = || self.marks().into_iter();
         Ok(steps()
             .find(|&step| step > self.step)
             .or(steps().next())

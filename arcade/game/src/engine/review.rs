@@ -3,15 +3,80 @@
 //! Each function looks at the move that comes next in a replay, as its seat saw the position.
 
 use super::{Match, Notice};
-use crate::search::Level;
-use crate::{Refusal, Seat};
+use crate::search::{Aim, Level};
+use crate::{Prospect, Refusal, Seat, Square};
 
 /// A move is marked if it has lost this much of the chance to win.
-const WORTH_A_MARK: f64 = 0.1;
+const WORTH_A_MARK: f64 = 0.15;
+/// Where only the best move's result is known, the played one may well lead to the same.
+const WORTH_A_MARK_BESIDE_A_PROOF: f64 = 0.4;
+/// A move that is proven to give a result away is marked besides these.
 const MOST_MARKS: usize = 3;
-/// These two bound the work. A glance is a twentieth of a full search.
-const MOST_GLANCES: usize = 100;
-const MOST_FULL_SEARCHES: usize = 5;
+/// These bound the work. A glance is a twentieth of a full search.
+const MOST_GLANCES: usize = 150;
+const MOST_DOUBTS: usize = 5;
+const MOST_FAILED_PROOFS: usize = 3;
+
+/// What a review has found in a whole match.
+#[derive(Default)]
+pub(super) struct Appraisal {
+    /// In the order of the match.
+    pub mistakes: Vec<Judgement>,
+    /// The reviewed seat's chance to win before each move, by the move's number.
+    pub chances: Vec<(usize, f64)>,
+}
+
+/// A played move beside the best one.
+#[derive(Clone)]
+pub(super) struct Judgement {
+    pub number: usize,
+    seat: Seat,
+    best: Prospect,
+    played: Prospect,
+}
+
+impl Judgement {
+    fn loss(&self) -> f64 {
+        self.best.chance - self.played.chance
+    }
+
+    fn is_proven(&self) -> bool {
+        self.best.is_proven && self.played.is_proven
+    }
+
+    fn is_mistake(&self) -> bool {
+        match (self.best.is_proven, self.played.is_proven) {
+            (true, true) => self.loss() > 0.0,
+            (true, false) => self.loss() >= WORTH_A_MARK_BESIDE_A_PROOF,
+            (false, _) => self.loss() >= WORTH_A_MARK,
+        }
+    }
+
+    pub fn better_line(&self) -> &str {
+        &self.best.line
+    }
+
+    pub fn notice(&self) -> Notice {
+        let [best, played] = [&self.best, &self.played].map(|it| (100.0 * it.chance).round());
+        let harm = match (best, played) {
+            _ if self.best.is_rating => {
+                format!("This move rates {played} out of 100, against {best} for the best")
+            }
+            (100.0, 0.0) if self.is_proven() => {
+                "This move turned a sure win into a loss".to_owned()
+            }
+            (100.0, _) if self.is_proven() => "This move let a sure win slip to a tie".to_owned(),
+            _ if self.is_proven() => "This move turned a sure tie into a loss".to_owned(),
+            _ => format!("This move cut the chance to win from {best}% to {played}%"),
+        };
+        Notice::new(
+            "mistake",
+            format!("?? {harm}. Better was {}.", self.best.line),
+        )
+        .with("loss", self.loss())
+        .with("better", self.better_line())
+    }
+}
 
 /// Whose moves are looked at: one seat's, or every person's.
 #[derive(Clone, Copy)]
@@ -44,26 +109,74 @@ impl Reviewer {
         )
     }
 
-    /// The moves that have lost the most, in their order, each with its number and its loss. A game
-    /// without the search has none. It leaves `game` anywhere.
-    pub fn worst_moves(self, game: &mut Match) -> Result<Vec<(usize, f64)>, Refusal> {
-        let mut losses = Vec::new();
-        game.timeline.seek(0)?;
-        while game.redoable().is_some() && losses.len() < MOST_GLANCES {
-            losses.extend(
-                self.loss(game, Level::Glance)
-                    .map(|loss| (game.timeline.at(), loss)),
-            );
+    /// The squares on which the next move's seat would have played `line`.
+    pub fn squares_of(game: &Match, line: &str) -> Vec<Square> {
+        let screen = game.screen(game.redoable().and_then(|next| next.seat));
+        screen
+            .grids()
+            .flat_map(|grid| grid.squares_of(line))
+            .collect()
+    }
+
+    /// Finds nothing in a game without the search. It leaves `game` anywhere.
+    pub fn appraise(self, game: &mut Match) -> Result<Appraisal, Refusal> {
+        let end = game.timeline.record.moves.len();
+        game.timeline.seek(end.saturating_sub(MOST_GLANCES))?;
+        let mut judged = Vec::new();
+        while game.redoable().is_some() {
+            judged.extend(self.judge(game, Level::Glance));
             game.timeline.advance(false)?;
         }
-        keep_worst(&mut losses, WORTH_A_MARK / 2.0, MOST_FULL_SEARCHES);
-        for (number, loss) in &mut losses {
-            game.timeline.seek(*number)?;
-            *loss = self.loss(game, Level::Hard).unwrap_or(0.0);
+        self.look_again(game, &mut judged)?;
+
+        let own = self.0.unwrap_or_default();
+        let chances =
+            judged
+                .iter()
+                .filter(|it| !it.best.is_rating)
+                .map(|it| match it.seat == own {
+                    true => (it.number, it.best.chance),
+                    false => (it.number, 1.0 - it.best.chance),
+                });
+        let chances = chances.collect();
+        judged.retain(Judgement::is_mistake);
+        judged.sort_by(|one, other| other.loss().total_cmp(&one.loss()));
+        let (mut mistakes, likely): (Vec<_>, Vec<_>) =
+            judged.into_iter().partition(Judgement::is_proven);
+        mistakes.extend(likely.into_iter().take(MOST_MARKS));
+        mistakes.sort_by_key(|mistake| mistake.number);
+        Ok(Appraisal { mistakes, chances })
+    }
+
+    /// Gives a full search to the moves that look worst, and to the last ones for as far back as
+    /// their results can be proven. No move is marked at a glance, unless that has proven it.
+    fn look_again(self, game: &mut Match, judged: &mut [Judgement]) -> Result<(), Refusal> {
+        let mut losses: Vec<f64> = judged
+            .iter()
+            .filter(|it| !it.is_proven())
+            .map(Judgement::loss)
+            .collect();
+        losses.sort_by(|one, other| other.total_cmp(one));
+        let doubtful = losses
+            .get(MOST_DOUBTS)
+            .map_or(0.0, |&loss| loss)
+            .max(WORTH_A_MARK / 2.0);
+        let mut failed_proofs = 0;
+        for judgement in judged.iter_mut().rev().filter(|it| !it.is_proven()) {
+            game.timeline.seek(judgement.number)?;
+            let is_due = judgement.loss() > doubtful || failed_proofs < MOST_FAILED_PROOFS;
+            match (is_due && self.mover(game).is_some())
+                .then(|| self.judge(game, Level::Hard))
+                .flatten()
+            {
+                Some(deeper) => {
+                    failed_proofs += usize::from(!deeper.is_proven());
+                    *judgement = deeper;
+                }
+                None => judgement.played = judgement.best.clone(),
+            }
         }
-        keep_worst(&mut losses, WORTH_A_MARK, MOST_MARKS);
-        losses.sort_by_key(|&(number, _)| number);
-        Ok(losses)
+        Ok(())
     }
 
     fn mover(self, game: &Match) -> Option<Seat> {
@@ -73,20 +186,38 @@ impl Reviewer {
         (is_wanted && next.concession.is_none()).then_some(mover)
     }
 
-    fn loss(self, game: &Match, level: Level) -> Option<f64> {
-        let prospects = game.search(level, self.mover(game)?)?.prospects;
-        // The search leaves a move out only if it loses at once, or passes a forced win by.
-        let played = prospects
-            .iter()
-            .find(|prospect| game.is_next_move(&prospect.line));
-        let best = prospects.first()?;
-        let unknown = if best.is_proven { 0.5 } else { 0.0 };
-        Some(best.chance - played.map_or(unknown, |played| played.chance))
+    /// Of a move that isn't this reviewer's, it only finds what the best one is worth.
+    fn judge(self, game: &Match, level: Level) -> Option<Judgement> {
+        let seat = game
+            .redoable()
+            .filter(|next| next.concession.is_none())?
+            .seat?;
+        let found = game.search(level, Aim::Advise, seat)?.prospects;
+        let mut best = found.first()?.clone();
+        let mut played = best.clone();
+        if self.mover(game).is_some() && !game.is_next_move(&best.line) {
+            let line = game
+                .moves(seat)
+                .into_iter()
+                .find(|line| game.is_next_move(line))?;
+            // Each gets a search of its own, so that neither is judged more deeply than the other.
+            let worth = |line: &str| {
+                let proven = found
+                    .iter()
+                    .find(|it| it.is_proven && it.line == line)
+                    .cloned();
+                proven.or_else(|| {
+                    let prospects = game.search(level, Aim::Judge(line), seat)?.prospects;
+                    prospects.into_iter().find(|it| it.line == line)
+                })
+            };
+            (best, played) = (worth(&best.line)?, worth(&line)?);
+        }
+        Some(Judgement {
+            number: game.timeline.at(),
+            seat,
+            best,
+            played,
+        })
     }
-}
-
-fn keep_worst(losses: &mut Vec<(usize, f64)>, least: f64, most: usize) {
-    losses.retain(|&(_, loss)| loss >= least);
-    losses.sort_by(|one, other| other.1.total_cmp(&one.1));
-    losses.truncate(most);
 }

@@ -57,6 +57,9 @@ pub struct Grid {
     /// Where each piece of the latest move has come from, and where it is now.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub slides: Vec<[Square; 2]>,
+    /// The squares of the move that a review would have played.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suggested: Vec<Square>,
 }
 
 impl Grid {
@@ -77,6 +80,7 @@ impl Grid {
             is_upward: false,
             labels: None,
             slides: Vec::new(),
+            suggested: Vec::new(),
         }
     }
 
@@ -323,6 +327,17 @@ impl Grid {
         };
         let rows = self.rows.iter().skip(at.y).take(brush.height);
         rows.take_while(|row| has_room(row)).count() == brush.height
+    }
+
+    /// The squares that a player picks to send `line`.
+    pub(crate) fn squares_of(&self, line: &str) -> Vec<Square> {
+        if let Some(route) = self.routes.iter().find(|route| route.line == line) {
+            return route.squares.clone();
+        }
+        let squares =
+            (0..self.rows.len()).flat_map(|y| (0..self.columns()).map(move |x| Square::new(x, y)));
+        let sends = |&at: &Square| self.brushes.iter().any(|brush| brush.line_at(at) == line);
+        squares.filter(sends).collect()
     }
 
     /// Every line that a click could send.

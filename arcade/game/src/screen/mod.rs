@@ -22,6 +22,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Square;
+
 pub use brush::Brush;
 pub use cards::{Card, Cards};
 pub use dice::Dice;
@@ -152,6 +154,21 @@ impl Screen {
             .filter(|choice| choice.enabled && !choice.partial);
         let chosen = whole.map(|choice| choice.line.clone());
         chosen.chain(self.grids().flat_map(Grid::lines)).collect()
+    }
+
+    /// Points the squares out on its first board.
+    pub(crate) fn suggesting(mut self, squares: &[Square]) -> Self {
+        fn first_grid(widgets: &mut [Widget]) -> Option<&mut Grid> {
+            widgets.iter_mut().find_map(|widget| match widget {
+                Widget::Grid(grid) => Some(grid),
+                Widget::Group(group) => first_grid(&mut group.widgets),
+                _ => None,
+            })
+        }
+        if let Some(grid) = first_grid(&mut self.widgets) {
+            grid.suggested = squares.to_vec();
+        }
+        self
     }
 
     /// The same picture with nothing to press, under another prompt.

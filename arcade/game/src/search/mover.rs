@@ -3,7 +3,7 @@
 use super::dice::Dice;
 use super::moves::{Search, advance};
 use super::payoff::{self, Payoff};
-use crate::{Outcome, Rng, Seat, Status};
+use crate::{Better, Outcome, Rng, Seat, Status};
 
 /// A play-out that lasts longer counts as a tie.
 const LONGEST: usize = 2000;
@@ -14,13 +14,16 @@ pub struct Mover<'a, G: Search> {
     pub moves: Vec<G::Move>,
     pub dice: Dice,
     pub rng: &'a mut Rng,
+    /// What the first run to end in a score has added to it.
+    usual_gain: Option<f32>,
 }
 
 impl<'a, G: Search> Mover<'a, G> {
-    pub fn new(moves: Vec<G::Move>, rng: &'a mut Rng) -> Self {
+    pub fn new(rng: &'a mut Rng) -> Self {
         Self {
             made: 0,
-            moves,
+            moves: Vec::new(),
+            usual_gain: None,
             dice: Dice::new(rng),
             rng,
         }
@@ -31,13 +34,31 @@ impl<'a, G: Search> Mover<'a, G> {
         game.candidates(seat, &mut self.moves);
     }
 
+    /// A score has no scale of its own, so a run is set beside the first that was played out.
+    pub fn payoff_at_end(&mut self, game: &G, start: &G, outcome: Outcome) -> Payoff {
+        if outcome != Outcome::Scored {
+            return payoff::of_outcome(outcome, game.seats());
+        }
+        let [now, before] = [game, start].map(|game| game.score(Seat::First).unwrap_or(0) as f32);
+        let gain = now - before;
+        let usual = *self.usual_gain.get_or_insert(gain);
+        let sign = if G::INFO.better == Some(Better::Lower) {
+            -1.0
+        } else {
+            1.0
+        };
+        let lead = sign * (gain - usual) / usual.abs().max(1.0);
+        payoff::of_estimate(game).unwrap_or([payoff::chance_of(lead) as f32; Seat::MOST])
+    }
+
     /// Returns whether nothing was drawn.
+    #[inline]
     pub fn make(&mut self, game: &mut G, seat: Seat, chosen: &G::Move) -> bool {
         self.made += 1;
         advance(game, seat, chosen, self.rng)
     }
 
-    /// Plays on at random, to the end of the match or until the margin since `start` is settled.
+    /// Plays on at random, until the match ends, the margin since `start` is settled, or there is an estimate.
     pub fn play_out(&mut self, mut game: G, start: &G) -> Payoff {
         let seats = game.seats();
         if game.can_win_at_once().is_some() {
@@ -49,8 +70,11 @@ impl<'a, G: Search> Mover<'a, G> {
             }
             let seat = match next_seat(&game) {
                 Ok(seat) => seat,
-                Err(outcome) => return payoff::of_outcome(outcome, seats),
+                Err(outcome) => return self.payoff_at_end(&game, start, outcome),
             };
+            if let Some(payoff) = payoff::of_estimate(&game) {
+                return payoff;
+            }
             self.list(&game, seat);
             let Some(chosen) = self.moves.get(self.dice.below(self.moves.len())) else {
                 break;
@@ -96,7 +120,7 @@ fn unless_decided<G: Search>(game: &G) -> Result<Seat, Outcome> {
 }
 
 #[inline]
-fn next_seat<G: Search>(game: &G) -> Result<Seat, Outcome> {
+pub fn next_seat<G: Search>(game: &G) -> Result<Seat, Outcome> {
     match game.status() {
         Status::Over(outcome) => Err(outcome),
         Status::Turn(seat) => Ok(seat),

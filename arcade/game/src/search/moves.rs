@@ -4,10 +4,11 @@ use crate::foresee::{MOST_CHANCE_EVENTS, next_by_chance};
 use crate::{Game, Rng, Seat, Viewer};
 
 /// What a tree search needs of a game. With [`Opponent::searching`](crate::Opponent::searching),
-/// it gives the opponents `easy`, `normal` and `hard`, and `!hint`.
+/// it gives the opponents `beginner`, `easy`, `normal` and `hard`, and `!hint`.
 ///
-/// The search plays many random matches to their end, and tries more of the moves that do well.
-/// Each starts from an [imagined](Search::imagine) position, so it can't peek.
+/// The search judges a position by playing random matches to their end. With an
+/// [estimate](Search::estimate) it looks ahead instead, which is much stronger in most games. It
+/// starts from an [imagined](Search::imagine) position, so it can't peek.
 pub trait Search: Game {
     /// A move. Two are equal where a player would call them the same.
     type Move: Clone + PartialEq;
@@ -47,6 +48,22 @@ pub trait Search: Game {
         }
     }
 
+    /// How far `seat` is ahead, at a glance: 0 is level, 1 is a lead that wins three matches in
+    /// four, and -1 is as far behind. Counting the pieces is a good start.
+    ///
+    /// Give `None` in the middle of an exchange, and the search looks further. A run that ends in a
+    /// score is judged by its estimate at the end too.
+    fn estimate(&self, _seat: Seat) -> Option<f32> {
+        None
+    }
+
+    /// A number by which the search recognises a position that it has met before, and so looks deeper.
+    ///
+    /// Make it with [`key_of`](crate::key_of), from all that decides how the match can go on.
+    fn key(&self) -> Option<u64> {
+        None
+    }
+
     /// How well `seat` has done since the position `start`, from 0 to 1, once that is settled.
     ///
     /// The search then stops there, and plays for this and not for the end of the match. It suits a
@@ -74,11 +91,16 @@ pub(crate) fn advance<G: Search>(
 ) -> bool {
     let draws = rng.draws();
     game.make(seat, chosen, rng);
+    follow_chance(game, rng);
+    rng.draws() == draws
+}
+
+#[inline]
+pub(super) fn follow_chance<G: Search>(game: &mut G, rng: &mut Rng) {
     for _ in 0..MOST_CHANCE_EVENTS {
         match next_by_chance(game, rng) {
             Some(event) if game.apply(&event).is_ok() => {}
             _ => break,
         }
     }
-    rng.draws() == draws
 }

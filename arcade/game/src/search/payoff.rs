@@ -35,3 +35,23 @@ pub fn of_margin<G: Search>(game: &G, start: &G) -> Option<Payoff> {
     }
     Some(payoff)
 }
+
+/// What an [estimate](Search::estimate) means as a chance to win. It uses no function that may differ between machines.
+#[inline]
+pub fn chance_of(estimate: f32) -> f64 {
+    let lead = if estimate.is_nan() {
+        0.0
+    } else {
+        f64::from(estimate).clamp(-1e9, 1e9)
+    };
+    0.5 + 0.5 * lead / (1.0 + lead.abs())
+}
+
+/// `None` unless the game gives an estimate here.
+pub fn of_estimate<G: Search>(game: &G) -> Option<Payoff> {
+    let mut payoff = [0.0; Seat::MOST];
+    for seat in Seat::all(game.seats()) {
+        payoff[seat] = chance_of(game.estimate(seat)?) as f32;
+    }
+    Some(payoff)
+}

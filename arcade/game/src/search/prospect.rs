@@ -14,6 +14,10 @@ pub struct Prospect {
 }
 
 impl Prospect {
+    pub(super) fn is_lost(&self) -> bool {
+        self.is_proven && self.chance == 0.0
+    }
+
     pub(super) fn odds(&self) -> String {
         match (self.is_proven, self.chance) {
             (_, rating) if self.is_rating => format!("{:.0}", 100.0 * rating),

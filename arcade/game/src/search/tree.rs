@@ -10,15 +10,13 @@ use super::mover::Mover;
 use super::moves::Search;
 use super::payoff::{self, Payoff};
 use super::prospect::Prospect;
-use super::tactics;
-use crate::{Outcome, Rng, Seat, Status, Viewer};
+use crate::{Outcome, Rng, Seat, Status};
 
 /// How much a move that has been tried little is preferred. Self-play found this best.
 const CURIOSITY: f32 = 0.7;
 /// A node gets children once it has been visited this often.
 const RIPE: u32 = 2;
-/// How many imagined positions have to agree on a win or a loss in one.
-const WITNESSES: usize = 16;
+
 /// How often the search looks whether its choice can still change.
 const ROUNDS: u64 = 32;
 /// Where both seats move at once, each tries one move in so many at random.
@@ -39,8 +37,8 @@ pub struct Tree<'a, G: Search> {
     mover: Mover<'a, G>,
     /// One of the positions that it may be in.
     start: G,
-    /// Whether a simulation has ended at a margin.
-    has_margin: bool,
+    /// Whether its payoffs are something else than chances to win.
+    is_rating: bool,
 }
 
 struct Gamble {
@@ -78,40 +76,42 @@ struct Proof {
 }
 
 impl<'a, G: Search> Tree<'a, G> {
-    pub fn search(
-        view: &G::View,
-        viewer: &Viewer,
-        budget: u64,
-        rng: &'a mut Rng,
-    ) -> (Vec<Prospect>, u64) {
-        let (seat, draws) = (viewer.near(), rng.draws());
-        let mut positions = vec![G::imagine(view, viewer, rng)];
-        let is_known = rng.draws() == draws;
-        positions.extend((1..WITNESSES).map(|_| G::imagine(view, viewer, rng)));
+    /// The `mover` has listed the moves to choose from.
+    pub fn new(start: G, seat: Seat, mover: Mover<'a, G>) -> Self {
         let mut tree = Self {
             nodes: vec![Node::new(None, seat)],
             path: Vec::new(),
             legal: Vec::new(),
             gambles: Vec::new(),
-            mover: Mover::new(tactics::worth_trying(&positions, seat, rng), rng),
-            start: positions[0].clone(),
-            has_margin: false,
+            mover,
+            is_rating: start.seats() > 2 || start.seats() == 1 && G::INFO.better.is_some(),
+            start,
         };
         tree.match_children(ROOT, seat);
-        let is_simultaneous = is_duel(&positions[0]);
+        tree
+    }
+
+    /// Where something is hidden, each simulation starts from what `imagine` gives.
+    pub fn search(
+        mut self,
+        imagine: Option<impl Fn(&mut Rng) -> G>,
+        budget: u64,
+        may_stop_early: bool,
+    ) -> (Vec<Prospect>, u64) {
+        let is_simultaneous = is_duel(&self.start);
         for round in 1..=ROUNDS {
-            while tree.mover.made <= budget * round / ROUNDS && tree.nodes[ROOT].proof.is_none() {
-                let game = match is_known {
-                    true => positions[0].clone(),
-                    false => G::imagine(view, viewer, tree.mover.rng),
+            while self.mover.made <= budget * round / ROUNDS && self.nodes[ROOT].proof.is_none() {
+                let game = match &imagine {
+                    Some(imagine) => imagine(self.mover.rng),
+                    None => self.start.clone(),
                 };
-                tree.simulate(game, is_known);
+                self.simulate(game, imagine.is_none());
             }
-            if !is_simultaneous && tree.is_settled(round) {
+            if may_stop_early && !is_simultaneous && self.is_settled(round) {
                 break;
             }
         }
-        tree.findings(is_simultaneous)
+        self.findings(is_simultaneous)
     }
 
     /// Goes down the tree, plays on at random, and tells the nodes on the way how that ended.
@@ -127,14 +127,15 @@ impl<'a, G: Search> Tree<'a, G> {
                 break payoff::of_outcome(proof.outcome, seats);
             }
             if let Some(payoff) = payoff::of_margin(&game, &self.start) {
-                self.has_margin = true;
+                self.is_rating = true;
                 break payoff;
             }
             let next = match game.status() {
                 Status::Over(outcome) => {
+                    let is_result = is_known && outcome != Outcome::Scored;
                     self.nodes[at].proof =
-                        is_known.then(|| self.nodes[at].proof_of(outcome, seats, 0));
-                    break payoff::of_outcome(outcome, seats);
+                        is_result.then(|| self.nodes[at].proof_of(outcome, seats, 0));
+                    break self.mover.payoff_at_end(&game, &self.start, outcome);
                 }
                 _ if at != ROOT && self.nodes[at].visits < RIPE => None,
                 Status::Turn(seat) => self.take_turn(&mut game, at, seat, &mut is_known),
@@ -393,7 +394,7 @@ impl<'a, G: Search> Tree<'a, G> {
                 line: G::line(child.chosen.as_ref()?),
                 chance: child.chance(),
                 is_proven: child.proof.is_some(),
-                is_rating: self.has_margin || self.start.seats() > 2,
+                is_rating: self.is_rating,
             })
         };
         let prospects = tried.into_iter().filter_map(prospect).collect();
