@@ -9,6 +9,8 @@ mod history;
 mod players;
 mod relay;
 mod server;
+#[path = "../ticks/mod.rs"]
+mod ticks;
 
 use std::cell::Cell;
 use std::path::Path;
@@ -32,7 +34,7 @@ async fn main() {
         return relay::relay().await;
     }
     for part in [
-        "memory", "cpu", "idle", "crowd", "restart", "rush", "class", "waiting", "leak",
+        "memory", "cpu", "idle", "crowd", "restart", "rush", "class", "waiting", "snakes", "leak",
     ] {
         let scratch = tempfile::tempdir().expect("a scratch folder");
         let folder = scratch.path();
@@ -46,6 +48,7 @@ async fn main() {
                 "rush" => rush(folder).await,
                 "class" => class(folder).await,
                 "waiting" => waiting(folder).await,
+                "snakes" => snakes(folder).await,
                 _ => leak(folder).await,
             }
         };
@@ -308,6 +311,37 @@ fn copy_the_room(folder: &Path, count: u32) {
              UNION SELECT 'second ' || id, id, 0 FROM copies;"
     );
     db.execute_batch(&copies).expect("room");
+}
+
+/// 200 pairs steer their snakes round and round, with a key every four ticks.
+async fn snakes(folder: &Path) {
+    const TEMPO: Duration = Duration::from_millis(100);
+    // Any longer, and the snakes would outgrow their circles.
+    const TICKS: u32 = 90;
+    let server = Server::arcade(folder);
+    let pair = async |number: u32| {
+        tokio::time::sleep(TEMPO * number / 200).await;
+        let mut host = Player::named(&server, format!("Host {number}")).await;
+        let mut guest = Player::named(&server, format!("Guest {number}")).await;
+        host.enter(json!({"kind": "play", "game": "snake", "vs": "friend", "seats": 2}))
+            .await;
+        guest.enter(host.last["back"].clone()).await;
+        join(host.circle(TICKS), guest.circle(TICKS)).await.0
+    };
+    let load = async {
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        let before = server.cpu_seconds();
+        tokio::time::sleep(Duration::from_secs(5)).await;
+        (server.cpu_seconds() - before) / 5.0
+    };
+    let (matches, load) = join(join_all((0..200).map(pair)), load).await;
+    let late = matches
+        .iter()
+        .flat_map(|ticks| ticks::lateness(ticks, TEMPO));
+    let late = ticks::percentile_99(late.collect());
+    println!(
+        "200 matches of snake take {load:.2} of a core, and a tick is {late:.1?} late at the 99th percentile"
+    );
 }
 
 async fn leak(folder: &Path) {

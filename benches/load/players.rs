@@ -1,7 +1,7 @@
 //! Clients that play real rpsXtreme matches.
 
 use std::ops::Range;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
@@ -96,6 +96,37 @@ impl Player {
     pub async fn line(&mut self, line: &str) {
         self.send(json!({"type": "line", "line": line, "seen": self.last["number"]}))
             .await;
+    }
+
+    /// Turns its snake right every four ticks, and gives the time of each tick.
+    pub async fn circle(&mut self, ticks: u32) -> Vec<Instant> {
+        const WAYS: [&str; 5] = ["up", "right", "down", "left", "up"];
+        let mut times = Vec::new();
+        for step in 1..=ticks {
+            // Reading every frame whole would take longer than the server does to make it.
+            let wanted = format!("\"steps\":{step}}}");
+            let text = loop {
+                let message = self.socket.next().await.and_then(Result::ok);
+                if let Message::Text(text) = message.expect("a message")
+                    && text.contains(&wanted)
+                {
+                    break text;
+                }
+            };
+            times.push(Instant::now());
+            if step % 4 == 0 {
+                self.last = serde_json::from_str(&text).expect("JSON");
+                let update = &self.last["update"];
+                let own =
+                    &update["view"]["snakes"][update["seat"].as_u64().expect("a seat") as usize];
+                let heading = WAYS
+                    .iter()
+                    .position(|&way| own["heading"] == way)
+                    .expect("a heading");
+                self.line(WAYS[heading + 1]).await;
+            }
+        }
+        times
     }
 
     async fn sign_in(&mut self) {

@@ -2,6 +2,7 @@
 
 mod battleship;
 mod hangman;
+mod race;
 mod search;
 mod tables;
 mod throws;
@@ -16,14 +17,15 @@ fn main() {
         .skip(1)
         .filter(|arg| !arg.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 11] = [
         ("rps", throws::rps),
         ("xtreme", throws::xtreme),
         ("hangman", hangman::run),
         ("levels", hangman::levels),
         ("battleship", battleship::run),
         ("fit", battleship::fit),
-        ("search", search::run),
+        ("dice", search::dice),
+        ("2048", search::tiles),
         ("whist", search::whist),
         ("hearts", tables::hearts),
         ("liars-dice", tables::liars_dice),

@@ -1,39 +1,62 @@
-//! The tree search, in each game that has it.
+//! The search, against opponents that `arcade arena` lacks.
 
 use std::time::Instant;
 
-use arcade_draughts::Draughts;
-use arcade_four_in_a_row::FourInARow;
-use arcade_game::{Findings, Game, Player, Rng, Search, Seat, Status, Viewer};
+use arcade_2048::Tiles;
+use arcade_game::engine::{Cabinet, Terms};
+use arcade_game::{Findings, Game, Player, Rng, Search, Seat, Status, Table, Venue, Viewer};
 use arcade_whist::{Card, View, Whist};
 
+use crate::race::Race;
 use crate::{Stopwatch, start};
 
-pub fn run() {
-    println!("the first move of `hard`, and its replies in 20 matches against random moves");
-    speed::<FourInARow>();
-    speed::<Draughts>();
-    speed::<Whist>();
+pub fn dice() {
+    for (level, matches) in [("normal", 1000), ("hard", 100)] {
+        let wins = (0..matches).filter(|&number| {
+            let seat = Seat::BOTH[number % 2];
+            let mut players = vec![Player::computer("greedy"); 2];
+            players[seat] = Player::computer(level);
+            let terms = Terms::new("bench".into(), number as u64 / 2, Vec::new());
+            let played = Cabinet::of::<Race>().start(&Table::new(players, Venue::Local), terms);
+            played
+                .expect("a match")
+                .status()
+                .outcome()
+                .and_then(|outcome| outcome.winner())
+                == Some(seat)
+        });
+        println!(
+            "  `{level}` wins {} of {matches} against the greedy player",
+            wins.count()
+        );
+    }
 }
 
-fn speed<G: Search<Setup = ()>>() {
-    let (mut rng, viewer) = (Rng::new(1), Viewer::new(Some(Seat::First), &[]));
-    let view = opening::<G>(&mut rng).view(&viewer);
-    let started = Instant::now();
-    let search = |_| Findings::of::<G>(&view, &viewer, &mut rng).simulations;
-    let rate = (0..10).map(search).sum::<u64>() as f64 / started.elapsed().as_secs_f64();
-    println!("  {:14}{rate:9.0} simulations a second", G::INFO.id);
-    for bot in ["easy", "normal", "hard"] {
-        let (mut watch, mut wins) = (Stopwatch::default(), 0);
-        for seed in 0..20 {
-            let mut game = start::<G>(Some(bot), "", seed);
-            while let Some(line) = rng.pick(&game.screen(Some(Seat::First)).lines()) {
-                watch.play(&mut game, line);
+pub fn tiles() {
+    const RUNS: u64 = 10;
+    let mut watch = Stopwatch::default();
+    let successes = (0..RUNS).filter(|&seed| {
+        let mut game = start::<Tiles>(None, "", seed);
+        while !game.is_over() {
+            let started = Instant::now();
+            let hint = game.hint(Seat::First).expect("a hint");
+            watch.0.push(started.elapsed());
+            game.play(Seat::First, &hint.line).expect("a legal move");
+            if game
+                .take_news()
+                .take(None)
+                .iter()
+                .any(|news| news.text.contains("made 2048"))
+            {
+                return true;
             }
-            wins += u32::from(game.points(Seat::Second) == 100);
         }
-        println!("    {bot:7}wins {wins:2}, {watch}");
-    }
+        false
+    });
+    println!(
+        "  the hints reach 2048 in {} of {RUNS} runs; {watch}",
+        successes.count()
+    );
 }
 
 pub fn whist() {

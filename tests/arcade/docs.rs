@@ -29,6 +29,9 @@ fn every_link_in_the_manual_leads_to_a_file() {
 fn the_guides_code_is_all_from_the_compiled_example() {
     let example = without_indentation(concat!(
         include_str!("../../examples/auction.rs"),
+        include_str!("../../examples/five.rs"),
+        include_str!("../../games/snake/src/lib.rs"),
+        include_str!("../../arcade/launcher/template/solo.rs.in"),
         include_str!("../../arcade/launcher/template/lib.rs.in")
     ));
     let guide = include_str!("../../docs/writing-a-game.md");

@@ -161,6 +161,27 @@ fn a_review_marks_the_move_that_lost_and_changes_nothing() {
 }
 
 #[test]
+fn either_of_two_winning_moves_is_no_mistake_and_a_win_passed_up_is_a_whole_loss() {
+    let home = Home::new();
+    let mistakes = |columns: &str| {
+        let lines: Vec<&str> = columns.split(' ').collect();
+        home.json("play four-in-a-row --name Ada --name Bo", &lines);
+        let steps = home.json(&format!("replay {} --review", newest_id(&home)), &[]);
+        steps
+            .iter()
+            .map(|step| event(step, "mistake").cloned())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(mistakes("b b c c d g a")[7], None);
+    assert_eq!(mistakes("b b c c d g e")[7], None);
+    let passed_up = mistakes("a b a b a b g b")[7].clone().unwrap();
+    assert_eq!(
+        json!([passed_up["loss"], passed_up["better"]]),
+        json!([1.0, "a"])
+    );
+}
+
+#[test]
 fn a_review_knows_only_what_the_player_knew() {
     let home = Home::new();
     for (game, opening, line) in [

@@ -1,5 +1,7 @@
 //! The `arcade` binary, driven as people and scripts drive it.
 
+#[cfg(unix)]
+mod arena;
 mod bench;
 mod commands;
 mod daily;

@@ -28,7 +28,10 @@ fn a_new_game_is_written_and_registered_from_any_folder_of_the_checkout() {
         home.read("Cargo.toml")
             .contains("arcade-zig-zag = { path = \"games/zig-zag\"")
     );
-    assert!(home.read("games/zig-zag/src/lib.rs").contains(r#"Info::new("zig-zag""#));
+    assert!(
+        home.read("games/zig-zag/src/lib.rs")
+            .contains(r#"Info::new("zig-zag""#)
+    );
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn tracked(file: &str) -> String {
 
 /// These files must never be made again: they stand for what players have stored.
 #[test]
-fn saves_of_format_1_open_whole() {
+fn saves_of_every_format_open_whole() {
     let home = Home::new();
     for (file, pointer, expected) in [
         ("tests/saves/rps-1.json", "/played", json!(3)),
@@ -28,6 +28,7 @@ fn saves_of_format_1_open_whole() {
             json!("O.XX..."),
         ),
         ("tests/saves/draughts-1.json", "/board/4/1", json!("x")),
+        ("tests/saves/draughts-2.json", "/lull", json!(0)),
         ("tests/saves/whist-1.json", "/seen/turned/0", json!("4c")),
         ("tests/saves/hearts-1.json", "/totals", json!([9, 13, 1, 3])),
         (

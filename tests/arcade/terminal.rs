@@ -244,7 +244,7 @@ fn a_finished_match_is_found_in_the_menu_and_reviewed() {
         .press(ESC, "> Your skill")
         .press(&format!("{DOWN}{DOWN}\r"), "> Replay")
         .press(&format!("{DOWN}\r"), "The costliest move")
-        .press("w", "off the chance to win")
+        .press("w", "Better was")
         .snapshot("review");
 }
 

@@ -6,6 +6,7 @@
 //! # }
 //! ```
 
+mod arena;
 mod cli;
 mod commands;
 mod context;

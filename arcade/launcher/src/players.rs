@@ -63,11 +63,13 @@ pub fn check_options(
     flags: &[String],
     players: Vec<Player>,
 ) -> Result<(), Refusal> {
-    match cabinet.check(
-        flags,
-        &Table::new(players, Venue::Local).reading_with(read_text),
-    ) {
+    match cabinet.check(flags, &local_table(players)) {
         Err(refusal) if refusal.question().is_none() => Err(refusal),
         _ => Ok(()),
     }
+}
+
+/// A table at which a game may read the files that its flags name.
+pub fn local_table(players: Vec<Player>) -> Table {
+    Table::new(players, Venue::Local).reading_with(read_text)
 }

@@ -13,7 +13,7 @@
  * @typedef {{name: string, tone: string, sign: string, note: string, is_due: boolean, cards: Cards | null}} Sitter
  * @typedef {{title: string, cards: Card[]}} Cards
  * @typedef {{at: string, width: number, height: number, tone: string}} Outline
- * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[], routes?: Route[], is_chequered?: boolean, is_turned?: boolean, is_upward?: boolean, labels?: [string[], string[]], slides?: [string, string][]}} Grid
+ * @typedef {{kind: "grid", title: string, rows: string[], legend: Mark[], last: string | null, focus: string | null, brushes: Brush[], outlines: Outline[], routes?: Route[], is_chequered?: boolean, is_turned?: boolean, is_upward?: boolean, labels?: [string[], string[]], slides?: [string, string][], suggested?: string[]}} Grid
  * @typedef {{kind: "list", headings: string[], rows: Text[][]}} List
  * @typedef {{kind: "choices", items: Choice[], frozen: boolean, keypad?: Keypad}} Choices
  * @typedef {{kind: "group", across: boolean, widgets: Widget[], cards?: Cards, players?: {sitters: Sitter[]}}} Group
@@ -25,7 +25,7 @@
  * @typedef {{screen: Screen, log: string[]}} Beat
  * @typedef {{name: string, bot?: string, rating?: number, has_left?: boolean, away?: boolean, clock?: number}} Badge
  * @typedef {{step: number, steps: number}} ReplayPosition
- * @typedef {{is_on: boolean, marks: number[]}} Review
+ * @typedef {{is_on: boolean, marks: number[], chances?: number[]}} Review
  * @typedef {{text: string, choices: Choice[], wait: number}} Decision
  * @typedef {{game: string, title: string, players: Badge[], screen: Screen, log: string[], beats?: Beat[], moves: number, time?: string, is_brisk?: boolean, cover?: Screen, actions: string[], bare: boolean, rated: boolean, link?: string, replay?: ReplayPosition, review?: Review, watch_only?: boolean, waits?: boolean, in_league?: boolean, takes_back?: boolean, replay_link?: string, decision?: Decision, stake?: string, daily_at_stake?: boolean, move_costs?: boolean, undo_costs?: boolean, save_name?: string}} Scene
  * @typedef {{kind: string, text: string, arcade?: boolean, next_in?: string | null, [detail: string]: unknown}} Notice

@@ -36,7 +36,7 @@ pub use calendar::{age, timestamp};
 pub use db::texts::TextTable;
 pub use device::Device;
 pub use error::Error;
-pub use files::encoding::read_text;
+pub use files::encoding::{from_home, read_text};
 pub use history::History;
 pub use history::daily::{Attempt, Daily, Entrant};
 pub use history::profile::{Finished, GameRecord, Profile, Rival, Suggestion};

@@ -1,5 +1,7 @@
 //! The arcade's flags that stand beside a game's own, and so can't be fields of a struct.
 
+use std::path::{Path, PathBuf};
+
 use clap::{Arg, ArgAction};
 
 /// It is not global, since it has to give way to a game's own flag.
@@ -23,6 +25,14 @@ pub fn switch(flag: &'static str, help: &'static str) -> Arg {
         .help(help)
 }
 
+/// A shell leaves the `~` of `--flag=~/folder` as it is.
+pub fn path(text: &str) -> Result<PathBuf, &'static str> {
+    if text.is_empty() {
+        return Err("it is empty");
+    }
+    Ok(arcade_store::from_home(Path::new(text)))
+}
+
 /// The arcade's own flags in a parsed command. One that the command lacks counts as not given.
 #[derive(Clone, Copy)]
 pub struct Flags<'a>(pub &'a clap::ArgMatches);
@@ -37,6 +47,16 @@ impl Flags<'_> {
             .flatten()
             .cloned()
             .collect()
+    }
+
+    /// Each value with its place on the command line.
+    pub fn placed(self, flag: &str) -> impl Iterator<Item = (usize, String)> + use<> {
+        let values = self.all(flag);
+        let places = (!values.is_empty())
+            .then(|| self.0.indices_of(&id(flag)))
+            .flatten();
+        let places: Vec<usize> = places.into_iter().flatten().collect();
+        places.into_iter().zip(values)
     }
 
     pub fn get<T: Clone + Send + Sync + 'static>(self, flag: &str) -> Option<T> {

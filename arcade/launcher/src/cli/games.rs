@@ -1,4 +1,4 @@
-//! Each game as a subcommand of `play`, `join` and `check`.
+//! Each game as a subcommand of `play`, `join`, `check` and `arena`.
 
 use arcade_game::Info;
 use arcade_game::engine::Cabinet;
@@ -6,7 +6,7 @@ use arcade_server::wire::{Format, MatchRequest};
 use clap::builder::PossibleValue;
 use clap::{Arg, ArgAction, Command, value_parser};
 
-use super::flags::{id, option, screen_reader, switch};
+use super::flags::{id, option, path, screen_reader, switch};
 use crate::players::HUMAN;
 
 /// A command that takes no game stays as it is.
@@ -14,6 +14,7 @@ pub fn add_to(command: Command, cabinets: &[Cabinet]) -> Command {
     let game = match command.get_name() {
         "play" => play,
         "check" => check,
+        "arena" => arena,
         "join" => join,
         _ => return command,
     };
@@ -34,6 +35,35 @@ fn check(cabinet: &Cabinet) -> Command {
         .command()
         .args(opponent(cabinet, &[(HUMAN, "other people")]));
     unless_taken(command, [seats(cabinet)])
+}
+
+fn arena(cabinet: &Cabinet) -> Command {
+    let bots: Vec<_> = cabinet
+        .opponents()
+        .iter()
+        .map(|bot| PossibleValue::new(bot.name).help(bot.description))
+        .collect();
+    let has_bots = !bots.is_empty();
+    let flags = [
+        option(
+            "program",
+            "COMMAND",
+            "Enter a program, which reads updates and answers with moves",
+        )
+        .action(ArgAction::Append),
+        option("matches", "N", "How many matches to play [default: 100]")
+            .value_parser(value_parser!(u32).range(1..)),
+        option("seed", "N", "The same seed gives the same run").value_parser(value_parser!(u64)),
+        option("keep", "DIR", "Write each match to this folder as a save").value_parser(path),
+        seats(cabinet),
+    ];
+    let bot = option("bot", "NAME", "Enter one of the game's bots")
+        .action(ArgAction::Append)
+        .value_parser(bots);
+    unless_taken(
+        cabinet.command().next_help_heading("The run"),
+        has_bots.then_some(bot).into_iter().chain(flags),
+    )
 }
 
 fn play(cabinet: &Cabinet) -> Command {

@@ -11,7 +11,7 @@ use arcade_server::Limits;
 use clap::{Args, Subcommand, value_parser};
 
 pub use flags::Flags;
-use flags::{id, option, screen_reader, switch};
+use flags::{id, option, path, screen_reader, switch};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -21,6 +21,7 @@ pub enum Command {
     #[command(arg(screen_reader()))]
     Load {
         /// A save's name, or a file's path
+        #[arg(value_parser = path)]
         save: PathBuf,
     },
     /// Show a saved or a finished match, move by move
@@ -30,6 +31,7 @@ pub enum Command {
         #[arg(long)]
         review: bool,
         /// A save's name, a file's path, or an id from `history`
+        #[arg(value_parser = path)]
         save: PathBuf,
     },
     /// List the finished matches, newest first
@@ -38,7 +40,8 @@ pub enum Command {
     Export {
         /// An id from `history`
         id: String,
-        /// A new file [default: among the saves]
+        /// A new file, or - for standard output [default: among the saves]
+        #[arg(value_parser = path)]
         file: Option<PathBuf>,
     },
     /// Show a player's skill, record and latest matches
@@ -90,15 +93,19 @@ pub enum Command {
     /// Write the database, the points and the saves to one private file
     Backup {
         /// A new file
+        #[arg(value_parser = path)]
         file: PathBuf,
     },
     /// Bring a backup back, and keep what it replaces
     Restore {
         /// A file that `backup` has written
+        #[arg(value_parser = path)]
         file: PathBuf,
     },
     /// Say whether a game's options are playable
     Check,
+    /// Play many matches between your own programs and the bots
+    Arena,
     /// List the games
     List,
     /// List the saves and the unfinished matches, newest first
@@ -198,7 +205,7 @@ pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> cla
     let folder = "The folder of ratings and saves [default: $ARCADE_HOME]";
     let json = "Print one JSON object for each input line, or each row of a list";
     let everywhere = [
-        option("data-dir", "DIR", folder).value_parser(value_parser!(PathBuf)),
+        option("data-dir", "DIR", folder).value_parser(path),
         switch("plain", "Print plain lines, and not a full screen"),
         switch("json", json).conflicts_with(id("plain")),
     ];

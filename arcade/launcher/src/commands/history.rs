@@ -85,6 +85,9 @@ pub fn export(context: &Context, id: &str, file: Option<&Path>) -> Result<()> {
         return Ok(say(&Folder::new(context, None).export(&id)?)?);
     };
     let text = history.record(&id)?.to_json()?;
+    if path == Path::new("-") {
+        return Ok(crate::output::write(text.as_bytes())?);
+    }
     let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
     written.with_context(|| format!("Can't write {}", path.display()))?;
     Ok(say(&format!("Saved as {}.", path.display()))?)

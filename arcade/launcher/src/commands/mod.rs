@@ -1,5 +1,6 @@
 //! What each command does.
 
+mod arena;
 mod backup;
 mod history;
 mod join;
@@ -27,6 +28,10 @@ use crate::{menu, terminal};
 
 pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     let flags = Flags(matches);
+    // It needs no data folder, and handles Ctrl-C in its own way.
+    if let Some(within) = matches.subcommand_matches("arena") {
+        return arena::run(cabinets, within, flags.is_on("json"));
+    }
     let store = match flags.get::<PathBuf>("data-dir") {
         Some(folder) => Store::new(folder),
         None => Store::locate()?,
@@ -61,6 +66,7 @@ fn dispatch(context: &Context, matches: &ArgMatches) -> Result<()> {
     };
     match Command::from_arg_matches(matches)? {
         Command::Play => play::play(context, within),
+        Command::Arena => Ok(()),
         Command::Check => play::check(context, within),
         Command::Load { save } => saves::load(context, &save),
         Command::Replay { save, review } => saves::replay(context, &save, review),

@@ -8,7 +8,7 @@ use arcade_store::{Attempt, Daily, Finished, Name, Profile, Rival, ScoreTable, S
 
 use crate::tables::reports::{tally, text};
 
-const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+pub const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const CHART_WIDTH: usize = 30;
 
 pub fn matches(rows: &[Finished]) -> List {

@@ -7,6 +7,7 @@ import { icon } from "../shell/icons.js";
 
 const STEP_MS = 700;
 const BRISK_STEP_MS = 100;
+const MOST_CHIPS = 3;
 
 export class ReplayControls {
   #isPlaying = false;
@@ -42,7 +43,8 @@ export class ReplayControls {
       "aria-pressed": String(review?.is_on),
     };
     const reviewing = review && button("Review", () => this.#go("review"), toggle);
-    return h("div", { class: "review" }, this.#slider(position), ...marks, reviewing);
+    const track = h("div", { class: "track" }, chartOf(review?.chances), this.#slider(position));
+    return h("div", { class: "review" }, track, ...marks.slice(0, MOST_CHIPS), reviewing);
   }
 
   /** @param {ReplayPosition} position */
@@ -83,4 +85,17 @@ export class ReplayControls {
     this.#isPlaying = isPlaying;
     this.send(line);
   }
+}
+
+/** @param {number[]} chances In percent, at each step. */
+function chartOf(chances = []) {
+  if (chances.length < 2) return null;
+  const places = chances.map((chance, step) => `${step} ${100 - chance}`);
+  const last = chances.length - 1;
+  const label = `The chance to win goes from ${chances[0]}% to ${chances[last]}%`;
+  return h(
+    "svg",
+    { viewBox: `0 0 ${last} 100`, preserveAspectRatio: "none", role: "img", "aria-label": label },
+    h("path", { d: `M0 100L${places.join("L")}V100z` }),
+  );
 }

@@ -307,6 +307,7 @@ export class Board {
     const classes = [
       start && (start === name ? "new" : "slid"),
       name === this.grid.last && "last",
+      Boolean(this.grid.suggested?.includes(name)) && "suggested",
       picked.squares.includes(name) && "picked",
       picked.next.includes(name) && (picked.squares.length > 0 ? "target" : "movable"),
     ];

@@ -1,6 +1,6 @@
 //! Text files, in the encodings that editors and spreadsheets write.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use arcade_game::Refusal;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -15,7 +15,15 @@ const SAMPLE_BYTES: usize = 64 * 1024;
 
 /// Reads a text file of up to 64 MB, in UTF-8, a code page, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String, Refusal> {
-    Ok(read_at_most(path, 64, None)?)
+    Ok(read_at_most(&from_home(path), 64, None)?)
+}
+
+/// Reads a leading `~` as the home folder. A shell doesn't in `--flag=~/file`, and neither does a prompt.
+pub fn from_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
 }
 
 pub(crate) fn read_at_most(

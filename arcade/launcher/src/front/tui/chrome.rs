@@ -15,6 +15,8 @@ use crate::front::link::{decision_text, typist};
 
 const USUAL_WIDTH: usize = 78;
 /// The header and the row below it.
+use crate::tables::past::BARS;
+
 const TOP_ROWS: usize = 2;
 /// The prompt, the editor and the keys.
 const BOTTOM_ROWS: usize = 3;
@@ -294,6 +296,28 @@ fn replay_bar(app: &App, at: ReplayPosition, width: usize) -> Canvas {
     let mut canvas = Canvas::default();
     let x = canvas.put(0, 0, &("━".repeat(done) + "●"), app.theme.key());
     canvas.put(x, 0, &"─".repeat(width - x), app.theme.text(Tone::Faint));
+    // In a review the bar is a chart of the chance to win.
+    let chances = app
+        .frame
+        .scene
+        .review
+        .as_ref()
+        .map_or(&[][..], |review| &review.chances);
+    for x in (0..width).filter(|&x| x != done) {
+        if let Some(&chance) = chances.get((x * at.steps + width / 2 - 1) / (width - 1)) {
+            let bar = BARS[usize::from(chance.min(99)) * BARS.len() / 100];
+            canvas.put(
+                x,
+                0,
+                &bar.to_string(),
+                app.theme.text(if chance >= 50 {
+                    Tone::Mine
+                } else {
+                    Tone::Theirs
+                }),
+            );
+        }
+    }
     for mark in app
         .frame
         .scene

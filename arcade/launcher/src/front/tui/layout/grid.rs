@@ -255,6 +255,10 @@ fn squares(
                 style = style.patch(layout.theme.raised());
                 brackets.push((square, ["<", ">"], style));
             }
+            if grid.suggested.contains(&square) {
+                style = layout.theme.target();
+                brackets.push((square, ["{", "}"], style));
+            }
             if grid.last == Some(square) {
                 brackets.insert(0, (square, ["(", ")"], style.bold()));
             }
@@ -372,7 +376,9 @@ pub fn legend(screen: &Screen, width: usize, theme: Theme) -> Canvas {
     let last = screen.grids().any(|grid| grid.last.is_some());
     let last = last.then(|| ("( )".to_owned(), theme.text(Tone::Strong), "last move"));
     let (mut canvas, mut x, mut y) = (Canvas::default(), 3, 0);
-    for (symbol, style, meaning) in marks.chain(last) {
+    let better = screen.grids().any(|grid| !grid.suggested.is_empty());
+    let better = better.then(|| ("{ }".to_owned(), theme.target(), "better"));
+    for (symbol, style, meaning) in marks.chain(last).chain(better) {
         if x + symbol.len() + meaning.len() >= width && x > 3 {
             (x, y) = (3, y + 1);
         }
