@@ -3,7 +3,9 @@
 use arcade_launcher::Arcade;
 
 fn main() -> std::process::ExitCode {
+    let example = include_str!("../saves/example-battleship.json");
     Arcade::new()
+        .example("example-battleship", example)
         .game::<arcade_rps::Rps>()
         .game::<arcade_xtreme::Xtreme>()
         .game::<arcade_hangman::Hangman>()

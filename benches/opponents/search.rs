@@ -11,7 +11,7 @@ use crate::race::Race;
 use crate::{Stopwatch, start};
 
 pub fn dice() {
-    for (level, matches) in [("normal", 1000), ("hard", 100)] {
+    for (level, matches) in [("normal", 200), ("hard", 20)] {
         let wins = (0..matches).filter(|&number| {
             let seat = Seat::BOTH[number % 2];
             let mut players = vec![Player::computer("greedy"); 2];

@@ -10,7 +10,7 @@ use arcade_liars_dice::{Bid, LiarsDice, Setup};
 use crate::Stopwatch;
 
 pub fn hearts() {
-    const DEALS: u64 = 160;
+    const DEALS: u64 = 100;
     let (mut own, mut others, mut watch) = (0, 0, Stopwatch::default());
     for number in 0..DEALS {
         // Each deal is played from all four seats.
@@ -29,7 +29,7 @@ pub fn hearts() {
 }
 
 pub fn liars_dice() {
-    const MATCHES: u64 = 200;
+    const MATCHES: u64 = 60;
     let mut watch = Stopwatch::default();
     let wins = (0..MATCHES).filter(|&number| {
         let seat = Seat::First.after(number as usize, 4);

@@ -279,3 +279,52 @@ fn a_bare_hangman_is_the_classic_game() {
         json!([10, "hinky"])
     );
 }
+
+#[test]
+fn a_stray_file_is_pointed_to_its_flag() {
+    let done = Home::new().run("play hangman words.txt", "");
+    assert!(
+        done.status == 2 && done.err.contains("--dictionary words.txt"),
+        "{}",
+        done.err
+    );
+}
+
+#[test]
+fn a_tilde_in_a_flag_is_the_home_folder() {
+    let home = Home::new();
+    home.write("words.txt", "cat\n");
+    let mut command = std::process::Command::new(crate::home::BINARY);
+    command
+        .env("HOME", home.path(""))
+        .env("USERPROFILE", home.path(""))
+        .current_dir(home.path(""));
+    command.args([
+        "--data-dir=~/games",
+        "play",
+        "hangman",
+        "--name=Ada",
+        "--length=3",
+        "--dictionary=~/words.txt",
+    ]);
+    assert!(command.output().unwrap().status.success());
+    assert!(home.path("games").exists() && !home.path("~").exists());
+}
+
+#[test]
+fn hangman_finds_the_other_written_forms_of_a_letter() {
+    let home = Home::new();
+    for (word, flags, guesses) in [
+        ("straße", "--length 6 --loose-accents", &["STRASSE"][..]),
+        ("cœur", "--length 4 --loose-accents", &["coeur"]),
+        ("ﬁsh", "--length 4", &["f", "i", "ſ", "h"]),
+        ("שלום", "--length 4", &["ש", "ל", "ו", "מ"]),
+    ] {
+        home.write("words.txt", word);
+        let updates = home.json(
+            &format!("play hangman --name Ada --dictionary words.txt {flags}"),
+            guesses,
+        );
+        assert_eq!(updates[guesses.len()]["outcome"], "won", "{word}");
+    }
+}

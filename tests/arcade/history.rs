@@ -172,8 +172,10 @@ fn either_of_two_winning_moves_is_no_mistake_and_a_win_passed_up_is_a_whole_loss
             .map(|step| event(step, "mistake").cloned())
             .collect::<Vec<_>>()
     };
-    assert_eq!(mistakes("b b c c d g a")[7], None);
-    assert_eq!(mistakes("b b c c d g e")[7], None);
+    // The hint names only one of two winning moves, so both are tried.
+    for last in ["a", "e"] {
+        assert_eq!(mistakes(&format!("b b c c d g {last}"))[7], None);
+    }
     let passed_up = mistakes("a b a b a b g b")[7].clone().unwrap();
     assert_eq!(
         json!([passed_up["loss"], passed_up["better"]]),

@@ -65,12 +65,8 @@ fn saves_of_every_format_open_whole() {
 }
 
 #[test]
-fn the_example_is_a_match_in_mid_battle() {
+fn the_example_is_a_match_in_mid_battle_in_any_folder() {
     let home = Home::new();
-    home.write(
-        "saves/example-battleship.json",
-        tracked("saves/example-battleship.json"),
-    );
     let first = &home.json("load example-battleship", &[])[0];
     assert!(first["your_turn"] == true && first["view"]["waters"][1]["shots"].as_u64() > Some(5));
 }

@@ -221,9 +221,8 @@ fn the_second_seat_has_its_pieces_at_the_bottom() {
 fn a_card_is_chosen_with_the_arrows_and_the_computer_can_start() {
     let home = Home::new();
     Window::open(&home, "play whist --name Tim --seed 3 --vs easy --second")
-        .expect("[ J♦ ]")
-        .press(RIGHT, "[ 5♠ ]")
-        .press("\x1b[D", "[ J♦ ]")
+        .expect("Follow.")
+        .press(RIGHT, "[ J♦ ]")
         .snapshot("whist")
         .press("\r", "You won the trick.");
 }

@@ -29,6 +29,7 @@ test("the keypad works as a desk calculator's does", async () => {
     ["8|1|square root", "9"],
     ["5|multiply|3|negate|equals", "-15"],
     ["4|2|erase|.|5|equals", "4.5"],
+    ["2|multiply|open bracket|3|add|4|close bracket|equals", "14"],
     ["9|add|clear", "0"],
   ]) {
     for (const key of keys.split("|")) await press(page, key);

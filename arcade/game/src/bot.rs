@@ -65,7 +65,7 @@ impl<G: Search> Opponent<G> {
     pub fn searching() -> Vec<Self> {
         let level = |name, description, level| Self {
             searcher: Some(Searcher {
-                search: Level::search::<G>,
+                search: Findings::at::<G>,
                 list: |game, seat| {
                     let mut moves = Vec::new();
                     game.moves(seat, &mut moves);
@@ -131,7 +131,7 @@ impl<G: Game> Opponent<G> {
 
 impl<G: Search> Bot<G> for Level {
     fn choose(&self, view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String {
-        let findings = self.search::<G>(Aim::Play, view, viewer, rng);
+        let findings = Findings::at::<G>(*self, Aim::Play, view, viewer, rng);
         let best = findings.prospects.into_iter().next();
         best.map(|best| best.line).unwrap_or_default()
     }

@@ -29,6 +29,7 @@ use arcade_game::engine::Cabinet;
 #[must_use = "call `run`"]
 pub struct Arcade {
     cabinets: Vec<Cabinet>,
+    examples: Vec<commands::Example>,
 }
 
 impl Arcade {
@@ -43,6 +44,12 @@ impl Arcade {
         self
     }
 
+    /// Adds a save that `load NAME` finds in any data folder. `save` is the text of its file.
+    pub fn example(mut self, name: &'static str, save: &'static str) -> Self {
+        self.examples.push(commands::Example { name, save });
+        self
+    }
+
     /// Does what the process's arguments say.
     pub fn run(self) -> ExitCode {
         let command = cli::command(&self.cabinets, |name| {
@@ -51,7 +58,8 @@ impl Arcade {
         // A release build lets a game's flag clash with the arcade's in silence.
         #[cfg(debug_assertions)]
         command.clone().debug_assert();
-        match commands::run(&self.cabinets, &command.get_matches()) {
+        let matches = cli::parse(command);
+        match commands::run(&self.cabinets, &self.examples, &matches) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) => output::report(&error),
         }

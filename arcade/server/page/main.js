@@ -71,6 +71,10 @@ function receive(response) {
       tournament = response;
       return void (view instanceof Play && (view.tournament = response));
     case "profile":
+      if (response.unknown) {
+        if (location.pathname.startsWith("/p/")) setAddress("/");
+        return toast(`Nobody here is called ${response.profile.name}.`, true);
+      }
       return void (view || profile.show(response, account.player?.name));
     case "scores":
       return void (

@@ -224,7 +224,8 @@ impl Game for Tiles {
 
 impl Search for Tiles {
     type Move = Direction;
-    const COST: u32 = 150;
+    /// It is set high, since a player may take a hint for every slide.
+    const COST: u32 = 450;
 
     fn imagine(game: &Self, _: &Viewer, _: &mut Rng) -> Self {
         *game

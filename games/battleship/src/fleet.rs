@@ -46,8 +46,11 @@ impl Ship {
 
 fn parse_item(item: &str) -> Result<(Option<&str>, Shape, usize), Refusal> {
     let malformed = || {
-        let form = "Write [NAME:]SIZE[:COUNT], as in 3, 2x7, 1:4 or Barge:2x7:2.";
-        Refusal::from(format!("{} is not a ship. {form}", quoted(item)))
+        let form = "Give a length such as 3, or a shape such as 2x7. Barge:3:2 means two barges of length 3.";
+        Refusal::from(format!(
+            "In the fleet, {} is not a ship. {form}",
+            quoted(item)
+        ))
     };
     let mut parts = item.split(':').map(str::trim).peekable();
     let name = parts.next_if(|part| part.starts_with(char::is_alphabetic));

@@ -138,32 +138,44 @@ fn keypad(value: &Decimal) -> Keypad {
     let digits = |row: &'static str| row.chars().map(|digit| Key::new(Press::Type, digit));
     let operator = |line, sign, name| Key::new(Press::Start, line).label(sign, name);
     let function = |line, sign, name| Key::new(Press::Apply, line).label(sign, name);
+    let row = |first, numbers, last| {
+        [first]
+            .into_iter()
+            .chain(digits(numbers))
+            .chain([last])
+            .collect()
+    };
     Keypad::new([
         vec![
-            function("sqrt", "√", "square root"),
-            function("square", "x²", "square"),
-            operator("^ ", "xʸ", "power"),
-            function("abs", "|x|", "absolute value"),
-        ],
-        vec![
+            Key::new(Press::Type, "(").label("(", "open bracket"),
+            Key::new(Press::Type, ")").label(")", "close bracket"),
+            Key::new(Press::Type, "%").role(Role::Suffix),
             Key::new(Press::Reset, "clear").label("C", "clear"),
             Key::new(Press::Erase, "").label("⌫", "erase"),
-            function(negate, "±", "negate").role(Role::Sign),
-            operator("/ ", "÷", "divide"),
         ],
-        digits("789")
-            .chain([operator("* ", "×", "multiply")])
-            .collect(),
-        digits("456")
-            .chain([operator("- ", "−", "subtract")])
-            .collect(),
-        digits("123").chain([operator("+ ", "+", "add")]).collect(),
+        row(
+            function("sqrt", "√", "square root"),
+            "789",
+            operator("/ ", "÷", "divide"),
+        ),
+        row(
+            function("square", "x²", "square"),
+            "456",
+            operator("* ", "×", "multiply"),
+        ),
+        row(
+            operator("^ ", "xʸ", "power"),
+            "123",
+            operator("- ", "−", "subtract"),
+        ),
         vec![
+            function("abs", "|x|", "absolute value"),
+            function(negate, "±", "negate").role(Role::Sign),
             Key::new(Press::Type, "0"),
             Key::new(Press::Type, ".").role(Role::Point),
-            Key::new(Press::Type, "%").role(Role::Suffix),
-            Key::new(Press::Enter, "").label("=", "equals"),
+            operator("+ ", "+", "add"),
         ],
+        vec![Key::new(Press::Enter, "").label("=", "equals")],
     ])
     .with_current("ans")
 }

@@ -52,6 +52,7 @@ pub(crate) fn in_full(line: &str, ans: &Number) -> String {
     };
     let plain = pasted::plain(line).unwrap_or_default();
     match completed(&plain).map(|(_, implied)| implied) {
+        Ok(Implied::Argument) if sum.eq_ignore_ascii_case("negate") => format!("-({value})"),
         Ok(Implied::Argument) => format!("{sum}({value})"),
         Ok(Implied::Start) => {
             let (sign, rest) = sum.split_at(sum.ceil_char_boundary(1));

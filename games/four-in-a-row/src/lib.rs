@@ -152,7 +152,7 @@ impl Game for FourInARow {
 impl Search for FourInARow {
     /// The column.
     type Move = u8;
-    const COST: u32 = 3;
+    const COST: u32 = 12;
 
     fn imagine(rack: &Self, _: &Viewer, _: &mut Rng) -> Self {
         *rack

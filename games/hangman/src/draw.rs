@@ -188,7 +188,7 @@ fn trail(view: &View) -> List {
         // A replay is under way, and its latest step must stay in sight.
         steps.reverse();
     }
-    let mut list = List::new(["GUESS", "WORDS LEFT", "THE HOST GAVE UP"]);
+    let mut list = List::new(["GUESS", "WORDS LEFT", "WORDS RULED OUT"]);
     for step in steps {
         let (tone, verdict) = if step.hit {
             (Tone::Good, "yes")

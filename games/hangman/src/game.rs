@@ -7,7 +7,7 @@ use arcade_game::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::letters::{spelled, unaccented};
+use crate::letters::{spelled, unaccented, without_ligatures};
 use crate::options::{Options, Rules, Setup};
 use crate::view::{News, Step, View};
 use crate::words::places;
@@ -53,7 +53,7 @@ impl Game for Hangman {
     const INFO: Info = Info::new(
         "hangman",
         "Evil hangman",
-        "Guess a word from a host who dodges.",
+        "Guess a word while the computer dodges.",
     )
     .solo()
     .with_emblem("M6 43h22M13 43V5h19v7M13 13l8-8M28 16a4 4 0 1 0 8 0 4 4 0 1 0-8 0zM32 20v10M27 27l5-4 5 4M28 37l4-7 4 7")
@@ -62,9 +62,9 @@ impl Game for Hangman {
     .keeping_case()
     .preferring("--level fair --length any")
     .suggesting(&[
-        ("Easy: more misses", "--level easy --length any"),
-        ("Evil: fewer misses, and twice the points", "--level evil --length any"),
-        ("Against an honest host", "--cheat none --length any"),
+        ("Easy: you may miss more often", "--level easy --length any"),
+        ("Evil: you may miss less often, for twice the points", "--level evil --length any"),
+        ("Without cheating", "--cheat none --length any"),
     ]);
 
     type Options = Options;
@@ -101,8 +101,15 @@ impl Game for Hangman {
         let mut guess = spelled(line, self.words.letter_id('ı').is_some()).ok_or_else(|| {
             Refusal::invalid(format_args!("{} is not a letter or a word.", quoted(line)))
         })?;
+        // The words of an older save may have a form that is now read as another.
+        if line
+            .parse()
+            .is_ok_and(|letter| self.words.letter_id(letter).is_some())
+        {
+            guess = line.into();
+        }
         if self.rules.loose_accents {
-            guess = unaccented(&guess).into();
+            guess = self.as_listed(&unaccented(&guess)).into();
         }
         let mut letters = guess.chars();
         match (letters.next(), letters.count() + 1) {
@@ -159,7 +166,7 @@ impl Game for Hangman {
                 self.pattern = self.spelling(word).chars().map(Some).collect();
             }
             Event::Reveal if self.in_mind.is_some() => self.revealed = true,
-            _ => return Err("The host can't have that word in mind.".into()),
+            _ => return Err("The computer can't have that word in mind.".into()),
         }
         Ok(())
     }
@@ -292,9 +299,9 @@ impl Game for Hangman {
 
     fn rules(&self) -> String {
         let host = match self.rules.cheat {
-            Cheat::None => "This host is honest: it has picked one word.",
+            Cheat::None => "The computer is honest: it has picked one word.",
             _ => {
-                "This host cheats. It changes its word to dodge your guesses, but it never lies: \
+                "The computer cheats. It changes its word to dodge your guesses, but it never lies: \
                   the word that it shows at the end agrees with every answer."
             }
         };
@@ -312,6 +319,18 @@ impl Game for Hangman {
 }
 
 impl Hangman {
+    /// A guess in the list's own spelling, where the two differ only by ligatures.
+    fn as_listed(&self, guess: &str) -> String {
+        let plain = without_ligatures(guess);
+        let may_differ = guess.chars().count() > 1 && !self.words.contains(guess);
+        let listed = may_differ.then(|| {
+            self.words
+                .iter()
+                .find(|word| without_ligatures(word) == plain)
+        });
+        listed.flatten().unwrap_or_else(|| guess.to_owned())
+    }
+
     fn answer_letter(&self, letter: char, rng: &mut Rng) -> Result<Vec<Event>, Refusal> {
         // Typing on the wrong keyboard layout shouldn't cost a guess.
         if !letter.is_ascii() && !self.rules.own_dictionary {
@@ -342,7 +361,7 @@ impl Hangman {
             .is_some_and(|word| !kept.contains(word))
         {
             if self.fixed {
-                return Err("That answer contradicts the host's word.".into());
+                return Err("That answer contradicts the chosen word.".into());
             }
             self.in_mind = None;
         }

@@ -13,7 +13,7 @@ pub const MOST_GUESSES: usize = 26;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Sets the misses for each length, and which words the host knows [default: none]
+    /// Sets the misses for each length, and which words the computer knows [default: none]
     #[arg(long, value_enum)]
     level: Option<Level>,
     /// The word's length: any, or 3 to 12 with the built-in list [default: it asks]
@@ -22,7 +22,7 @@ pub struct Options {
     /// How many misses lose the match, 1 to 26 [default: the level's, or 10]
     #[arg(long, value_name = "N")]
     guesses: Option<usize>,
-    /// How the host cheats [default: greedy at a level, or hinky]
+    /// How the computer cheats [default: greedy at a level, or hinky]
     #[arg(long, value_enum)]
     cheat: Option<Cheat>,
     /// A file of words to use in place of the built-in list [default: none]
@@ -34,7 +34,7 @@ pub struct Options {
     /// Show how many words remain
     #[arg(long)]
     show_count: bool,
-    /// Show the word that the host has in mind; the match is practice
+    /// Show the word that the computer has in mind; the match is practice
     #[arg(long)]
     show_word: bool,
 }
@@ -55,7 +55,7 @@ fn length(text: &str) -> Result<Length, std::num::ParseIntError> {
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub rules: Rules,
-    /// Every word that the host knows, with spaces between, so that a save outlives the file.
+    /// Every word that the computer knows, with spaces between, so that a save outlives the file.
     pub words: String,
 }
 

@@ -47,7 +47,7 @@ pub fn audit(world: &World) {
                     Some("won")
                 }
                 "The match is a tie." | "The players have agreed on a tie." => Some("tied"),
-                end if end.contains("called off") => None,
+                end if end.contains("called off") || end.contains("scored") => None,
                 _ => Some("lost"),
             };
             verdicts.any(|verdict| verdict.as_deref() == told)

@@ -47,6 +47,8 @@ pub(super) trait Position: Send {
     fn show(&self, viewer: &Viewer) -> (Value, Screen);
     fn screen(&self, viewer: &Viewer) -> Screen;
     fn hint(&self, viewer: &Viewer, rng: &mut Rng) -> Option<Hint>;
+    /// Whether its hints come from the game, and not from the search.
+    fn has_own_hints(&self) -> bool;
     /// `None` for a game without searching opponents.
     fn search(&self, level: Level, aim: Aim, viewer: &Viewer, rng: &mut Rng) -> Option<Findings>;
     /// Whether each of a seat's tries went well.
@@ -206,6 +208,10 @@ impl<G: Game> Position for Typed<G> {
                 .search(Level::Hard, Aim::Advise, viewer, rng)?
                 .hint(G::INFO.most_seats == 1),
         }
+    }
+
+    fn has_own_hints(&self) -> bool {
+        G::INFO.hints
     }
 
     fn search(&self, level: Level, aim: Aim, viewer: &Viewer, rng: &mut Rng) -> Option<Findings> {

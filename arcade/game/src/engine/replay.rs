@@ -204,7 +204,8 @@ impl Replay {
     }
 
     fn review_next_move(&mut self) {
-        self.remarks.extend(Reviewer(self.seat).remark(&self.shown));
+        self.remarks
+            .extend(Reviewer(self.seat).remark(&self.shown, self.appraisal.as_ref()));
         let is_next = |mistake: &&Judgement| mistake.number == self.shown.timeline.at();
         if let Some(mistake) = self
             .appraisal

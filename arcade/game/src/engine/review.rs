@@ -2,9 +2,11 @@
 //!
 //! Each function looks at the move that comes next in a replay, as its seat saw the position.
 
+use std::collections::BTreeMap;
+
 use super::{Match, Notice};
 use crate::search::{Aim, Level};
-use crate::{Prospect, Refusal, Seat, Square};
+use crate::{Hint, Prospect, Refusal, Seat, Square};
 
 /// A move is marked if it has lost this much of the chance to win.
 const WORTH_A_MARK: f64 = 0.15;
@@ -15,13 +17,15 @@ const MOST_MARKS: usize = 3;
 /// These bound the work. A glance is a twentieth of a full search.
 const MOST_GLANCES: usize = 150;
 const MOST_DOUBTS: usize = 5;
-const MOST_FAILED_PROOFS: usize = 3;
+const MOST_FAILED_PROOFS: usize = 2;
 
 /// What a review has found in a whole match.
 #[derive(Default)]
 pub(super) struct Appraisal {
     /// In the order of the match.
     pub mistakes: Vec<Judgement>,
+    /// What the search would have played, by the move's number.
+    pub hints: BTreeMap<usize, Hint>,
     /// The reviewed seat's chance to win before each move, by the move's number.
     pub chances: Vec<(usize, f64)>,
 }
@@ -33,6 +37,7 @@ pub(super) struct Judgement {
     seat: Seat,
     best: Prospect,
     played: Prospect,
+    hint: Hint,
 }
 
 impl Judgement {
@@ -84,9 +89,15 @@ pub(super) struct Reviewer(pub Option<Seat>);
 
 impl Reviewer {
     /// The next move beside the hint. `None` for a move that is not this reviewer's.
-    pub fn remark(self, game: &Match) -> Option<Notice> {
+    pub fn remark(self, game: &Match, appraisal: Option<&Appraisal>) -> Option<Notice> {
         let seat = self.mover(game)?;
-        let (hint, line) = (game.peek_at_hint(seat)?, &game.redoable()?.line);
+        let known = appraisal.and_then(|it| it.hints.get(&game.timeline.at()));
+        // A full search at every step would make the replay crawl.
+        let hint = known
+            .filter(|_| !game.position().has_own_hints())
+            .cloned()
+            .or_else(|| game.peek_at_hint(seat))?;
+        let line = &game.redoable()?.line;
         let (name, agrees) = (
             game.timeline.viewer(self.0).name(seat),
             game.is_next_move(&hint.line),
@@ -139,17 +150,25 @@ impl Reviewer {
                     false => (it.number, 1.0 - it.best.chance),
                 });
         let chances = chances.collect();
+        let hints = judged
+            .iter()
+            .map(|it| (it.number, it.hint.clone()))
+            .collect();
         judged.retain(Judgement::is_mistake);
         judged.sort_by(|one, other| other.loss().total_cmp(&one.loss()));
         let (mut mistakes, likely): (Vec<_>, Vec<_>) =
             judged.into_iter().partition(Judgement::is_proven);
         mistakes.extend(likely.into_iter().take(MOST_MARKS));
         mistakes.sort_by_key(|mistake| mistake.number);
-        Ok(Appraisal { mistakes, chances })
+        Ok(Appraisal {
+            mistakes,
+            hints,
+            chances,
+        })
     }
 
     /// Gives a full search to the moves that look worst, and to the last ones for as far back as
-    /// their results can be proven. No move is marked at a glance, unless that has proven it.
+    /// their results can be proven.
     fn look_again(self, game: &mut Match, judged: &mut [Judgement]) -> Result<(), Refusal> {
         let mut losses: Vec<f64> = judged
             .iter()
@@ -166,12 +185,16 @@ impl Reviewer {
             game.timeline.seek(judgement.number)?;
             let is_due = judgement.loss() > doubtful || failed_proofs < MOST_FAILED_PROOFS;
             match (is_due && self.mover(game).is_some())
-                .then(|| self.judge(game, Level::Hard))
+                .then(|| self.judge(game, Level::Study))
                 .flatten()
             {
                 Some(deeper) => {
                     failed_proofs += usize::from(!deeper.is_proven());
-                    *judgement = deeper;
+                    // A loss that takes a full search to see is no excuse for one that a glance shows.
+                    let is_lost_anyway = deeper.best.is_lost() && judgement.played.is_lost();
+                    if !is_lost_anyway {
+                        *judgement = deeper;
+                    }
                 }
                 None => judgement.played = judgement.best.clone(),
             }
@@ -192,7 +215,9 @@ impl Reviewer {
             .redoable()
             .filter(|next| next.concession.is_none())?
             .seat?;
-        let found = game.search(level, Aim::Advise, seat)?.prospects;
+        let findings = game.search(level, Aim::Advise, seat)?;
+        let hint = findings.hint(game.players().len() == 1)?;
+        let found = findings.prospects;
         let mut best = found.first()?.clone();
         let mut played = best.clone();
         if self.mover(game).is_some() && !game.is_next_move(&best.line) {
@@ -218,6 +243,7 @@ impl Reviewer {
             seat,
             best,
             played,
+            hint,
         })
     }
 }

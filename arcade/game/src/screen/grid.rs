@@ -336,7 +336,12 @@ impl Grid {
         }
         let squares =
             (0..self.rows.len()).flat_map(|y| (0..self.columns()).map(move |x| Square::new(x, y)));
-        let sends = |&at: &Square| self.brushes.iter().any(|brush| brush.line_at(at) == line);
+        let sends = |&at: &Square| {
+            let is_open = self
+                .mark_at(at)
+                .is_some_and(|mark| mark.open || mark.open_to_second);
+            is_open && self.brushes.iter().any(|brush| brush.line_at(at) == line)
+        };
         squares.filter(sends).collect()
     }
 

@@ -14,7 +14,7 @@ const LEAST_FOR_ANSWERS: u64 = 100_000;
 /// Each move gets a bonus of up to this much at random, so that no two matches are alike.
 const WHIM: usize = 20;
 /// The first look takes one part in so many of the budget. It tells which move to prove first.
-const FIRST_LOOK: u64 = 12;
+const FIRST_LOOK: u64 = 3;
 
 pub struct Duel<'a, 'b, G: Search> {
     lookahead: Lookahead<'a, 'b, G>,
@@ -22,6 +22,14 @@ pub struct Duel<'a, 'b, G: Search> {
     /// The best comes first.
     choices: Vec<Choice<G>>,
     depth: i32,
+}
+
+/// How many moves it may make.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub usual: u64,
+    /// While it looks to the end of the match.
+    pub for_proof: u64,
 }
 
 struct Choice<G: Search> {
@@ -39,11 +47,11 @@ impl<'a, 'b, G: Search> Duel<'a, 'b, G> {
         seat: Seat,
         moves: Vec<G::Move>,
         has_estimate: bool,
-        budget: u64,
+        budget: Budget,
         mover: &'a mut Mover<'b, G>,
     ) -> Self {
         let start = mover.made;
-        let mut lookahead = Lookahead::new(mover, has_estimate, budget);
+        let mut lookahead = Lookahead::new(mover, has_estimate, budget.for_proof);
         let choice = |chosen| Choice {
             next: lookahead.after(game, seat, &chosen),
             whim: lookahead.mover.dice.below(WHIM) as i32,
@@ -58,10 +66,10 @@ impl<'a, 'b, G: Search> Duel<'a, 'b, G> {
             choices,
             depth: 0,
         };
-        duel.deepen_until(start + budget / FIRST_LOOK);
-        duel.lookahead.limit = start + budget;
+        duel.deepen_until(start + budget.usual / FIRST_LOOK);
+        duel.lookahead.limit = start + budget.for_proof;
         if !duel.is_decided() && duel.prove().is_none() {
-            duel.deepen_until(start + budget);
+            duel.deepen_until(start + budget.usual);
         }
         duel
     }
@@ -171,6 +179,7 @@ impl<'a, 'b, G: Search> Duel<'a, 'b, G> {
     fn prove_each(&mut self) -> Option<()> {
         let mut has_tie = false;
         for choice in self.choices.iter_mut().filter(|choice| !choice.is_proven) {
+            let before = self.lookahead.mover.made;
             let mut look = |value| {
                 self.lookahead
                     .value(&choice.next, self.seat, TO_THE_END, Window::above(value), 1)
@@ -181,6 +190,11 @@ impl<'a, 'b, G: Search> Duel<'a, 'b, G> {
                 continue;
             } else if value == 0 {
                 value = look(-1)?.min(0);
+            }
+            if value < 0 {
+                // The longer it took to refute, the likelier an opponent is to go wrong.
+                let effort = (self.lookahead.mover.made - before + 1).ilog2();
+                value = -PROVEN - u64::BITS as i32 + effort as i32;
             }
             (choice.value, choice.is_proven) = (value, true);
             has_tie |= value == 0;

@@ -19,10 +19,17 @@ pub struct Findings {
 impl Findings {
     /// Searches as `hard` does, for the seat of an awaited `viewer`.
     pub fn of<G: Search>(view: &G::View, viewer: &Viewer, rng: &mut Rng) -> Self {
-        Level::Hard.search::<G>(Aim::Advise, view, viewer, rng)
+        Self::at::<G>(Level::Hard, Aim::Advise, view, viewer, rng)
     }
 
-    pub(super) fn new(prospects: Vec<Prospect>, simulations: u64) -> Self {
+    pub(crate) fn at<G: Search>(
+        level: Level,
+        aim: Aim,
+        view: &G::View,
+        viewer: &Viewer,
+        rng: &mut Rng,
+    ) -> Self {
+        let (prospects, simulations) = level.prospects::<G>(aim, view, viewer, rng);
         Self {
             prospects,
             simulations,

@@ -1,7 +1,6 @@
 //! How hard each level searches, and which kind of search suits a position.
 
-use super::duel::Duel;
-use super::findings::Findings;
+use super::duel::{Budget, Duel};
 use super::mover::Mover;
 use super::moves::Search;
 use super::prospect::Prospect;
@@ -15,15 +14,19 @@ use crate::{Rng, Viewer};
 const HARD: u64 = 24_000_000;
 const NORMAL: u64 = 20_000;
 const EASY: u64 = 400;
+/// Whoever asks for advice will wait so many times as long for a proof as for a reply.
+const PATIENCE: u64 = 8;
 /// How many imagined positions have to agree on a win or a loss in one.
 const WITNESSES: usize = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Level {
     Easy,
     Normal,
     /// For a first look at each move of a match.
     Glance,
+    /// For a second look. It is `Hard`, but no more patient than in a reply.
+    Study,
     Hard,
 }
 
@@ -39,13 +42,14 @@ pub(crate) enum Aim<'a> {
 }
 
 impl Level {
-    pub fn search<G: Search>(
+    /// The moves whose worth it knows, best first, and how much work it has done.
+    pub(super) fn prospects<G: Search>(
         self,
         aim: Aim,
         view: &G::View,
         viewer: &Viewer,
         rng: &mut Rng,
-    ) -> Findings {
+    ) -> (Vec<Prospect>, u64) {
         let (seat, draws) = (viewer.near(), rng.draws());
         let mut positions = vec![G::imagine(view, viewer, rng)];
         let is_known = rng.draws() == draws;
@@ -60,7 +64,7 @@ impl Level {
             start.moves(seat, &mut moves);
             moves.retain(|chosen| G::line(chosen) == line);
         }
-        let mut budget = if aim == Aim::Play && moves.len() == 1 {
+        let budget = if aim == Aim::Play && moves.len() == 1 {
             1
         } else {
             self.budget::<G>()
@@ -72,20 +76,25 @@ impl Level {
         let takes_turns = !survey.has_simultaneous_moves;
         let mut losses = Vec::new();
         if is_certain && takes_turns && start.seats() == 2 && !survey.has_margin {
-            // Without an estimate it can only prove, and random matches have to do the rest.
-            let share = if survey.has_estimate {
-                budget
-            } else {
-                budget / 3
+            // What it can't prove is left to random matches, if there is no estimate or those are wary.
+            let trusts_estimate = survey.has_estimate && start.can_win_at_once().is_none();
+            let share = if trusts_estimate { budget } else { budget / 3 };
+            let for_proof = match (self, aim) {
+                (Self::Hard, Aim::Advise) => PATIENCE * budget,
+                (Self::Study, _) => budget,
+                _ => share,
             };
-            let duel = Duel::search(start, seat, moves, survey.has_estimate, share, &mut mover);
+            let limits = Budget {
+                usual: share,
+                for_proof,
+            };
+            let duel = Duel::search(start, seat, moves, survey.has_estimate, limits, &mut mover);
             let (prospects, is_decided) = (duel.prospects(), duel.is_decided());
             moves = duel.open_moves();
-            if survey.has_estimate || is_decided {
-                return Findings::new(prospects, mover.made);
+            if trusts_estimate || is_decided {
+                return (prospects, mover.made);
             }
             losses = prospects.into_iter().filter(Prospect::is_lost).collect();
-            budget -= share;
         } else if survey.has_estimate && takes_turns && !is_certain {
             let trials = Trials {
                 view,
@@ -95,7 +104,7 @@ impl Level {
                 mover: &mut mover,
             };
             let prospects = trials.search(moves, budget);
-            return Findings::new(prospects, mover.made);
+            return (prospects, mover.made);
         }
         mover.made = 0;
         mover.moves = moves;
@@ -105,7 +114,7 @@ impl Level {
         let (mut prospects, simulations) =
             tree.search((!is_known).then_some(imagine), budget, may_stop_early);
         prospects.extend(losses);
-        Findings::new(prospects, simulations)
+        (prospects, simulations)
     }
 
     /// It counts moves and not time, so a seed gives the same match on any machine.
@@ -115,7 +124,7 @@ impl Level {
             Self::Easy => EASY.min(hard / 100),
             Self::Normal => NORMAL.min(hard / 10),
             Self::Glance => hard / 20,
-            Self::Hard => hard,
+            Self::Study | Self::Hard => hard,
         }
     }
 }

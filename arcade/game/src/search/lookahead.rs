@@ -17,7 +17,7 @@ pub const UNIT: f32 = 1000.0;
 /// The depth that stands for looking to the end of the match.
 pub const TO_THE_END: i32 = 255;
 /// Where a match can last longer, there is no hope to see all its ends.
-const LONGEST_TO_THE_END: usize = 60;
+const LONGEST_TO_THE_END: usize = 35;
 /// Past this many moves, a position that still has no estimate counts as level.
 const LONGEST: usize = 100;
 

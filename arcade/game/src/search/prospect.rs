@@ -14,7 +14,7 @@ pub struct Prospect {
 }
 
 impl Prospect {
-    pub(super) fn is_lost(&self) -> bool {
+    pub(crate) fn is_lost(&self) -> bool {
         self.is_proven && self.chance == 0.0
     }
 

@@ -9,8 +9,8 @@ use arcade_game::{Rng, Seat};
 use arcade_store::secret;
 use serde_json::json;
 
+use super::entrants::{Arena, Kind};
 use super::program::Program;
-use super::{Arena, Kind};
 use crate::players::local_table;
 
 /// A match that takes more steps than this will never end.

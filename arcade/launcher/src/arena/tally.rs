@@ -20,7 +20,7 @@ pub struct Tally {
     scores: Mean,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Mean {
     count: f64,
     sum: f64,
@@ -62,16 +62,23 @@ impl Mean {
         self.sum / self.count
     }
 
-    /// With the margin within which the true mean lies 19 times in 20.
-    fn text(&self, unit: &str) -> String {
-        let variance = (self.sum_of_squares - self.sum * self.value()) / (self.count - 1.0);
-        match 1.96 * (variance / self.count).sqrt() {
-            margin if margin > 0.0 && margin.is_finite() => {
-                format!("{:.1}{unit} ± {margin:.1}", self.value())
-            }
-            // Results that are all alike tell nothing about their spread.
-            _ => format!("{:.1}{unit}", self.value()),
+    /// The true mean lies within this of the value 19 times in 20.
+    fn margin(&self) -> f64 {
+        let variance = (self.sum_of_squares - self.sum * self.value()) / self.count;
+        1.96 * (variance.max(0.0) / self.count).sqrt()
+    }
+
+    /// Two more wins and losses keep the margin honest where the results are few or all alike.
+    fn as_share(&self) -> String {
+        let mut padded = self.clone();
+        for percent in [0.0, 0.0, 100.0, 100.0] {
+            padded.add(percent);
         }
+        format!("{:.1}% ± {:.1}", self.value(), padded.margin())
+    }
+
+    fn as_score(&self) -> String {
+        format!("{:.1} ± {:.1}", self.value(), self.margin())
     }
 }
 
@@ -89,9 +96,9 @@ pub fn table(tallies: &[Tally]) -> List {
         let [wins, ties, losses, forfeits] =
             [tally.wins, tally.ties, tally.losses, tally.forfeits].map(|count| count.to_string());
         let mean = if has_results {
-            tally.results.text("%")
+            tally.results.as_share()
         } else {
-            tally.scores.text("")
+            tally.scores.as_score()
         };
         list.push([tally.name.clone(), wins, ties, losses, forfeits, mean]);
     }

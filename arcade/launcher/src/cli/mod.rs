@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use arcade_game::engine::Cabinet;
 use arcade_server::Limits;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Subcommand, value_parser};
 
 pub use flags::Flags;
@@ -223,4 +224,35 @@ pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> cla
         };
         games::add_to(command, meant)
     })
+}
+
+/// Exits where the arguments are wrong. A stray file is pointed to the flag that takes one.
+pub fn parse(mut command: clap::Command) -> clap::ArgMatches {
+    command
+        .try_get_matches_from_mut(std::env::args_os())
+        .unwrap_or_else(|mut error| {
+            let meant = std::env::args_os().fold(&command, |command, word| {
+                command.find_subcommand(word).unwrap_or(command)
+            });
+            let takes_file =
+                |arg: &&clap::Arg| arg.get_value_names().is_some_and(|names| names == ["FILE"]);
+            if error.kind() == ErrorKind::UnknownArgument
+                && let Some(ContextValue::String(stray)) = error.get(ContextKind::InvalidArg)
+                && !stray.starts_with('-')
+                && let Some(flag) = meant
+                    .get_arguments()
+                    .find(takes_file)
+                    .and_then(clap::Arg::get_long)
+            {
+                let tip = format!(
+                    "to use a file, write '--{flag} {}'",
+                    arcade_game::text::printable(stray)
+                );
+                error.insert(
+                    ContextKind::Suggested,
+                    ContextValue::StyledStrs(vec![tip.into()]),
+                );
+            }
+            error.exit()
+        })
 }

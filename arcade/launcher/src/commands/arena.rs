@@ -42,13 +42,21 @@ pub fn run(cabinets: &[Cabinet], within: &ArgMatches, is_json: bool) -> Result<(
 
     let matches = flags.get::<u32>("matches").unwrap_or(100) as usize;
     let folder = flags.get::<PathBuf>("keep");
+    let has_files =
+        |folder: &&PathBuf| fs::read_dir(folder).is_ok_and(|mut files| files.next().is_some());
+    if let Some(folder) = folder.as_ref().filter(has_files) {
+        return Err(usage(format!(
+            "{} already has files. Give --keep a new or empty folder.",
+            folder.display()
+        )));
+    }
     let mut tallies: Vec<_> = arena
         .entrants
         .iter()
         .map(|entrant| Tally::of(&entrant.name))
         .collect();
     let mut played = 0;
-    arena.run(matches, |bout| {
+    crate::arena::run(&arena, matches, |bout| {
         played += 1;
         count(&bout, &mut tallies);
         show_progress(played, matches);
@@ -56,6 +64,9 @@ pub fn run(cabinets: &[Cabinet], within: &ArgMatches, is_json: bool) -> Result<(
             .as_deref()
             .map_or(Ok(()), |folder| keep(&bout, folder))
     })?;
+    if played < matches {
+        aside(&format!("\nStopped after {played} of {matches}."));
+    }
     if is_json {
         return Ok(json_lines(&tallies)?);
     }

@@ -26,7 +26,9 @@ use crate::output::{self, json_lines, show, usage};
 use crate::tables::{ratings, reports};
 use crate::{menu, terminal};
 
-pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
+pub use saves::Example;
+
+pub fn run(cabinets: &[Cabinet], examples: &[Example], matches: &ArgMatches) -> Result<()> {
     let flags = Flags(matches);
     // It needs no data folder, and handles Ctrl-C in its own way.
     if let Some(within) = matches.subcommand_matches("arena") {
@@ -48,7 +50,7 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
         front_end,
     };
     terminal::close_at_exit(&context.store);
-    let done = dispatch(&context, matches);
+    let done = dispatch(&context, examples, matches);
     context.store.close();
     for remark in context.store.take_remarks() {
         terminal::remark(&remark);
@@ -56,7 +58,7 @@ pub fn run(cabinets: &[Cabinet], matches: &ArgMatches) -> Result<()> {
     done
 }
 
-fn dispatch(context: &Context, matches: &ArgMatches) -> Result<()> {
+fn dispatch(context: &Context, examples: &[Example], matches: &ArgMatches) -> Result<()> {
     let is_json = context.front_end == FrontEnd::Json;
     let Some((_, within)) = matches.subcommand() else {
         return match is_json {
@@ -68,7 +70,7 @@ fn dispatch(context: &Context, matches: &ArgMatches) -> Result<()> {
         Command::Play => play::play(context, within),
         Command::Arena => Ok(()),
         Command::Check => play::check(context, within),
-        Command::Load { save } => saves::load(context, &save),
+        Command::Load { save } => saves::load(context, examples, &save),
         Command::Replay { save, review } => saves::replay(context, &save, review),
         Command::Saves { page } => saves::list(context, page),
         Command::History(asked) => history::list(context, asked),

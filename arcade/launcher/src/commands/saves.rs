@@ -12,8 +12,26 @@ use crate::output::{json_lines, say};
 use crate::source::{Folder, unfinished_tournaments};
 use crate::tables::reports;
 
-pub fn load(context: &Context, save: &Path) -> Result<()> {
+/// A save that comes with the program.
+#[derive(Clone)]
+pub struct Example {
+    pub name: &'static str,
+    pub save: &'static str,
+}
+
+pub fn load(context: &Context, examples: &[Example], save: &Path) -> Result<()> {
     context.points();
+    let saves = context.store.saves();
+    if let Some(example) = examples
+        .iter()
+        .find(|example| save.as_os_str().eq_ignore_ascii_case(example.name))
+        && saves.find(save).is_err()
+    {
+        saves.save(
+            example.name,
+            &arcade_game::engine::Record::parse(example.save)?,
+        )?;
+    }
     let mut folder = Folder::new(context, None);
     let exit = folder.load(save)?;
     menu::run_after(exit, context, folder.people.first())

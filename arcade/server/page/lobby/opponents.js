@@ -110,7 +110,8 @@ export function requestFor(game, versus, given) {
     return "--invite needs the name of the player whom you ask.";
   if (versus === "device" && !request.company?.length) return "--company needs a name.";
   const people = 1 + (request.company?.length ?? 0);
-  if (people > game.most_seats) return `--company names too many: this game seats ${game.most_seats}.`;
+  if (people > game.most_seats)
+    return `--company names too many: this game seats ${game.most_seats}.`;
   const hasFreeSeat = people < (request.seats ?? game.fewest_seats);
   if (!request.vs || (versus === "device" && !hasFreeSeat)) delete request.vs;
   return request;

@@ -130,7 +130,8 @@ const reworded = (text) =>
 function blame(error, fields, changed) {
   const words = error.toLowerCase().split(/[^a-z-]+/);
   /** @type {(among: Field[], start: string) => Field | undefined} */
-  const named = (among, start) => among.find(({ flag }) => words.includes(start + flag));
+  const named = (among, start) =>
+    words.map((word) => among.find(({ flag }) => word === start + flag)).find(Boolean);
   const isAboutOptions = !/server|sign in/i.test(error);
   const field =
     named(changed, "--") ??

@@ -38,6 +38,14 @@ export class Composer {
     if (!this.takes(key)) return "";
     this.isLocked = false;
     const { start, entry } = this.#line;
+    const unclosed = entry.split("(").length - entry.split(")").length;
+    if (unclosed > 0) {
+      // Within brackets nothing can be worked out yet, so the keys only type.
+      if (key.role === "sign") return this.#append("-");
+      if (key.press === "start" || key.role === "suffix") return this.#append(key.text.trim());
+      if (key.press === "apply") return this.#append(`${key.text}(`);
+      if (key.press === "enter") this.#append(")".repeat(unclosed));
+    }
     switch (key.role ?? key.press) {
       case "sign":
         return start || entry || !key.text ? this.#turnSign() : this.#send(key.text);
@@ -90,6 +98,12 @@ export class Composer {
     else if (role === "point" && !line.entry) entry = `0${text}`;
     else if (role !== "point" && line.isNegative && line.entry === "0") entry = text;
     this.#line = { ...line, entry };
+    return "";
+  }
+
+  /** @param {string} text */
+  #append(text) {
+    this.#line = { ...this.#line, entry: this.#line.entry + text };
     return "";
   }
 

@@ -369,7 +369,7 @@ export class Play {
           { class: "hand" },
           needsTyping && this.#typing.element,
           ...(scene.replay
-            ? [this.#replay.hand(scene.replay, scene.review)]
+            ? [this.#replay.hand(scene.replay, scene.review, this.place.pending.includes("review"))]
             : this.#screen.choices.map((set) => choicesView(set, hands))),
         ),
         h("div", { class: "history" }, moves(log)),

@@ -7,7 +7,6 @@ import { icon } from "../shell/icons.js";
 
 const STEP_MS = 700;
 const BRISK_STEP_MS = 100;
-const MOST_CHIPS = 3;
 
 export class ReplayControls {
   #isPlaying = false;
@@ -31,20 +30,19 @@ export class ReplayControls {
    * @param {ReplayPosition} position
    * @param {Review | undefined} review
    */
-  hand(position, review) {
-    const marks = (review?.marks ?? []).map((step) =>
-      button(`${step}??`, () => this.#go(String(step)), {
-        class: "chip bad",
-        "aria-label": `The mistake at step ${step}`,
-      }),
-    );
+  hand(position, review, isReviewDue = false) {
+    const worst =
+      Boolean(review?.marks.length) &&
+      button("??", () => this.#go("worst"), { class: "chip bad", "aria-label": "Next mistake" });
     const toggle = {
       class: review?.is_on ? "chip tinted" : "chip",
       "aria-pressed": String(review?.is_on),
     };
-    const reviewing = review && button("Review", () => this.#go("review"), toggle);
+    const reviewing =
+      review &&
+      button(isReviewDue ? "Thinking…" : "Review", () => isReviewDue || this.#go("review"), toggle);
     const track = h("div", { class: "track" }, chartOf(review?.chances), this.#slider(position));
-    return h("div", { class: "review" }, track, ...marks.slice(0, MOST_CHIPS), reviewing);
+    return h("div", { class: "review" }, track, worst, reviewing);
   }
 
   /** @param {ReplayPosition} position */

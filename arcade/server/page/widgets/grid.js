@@ -247,6 +247,7 @@ export class Board {
       Math.min(Math.floor(fitting), SIDE.most),
     );
     this.element.classList.toggle("small", isSmall);
+    this.element.classList.toggle("wide", label + this.#side * this.#columns > width + 1);
     this.#window.tabIndex = isSmall ? -1 : 0;
     for (const [name, value] of Object.entries({
       side: this.#side,

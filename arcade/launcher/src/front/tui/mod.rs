@@ -142,7 +142,16 @@ fn attend(link: &mut dyn Link, display: &mut Display) -> Result<Option<Exit>> {
             Err(error) => return Err(error.into()),
         };
         match effect {
-            Some(Effect::Send(line)) => link.send(&line),
+            Some(Effect::Send(line)) => {
+                // A review takes a few seconds, in which a local match draws nothing.
+                if line == arcade_game::engine::Replay::REVIEW {
+                    app.note(Tone::Faint, "Looking through the match…".to_owned());
+                    display
+                        .terminal
+                        .draw(|frame| chrome::draw(&mut app, frame))?;
+                }
+                link.send(&line);
+            }
             Some(Effect::Leave(exit)) => {
                 // On a server this gives the place up, where Ctrl-C would keep it.
                 link.give_up();
