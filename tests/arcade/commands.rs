@@ -123,7 +123,10 @@ fn the_end_of_input_and_a_closed_pipe_end_everything_quietly() {
 fn the_piped_menu_plays_a_game_and_remembers_the_name() {
     let home = Home::new();
     let out = home
-        .run("", "99\n2\n1\njane\nrock\n!resign\n!exit\nratings\nquit\n")
+        .run(
+            "",
+            "99\n2\n1\njane\nrock\n!resign\n!exit\nleaderboard\nquit\n",
+        )
         .out;
     assert!(
         out.contains("You resigned.") && out.contains("0W 1L"),

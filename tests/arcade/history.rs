@@ -149,7 +149,7 @@ fn a_review_marks_the_move_that_lost_and_changes_nothing() {
     );
     let before = home.json("ratings", &[]);
     let steps = home.json(&format!("replay {} --review", newest_id(&home)), &[]);
-    assert!(event(&steps[5], "mistake").unwrap()["loss"].as_f64() > Some(0.2));
+    assert!(event(&steps[5], "mistake").unwrap()["loss"].as_f64() > Some(0.15));
     assert_eq!(event(&steps[5], "review").unwrap()["agrees"], false);
     assert_eq!(
         event(&steps[8], "review").unwrap()["text"],

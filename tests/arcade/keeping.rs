@@ -51,10 +51,8 @@ fn every_unfinished_match_is_kept_whatever_the_clock_says_and_the_lists_are_page
     );
     let menu = home.run("", "load\nolder\n").out;
     let (first, second) = menu.split_once("Load: 21 to 22 of 22").unwrap();
-    assert!(
-        !first.contains(&all[20]) && second.contains(&all[21]),
-        "{menu}"
-    );
+    let rows = [first, second].map(|page| page.matches(". Unfinished - ").count());
+    assert_eq!(rows, [20, 2], "{menu}");
 }
 
 #[test]

@@ -104,14 +104,19 @@ impl Window {
 
     fn snapshot(&mut self, name: &str) -> &mut Self {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/screens/{name}.txt"));
+        // The data folder is another one in each run.
+        let steady = |window: &Self| match window.text().split_once("Folder: ") {
+            Some((before, _)) => format!("{before}Folder:\n"),
+            None => window.text(),
+        };
         if std::env::var_os("UPDATE_SCREENS").is_some() {
             while let Ok(bytes) = self.output.recv_timeout(Duration::from_millis(500)) {
                 self.parser.process(&bytes);
             }
-            fs::write(&path, self.text()).unwrap();
+            fs::write(&path, steady(self)).unwrap();
         }
         let expected = fs::read_to_string(path).unwrap();
-        self.wait(&expected, |window| window.text() == expected);
+        self.wait(&expected, |window| steady(window) == expected);
         self
     }
 
@@ -175,8 +180,8 @@ fn from_the_menu_through_a_match_a_save_and_a_load() {
         .press(ESC, "> Continue");
     window
         .press(&UP.repeat(8), "> Load")
-        .press("\r", "PROGRESS")
-        .press(DOWN, "mine")
+        .press("\r", "> Unfinished")
+        .press(DOWN, "> mine")
         .press("\r", "Replay");
     window
         .press("\r", "You fired at b2")
@@ -242,7 +247,7 @@ fn a_finished_match_is_found_in_the_menu_and_reviewed() {
         .press("\r", "1338?")
         .press(ESC, "> Your skill")
         .press(&format!("{DOWN}{DOWN}\r"), "> Replay")
-        .press(&format!("{DOWN}\r"), "The costliest move")
+        .press(&format!("{DOWN}\r"), "The worst move")
         .press("w", "Better was")
         .snapshot("review");
 }
@@ -308,7 +313,7 @@ fn the_ratings_mark_the_players_own_row() {
     let mut window = Window::open(&home, "");
     window
         .expect("Quit")
-        .press(&UP.repeat(5), "> Ratings")
+        .press(&UP.repeat(5), "> Leaderboard")
         .press("\r", "Jane (you)")
         .snapshot("ratings");
 }

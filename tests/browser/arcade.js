@@ -152,7 +152,12 @@ async function submit(page, verb, name, fields) {
 }
 
 export async function startGame(page, name, title, fields = {}) {
-  await card(page, title).getByRole("button").last().click();
+  const last = card(page, title).getByRole("button").last();
+  if ((await last.textContent()) === "Scores") {
+    await press(card(page, title), "Play");
+    return name && signIn(page, name);
+  }
+  await last.click();
   await submit(page, "Start", name, fields);
 }
 

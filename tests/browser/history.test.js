@@ -44,6 +44,10 @@ test("a match is found on the player's page, reviewed, shared and deleted", asyn
   ]);
   assert.equal(JSON.parse(readFileSync(await file.path(), "utf8")).game, "four-in-a-row");
 
+  await press(page, "Close");
+  await page.goBack();
+  await sees(page, "Against the bot");
+
   const stranger = await arcade.visit(link);
   await press(stranger, "Next");
   await sees(stranger, "Ada dropped a disc into a.");
@@ -133,4 +137,36 @@ test("whatever would cost the daily attempt asks first, and names the cost", asy
   await press(page, "Play on");
   await sees(page, "Your later moves are kept as the save");
   await sees(page, "practice");
+});
+
+test("a match that has ended leaves the unfinished ones, though it has a save", async () => {
+  const page = await arcade.visit(arcade.url, PHONE);
+  await startGame(page, "Zed", "Four in a row", { Opponent: "easy" });
+  await square(page, "a1").tap();
+  await sees(page, "Computer dropped");
+  await press(page, "Save");
+  await press(page, "Save");
+  await sees(page, "Saved as");
+  await press(page, "Resign");
+  await press(page, "Resign");
+  await sees(page, "Computer won.");
+  await press(page, "Lobby");
+  await sees(page, "Saves of finished matches");
+  assert.equal(await page.getByRole("region", { name: "Your matches" }).count(), 0);
+});
+
+test("a preset's choices show in the form, and one of them can be turned off", async () => {
+  const page = await arcade.visit(arcade.url, PHONE);
+  await press(card(page, "Battleship"), "Friends and options");
+  await press(page, "Russian rules");
+  assert.equal(await page.locator("[name=touch]").inputValue(), "none");
+  assert.ok(await page.getByLabel("Extra shot").isChecked());
+  await page.getByLabel("Extra shot").uncheck();
+  await press(page, "Start");
+  await signIn(page, "Yan");
+  await sees(page, "Placing ships");
+  await press(page, "Menu");
+  await press(page, "Rules");
+  await sees(page, "may not touch");
+  assert.doesNotMatch(await page.locator("dialog").textContent(), /fires? again/);
 });

@@ -1,5 +1,5 @@
 // Every screen fits, and axe-core finds no serious fault in it. With $ARCADE_SHOTS set to a folder,
-// each is also saved there as a picture, at more sizes.
+// each is also saved there as a picture.
 
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
@@ -19,56 +19,38 @@ import {
   square,
   startGame,
 } from "./arcade.js";
+import { misfits } from "./misfits.js";
 
 const arcade = await openArcade();
 const folder = process.env.ARCADE_SHOTS;
-const LOOKS = [
-  [360, 640, "light"],
-  [1280, 720, "dark"],
-  ...(folder
-    ? [
-        [320, 568, "dark"],
-        [640, 360, "light"],
-      ]
-    : []),
+const SIZES = [
+  [320, 568],
+  [360, 640],
+  [640, 360],
+  [1280, 720],
 ];
-
-/** What is cut off, or lies outside the window. */
-function misfits() {
-  const isOutside = (element) => {
-    const { top, left, bottom, right, width } = element.getBoundingClientRect();
-    return width > 0 && (top < 0 || left < 0 || bottom > innerHeight + 1 || right > innerWidth + 1);
-  };
-  const scrolls = (element) =>
-    element.scrollHeight > element.clientHeight + 1 ||
-    element.scrollWidth > element.clientWidth + 1;
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const found = [
-    ...all(".play :is(.sea, .picture, .prompt, button)").filter(isOutside),
-    ...all(".window, .words, .hand, .dock, .dock button, .with-boards").filter(scrolls),
-    ...all(".play pre"),
-  ];
-  return [
-    ...found.map((element) => element.outerHTML.slice(0, 90)),
-    ...(document.documentElement.scrollWidth > innerWidth ? ["the page"] : []),
-  ];
-}
+const LOOKS = SIZES.map((size, index) => [...size, index % 2 ? "light" : "dark"]);
 
 async function inspect(page, screen) {
   await page.evaluate(axe.source);
-  for (const [width, height, colorScheme] of LOOKS) {
+  for (const [index, [width, height, colorScheme]] of LOOKS.entries()) {
     const name = `${screen}-${width}-${colorScheme}`;
     await page.setViewportSize({ width, height });
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate("axe.run({resultTypes: ['violations']})");
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
     if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
+    faults.push(...(await page.evaluate(misfits)).map((misfit) => `${name}: ${misfit}`));
+    // It is slow, so once in each theme has to do.
+    if (index > 1) continue;
+    const { violations } = await page.evaluate("axe.run({resultTypes: ['violations']})");
     const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
     faults.push(...serious.map(({ id, nodes }) => `${name}: ${id} in ${nodes[0].html}`));
-    faults.push(...(await page.evaluate(misfits)).map((misfit) => `${name}: ${misfit}`));
   }
   await page.setViewportSize(PHONE.viewport);
 }
 
+const FIFTEEN =
+  "rock,gun,lightning,devil,dragon,water,air,paper,sponge,wolf,tree,human,snake,scissors,fire";
 const faults = [];
 const visit = (address) => arcade.visit(address, { ...PHONE, reducedMotion: "reduce" });
 const look = (title, steps) =>
@@ -84,6 +66,11 @@ look("battleship", async (page) => {
   await inspect(page, "name");
   await signIn(page, "Ada");
   await square(page, "b2").tap();
+  await press(page, "Place b2");
+  await sees(page, "Carrier placed at b2");
+  await square(page, "b2").tap();
+  await square(page, "b2").tap();
+  await sees(page, "overlap");
   await inspect(page, "placing");
   await press(page, "Random");
   await press(page, "Ready");
@@ -105,7 +92,7 @@ look("battleship", async (page) => {
 });
 
 look("cards, a review, a player's page and the daily challenge", async (page) => {
-  await startGame(page, "Wil", "German whist", { Opponent: "easy", Second: true });
+  await startGame(page, "Wil", "German whist", { Opponent: "easy", "Move second": true });
   await page.locator("button.playing-card:not(.barred)").first().tap();
   await sees(page, "trumps, 24 in stock");
   await inspect(page, "whist");
@@ -157,6 +144,28 @@ look("the games without a board", async (page) => {
   await inspect(page, "menu");
 });
 
+look("boards, tables and the games for a break", async (page) => {
+  let name = "Christopher Johnston";
+  for (const [title, shown, fields] of [
+    ["Four in a row", "Pick a column"],
+    ["Draughts", "Black to move"],
+    ["Hearts", "Pass"],
+    ["Liar's dice", "dice", { Seats: "6" }],
+    ["2048", "Score"],
+    ["Mines", "Dig any square"],
+    ["Snake", "Paused"],
+    ["Blocks", "Paused"],
+    ["Rock-paper-scissors", "Lightning", { Options: FIFTEEN }],
+  ]) {
+    await startGame(page, name, title, fields);
+    name = null;
+    if (shown === "Paused") await press(page, "Pause");
+    await sees(page, shown);
+    await inspect(page, title);
+    await press(page, "Lobby");
+  }
+});
+
 look("a room, and the lobby", async (page) => {
   await startGame(page, "Cy", "rpsXtreme", { Opponent: "friend", Turns: "1" });
   const guest = await visit(await linkOn(page));
@@ -186,7 +195,7 @@ look("tournaments, on a projector too", async (page) => {
     await openTournament(page, name, "rpsXtreme", {
       Format: format,
       Bots: "32",
-      "No play": true,
+      "Organise only": true,
       Turns: "1",
     });
     const projector = await arcade.visit(`${await linkOn(page)}?watch`, {
@@ -212,6 +221,23 @@ look("tournaments, on a projector too", async (page) => {
     await inspect(page, format);
     await press(page, "Lobby");
   }
+});
+
+look("namesakes can be told apart in a bracket, on a projector too", async (page) => {
+  const fields = { Format: "knockout", Bots: "14", Turns: "1" };
+  await openTournament(page, "Christopher Johnson", "rpsXtreme", fields);
+  const link = await linkOn(page);
+  const guest = await visit(link);
+  await signIn(guest, "Christopher Johnstone");
+  await sees(page, "Johnstone");
+  await press(page, "Start the tournament");
+  const projector = await visit(`${link}?watch`);
+  await sees(projector, "Bracket");
+  await inspect(projector, "namesakes");
+  await projector.setViewportSize({ width: 1280, height: 720 });
+  const surnames = projector.locator(".name span", { hasText: "Johns" });
+  const cut = await surnames.evaluateAll((all) => all.map((it) => it.scrollWidth > it.clientWidth));
+  assert.deepEqual(cut, [false, false]);
 });
 
 test("the page uses nothing that Safari 15.4 lacks, and can be put on a home screen", async () => {

@@ -12,7 +12,7 @@ test("an organiser runs one, and its entrants come and go", async () => {
   await openTournament(boss, "Boss", "rpsXtreme", {
     Format: "round-robin",
     Title: "<i>Cup</i>",
-    "No play": true,
+    "Organise only": true,
     Turns: "1",
   });
   const link = await linkOn(boss);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, openArcade, sees, shoot, square, startGame, until } from "./arcade.js";
+import { PHONE, openArcade, press, sees, shoot, square, startGame, until } from "./arcade.js";
 
 const arcade = await openArcade();
 
@@ -29,12 +29,12 @@ test("a piece and its target are one move, and another piece can be picked inste
   await square(page, "c6").tap();
   assert.equal(await page.locator(".square.target").count(), 2);
   await square(page, "d5").tap();
-  await sees(page, "You moved c6-d5.");
+  await page.locator(".history").getByText("You moved c6-d5.").waitFor({ state: "attached" });
 });
 
 test("the second seat has its pieces at the bottom", async () => {
   const page = await arcade.visit(arcade.url, PHONE);
-  await startGame(page, "Ed", "Draughts", { Opponent: "easy", Second: true });
+  await startGame(page, "Ed", "Draughts", { Opponent: "easy", "Move second": true });
   await square(page, "b3").tap();
   const [piece, target] = [await middleOf(square(page, "b3")), await middleOf(square(page, "a4"))];
   assert.ok(target.y < piece.y && target.x > piece.x);
@@ -44,7 +44,7 @@ test("the second seat has its pieces at the bottom", async () => {
 
 test("the computer can start, and one tap drops a disc", async () => {
   const page = await arcade.visit(arcade.url, PHONE);
-  await startGame(page, "Bo", "Four in a row", { Second: true });
+  await startGame(page, "Bo", "Four in a row", { "Move second": true });
   await sees(page, "Computer dropped a disc");
   await square(page, "a4").tap();
   await sees(page, "You dropped a disc into a.");
@@ -65,11 +65,11 @@ test("a whole hand of cards is in sight, and a tap plays one", async () => {
 test("a long press and a right click flag a mine", async () => {
   const page = await arcade.visit(arcade.url, PHONE);
   await startGame(page, "Di", "Mines");
-  await square(page, "e5").tap();
-  const hidden = page.locator(".square[aria-label*='hidden']");
-  const flags = page.locator(".square[aria-label*='flag']");
-  await page.locator(".square[aria-label^='e5']:not([aria-label*='hidden'])").waitFor();
+  await press(page, "Dig e5");
+  await sees(page, "Dig a square, or flag it.");
   await shoot(page, "mines");
+  const kindOf = (selector) => page.locator(`.sea .square${selector}`);
+  const [hidden, flags] = [kindOf(".grey"), kindOf(".yellow.filled")];
   await touch(page, [await middleOf(hidden.first())], () => flags.first().waitFor());
   await hidden.last().click({ button: "right" });
   await flags.nth(1).waitFor();

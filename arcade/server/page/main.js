@@ -35,6 +35,7 @@ const games = new Games();
 const desk = {
   go(wish, needsName, onRefusal) {
     clearToasts();
+    if (!view) cameFrom = { scroll: scrollY, reopen: Dialog.wayBack() };
     go(wish, needsName, onRefusal);
   },
   showAccount: () => names.showAccount(),
@@ -55,6 +56,8 @@ let tournament = null;
 let whenReady = null;
 /** @type {((error: string) => void) | undefined} Shows a refusal in the form that has led to it. */
 let complain;
+/** @type {{scroll: number, reopen: () => void} | null} Where in the lobby the player has come from. */
+let cameFrom = null;
 /** @type {((occasion: string) => void) | null} Asks a link's guest for their name. */
 let welcomeGuest = null;
 
@@ -170,6 +173,7 @@ function nextMatch(link) {
   return (
     next &&
     (() => {
+      cameFrom = null;
       leave();
       desk.go({ kind: "visit", id: next.id }, true);
     })
@@ -179,6 +183,9 @@ function nextMatch(link) {
 function leave() {
   place.leave();
   showLobby();
+  scrollTo(0, cameFrom?.scroll ?? 0);
+  cameFrom?.reopen();
+  cameFrom = null;
 }
 
 function showLobby() {

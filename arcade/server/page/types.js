@@ -37,7 +37,7 @@
  *   | {kind: "visit", id: string}
  *   | {kind: "room", id: string, watch: boolean}
  *   | {kind: "load", save: string, replay: boolean, otherwise?: MatchRequest}} Wish
- * @typedef {{name: string, game: string, people: string[], vs: string | null, progress: string, age: string, over: boolean, match: string, autosave: boolean, daily: boolean}} Save
+ * @typedef {{name: string, game: string, people: string[], vs: string | null, progress: string, age: string, over: boolean, has_ended: boolean, match: string, autosave: boolean, daily: boolean}} Save
  * @typedef {{id: string, game: string, title: string, remark: string, is_due?: boolean}} Posting
  * @typedef {{place: number, name: string, bot: string | null, score: number, points: number, wins: number, ties: number, losses: number, results: string, away: boolean, out: boolean, removed: boolean, byes: number, tiebreak: string | null}} Row
  * @typedef {{players: string[], winner: string | null, progress: string}} Meeting

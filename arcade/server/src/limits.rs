@@ -8,43 +8,43 @@ use clap::{Args, FromArgMatches, value_parser};
 #[command(next_help_heading = "Limits", about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The longest message from a client
+    /// The size of the longest message that a client may send
     #[arg(long, value_name = "KIB", default_value_t = 132)]
     pub max_message: usize,
-    /// Messages a second on one connection; a faster client is slowed down
+    /// How many messages a second a client may send. A faster one is slowed down
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..))]
     pub max_rate: u32,
-    /// Messages at once, and lines that may await their answers
+    /// How many messages a client may send in one burst
     #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(1..))]
     pub max_burst: u32,
-    /// Connections in all
+    /// How many connections may be open in all
     #[arg(long, value_name = "N", default_value_t = 12_000)]
     pub max_connections: usize,
-    /// Connections, and places held in matches, from one address
+    /// How many connections and seats one address may hold
     #[arg(long, value_name = "N", default_value_t = 600)]
     pub max_per_address: usize,
-    /// Matches and tournaments at once
+    /// How many matches and tournaments may run at once
     #[arg(long, value_name = "N", default_value_t = 12_000)]
     pub max_rooms: usize,
-    /// Tournaments that one player has open
+    /// How many tournaments one player may have open
     #[arg(long, value_name = "N", default_value_t = 5)]
     pub max_tournaments: usize,
-    /// Names that one address may claim
+    /// How many names one address may claim
     #[arg(long, value_name = "N", default_value_t = 1000)]
     pub max_names: usize,
-    /// Named saves of one player
+    /// How many named saves one player may keep
     #[arg(long, value_name = "N", default_value_t = 50)]
     pub max_saves: usize,
-    /// Unfinished matches of one player against the computer; starting another is refused
+    /// How many unfinished matches one player may have against the computer, and again against friends
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..))]
     pub max_unfinished: u32,
-    /// Delete a player's oldest replays of this server's matches beyond N [default: keep them all]
+    /// How many replays to keep for each player. The oldest are deleted [default: keep them all]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub max_replays: Option<u32>,
-    /// Lines in one sitting against the computer
+    /// How many lines a player may send in one sitting against the computer
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     pub max_lines: u64,
-    /// Output that one client has yet to read
+    /// How much output may wait for a slow client
     #[arg(long, value_name = "KIB", default_value_t = 4096)]
     pub max_unsent: usize,
     /// How long a client may leave pings unanswered
@@ -57,7 +57,7 @@ pub struct Limits {
     /// How long a player may be away before their opponent may claim the win
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     pub claim_after: u32,
-    /// Slow work in a minute for one player, such as searches; any more has to wait
+    /// How much CPU time the searches for one player may take in a minute. Any more has to wait
     #[arg(long, value_name = "SECONDS", default_value_t = 20)]
     pub max_work: u32,
 }

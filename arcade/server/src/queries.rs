@@ -34,7 +34,7 @@ pub fn answer(
                 .saves()
                 .of(company()?)
                 .into_iter()
-                .filter_map(save)
+                .filter_map(|found| save(store, found))
                 .collect();
             Ok(Answer::Saves { saves })
         }
@@ -115,9 +115,10 @@ fn has_played(person: &Name, found: &Finished) -> bool {
 }
 
 /// A client gets the list of its saves, and never their content.
-fn save(save: SaveInfo) -> Option<Save> {
+fn save(store: &Store, save: SaveInfo) -> Option<Save> {
     let (age, autosave, summary) = (save.age(), save.is_autosave(), save.summary.ok()?);
     Some(Save {
+        has_ended: store.saves().has_ended(&summary),
         name: save.name,
         game: summary.game,
         people: summary

@@ -298,7 +298,7 @@ impl Session {
             .filter(|player| !player.is_bot());
         let names: Vec<Name> = people.flat_map(|person| person.name.parse()).collect();
         if let Err(error) = self.store.points().enrol(&names) {
-            self.warn(error, "The rating is not saved yet.");
+            self.warn(error, "The points are not saved yet.");
         }
     }
 
@@ -354,7 +354,7 @@ impl Session {
         if self.is_owed && !self.receipt.is_taken {
             match self.store.points().pay() {
                 Ok(ratings) => ratings.hand_to(&mut self.referee),
-                Err(error) => return self.warn(error, "The rating is not saved yet."),
+                Err(error) => return self.warn(error, "The points are not saved yet."),
             }
             self.is_owed = false;
         }

@@ -37,10 +37,10 @@ impl Game for Battleship {
     .with_hints()
     .with_daily("--preset classic")
     .suggesting(&[
-        ("Classic fleet: 5, 4, 3, 3, 2", "--preset classic"),
+        ("Classic fleet: 5, 4, 3, 3, 2", "--fleet 5,4,Destroyer:3,3,2"),
         (
             "Russian rules: ten ships, and a hit fires again",
-            "--preset russian",
+            "--fleet 4,3:2,2:3,1:4 --touch none --extra-shot",
         ),
     ]);
 
@@ -198,7 +198,7 @@ impl Game for Battleship {
             false => "",
         };
         format!(
-            "Place your fleet: `place SHIP CELL h` lays a ship across from its top-left square, \
+            "Place your fleet: `place SHIP SQUARE h` lays a ship across from its top-left square, \
              and `v` upright. `remove SHIP` lifts one, `random` places the rest, and `ready` \
              starts the battle. {}\nThen take turns to fire: type a square, such as b7. A shot is \
              a miss, a hit or a sinking, and only a sinking names the ship.{extra}\nSink the \

@@ -9,19 +9,21 @@ use crate::{Berth, Fit, Preset, Rules, Ship, Size, Touch};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A well-known set of rules, which the other options override
+    /// A well-known set of rules, which changes the defaults of the other options
     #[arg(long, value_enum, value_name = "NAME", default_value_t = Preset::Standard)]
+    // Forms leave it out. They offer each preset spelt out, so that its choices can be seen and changed.
+    #[arg(hide_short_help = true)]
     preset: Preset,
-    /// The board as columns x rows, each 1 to 256 [default: 10x10]
+    /// The board's columns and rows, each from 1 to 256 [default: 10x10]
     #[arg(long, value_name = "10x10")]
     size: Option<Size>,
-    /// The ships, as in 5,4,3,3,2 or Barge:2x7,Patrol:1:4 [default: the preset's]
+    /// The ships' lengths, with commas between them. 3:2 means two ships of length 3 [default: 5,4,3,2,1]
     #[arg(long, value_name = "LIST")]
     fleet: Option<String>,
-    /// Where ships may touch [default: any, or the preset's]
+    /// Where ships may touch [default: any]
     #[arg(long, value_enum)]
     touch: Option<Touch>,
-    /// A hit fires again
+    /// Whoever hits may fire again
     #[arg(long)]
     extra_shot: bool,
 }

@@ -327,3 +327,17 @@ fn a_ship_is_taken_by_the_start_of_its_name_and_by_its_ends() {
         assert_eq!(told.unwrap_or_else(|refusal| refusal.to_string()), answer);
     }
 }
+
+#[test]
+fn the_suggested_options_spell_out_the_presets() {
+    let cabinet = Cabinet::of::<Battleship>();
+    let players = vec![Player::person("Ada"), Player::person("Bo")];
+    let table = Table::new(players, Venue::Local);
+    let setup = |flags: &str| {
+        let flags: Vec<_> = flags.split_whitespace().map(str::to_owned).collect();
+        cabinet.check(&flags, &table).unwrap().setup
+    };
+    let suggested = cabinet.info().suggestions.iter().map(|(_, it)| setup(it));
+    let presets = ["--preset classic", "--preset russian"].map(setup);
+    assert_eq!(suggested.collect::<Vec<_>>(), presets);
+}

@@ -17,10 +17,10 @@ const BOTTOM_ROW: u64 = 0x0408_1020_4081;
 const RACK: u64 = BOTTOM_ROW * 0b11_1111;
 /// The first, third and fifth row from the bottom.
 const ODD_ROWS: u64 = BOTTOM_ROW * 0b01_0101;
-/// The middle column, and the squares beside it that lie on the most lines.
-const MIDDLE: u64 = 0b11_1111 << (3 * STRIDE);
-const HEART: u64 =
-    (0b01_1110 << (2 * STRIDE)) | (0b01_1110 << (3 * STRIDE)) | (0b01_1110 << (4 * STRIDE));
+const LOWER_HALF: u64 = BOTTOM_ROW * 0b00_0111;
+/// In the units of `strength`: having the move, and a lead that wins three matches in four.
+const TEMPO: i32 = 5;
+const GOOD_LEAD: f32 = 10.0;
 const FROM_THE_MIDDLE: [u8; COLUMNS] = [3, 2, 4, 1, 5, 0, 6];
 const SYMBOLS: [char; 2] = ['X', 'O'];
 const DRAWINGS: [&str; 2] = [
@@ -152,7 +152,7 @@ impl Game for FourInARow {
 impl Search for FourInARow {
     /// The column.
     type Move = u8;
-    const COST: u32 = 12;
+    const COST: u32 = 20;
 
     fn imagine(rack: &Self, _: &Viewer, _: &mut Rng) -> Self {
         *rack
@@ -199,9 +199,16 @@ impl Search for FourInARow {
 
     #[inline]
     fn estimate(&self, seat: Seat) -> Option<f32> {
-        let lead =
-            self.strength(self.own, self.turn) - self.strength(self.other, self.turn.other());
-        Some(if seat == self.turn { lead } else { -lead } as f32 / 40.0)
+        let threats = [self.own, self.other].map(|discs| self.threats(discs));
+        // A column is decided before a threat above one of the other seat's can be reached.
+        let own = self.strength(self.own, threats[0] & !above(threats[1]), self.turn);
+        let other = self.strength(
+            self.other,
+            threats[1] & !above(threats[0]),
+            self.turn.other(),
+        );
+        let lead = own + TEMPO - other;
+        Some(if seat == self.turn { lead } else { -lead } as f32 / GOOD_LEAD)
     }
 
     #[inline]
@@ -244,17 +251,22 @@ impl FourInARow {
     }
 
     /// As the rack fills, the odd rows fall to the first seat and the even ones to the second.
+    /// The weights were fitted to solved positions.
     #[inline]
-    fn strength(&self, discs: u64, seat: Seat) -> i32 {
-        let threats = self.threats(discs);
-        let own_rows = [ODD_ROWS, !ODD_ROWS][seat];
+    fn strength(&self, discs: u64, threats: u64, seat: Seat) -> i32 {
         let count = |squares: u64| squares.count_ones() as i32;
-        let central = 2 * count(discs & HEART) + count(discs & MIDDLE);
-        if threats == 0 {
-            central
-        } else {
-            central + 6 * count(threats) + 6 * count(threats & own_rows)
+        let free = RACK & !self.taken();
+        let due = free & [ODD_ROWS, !ODD_ROWS][seat];
+        let (mut open_lines, mut due_lines) = (0, 0);
+        for &step in &STEPS[1..] {
+            open_lines += count(starts_of_fours(discs | free, step));
+            due_lines |= starts_of_fours(discs | due, step);
         }
+        let threats = match seat {
+            Seat::First => 3 * count(threats) + 9 * count(threats & ODD_ROWS),
+            _ => 4 + 6 * count(threats),
+        };
+        open_lines + 3 * count(due_lines & LOWER_HALF) + threats
     }
 
     #[inline]
@@ -297,6 +309,14 @@ impl Serialize for FourInARow {
 fn starts_of_fours(discs: u64, step: usize) -> u64 {
     let pairs = discs & discs >> step;
     pairs & pairs >> (2 * step)
+}
+
+/// The squares that lie over any of these, in the same column.
+#[inline]
+fn above(squares: u64) -> u64 {
+    // Subtracting flips the bits up to each column's lowest square, or else up to its spare bit.
+    let stops = squares | BOTTOM_ROW << ROWS;
+    !(stops ^ (stops - BOTTOM_ROW)) & RACK
 }
 
 /// The squares that have three discs in line with them: before, after, or on both sides.

@@ -20,9 +20,9 @@ pub struct Hangman {
     /// With loose accents they have none, and `accented` has the spellings that differ.
     words: Words,
     accented: Arc<BTreeMap<String, String>>,
-    /// The word that the host would reveal now. It is chosen anew when an answer rules it out.
+    /// The word that the computer would reveal now. It is chosen anew when an answer rules it out.
     in_mind: Option<String>,
-    /// Whether the host is bound to that word.
+    /// Whether the computer is bound to that word.
     fixed: bool,
     pattern: Vec<Option<char>>,
     trail: Vec<Step>,
@@ -32,9 +32,9 @@ pub struct Hangman {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Event {
-    /// The host thinks of a word, and may yet drop it.
+    /// The computer thinks of a word, and may yet drop it.
     Think(String),
-    /// The host binds itself to a word.
+    /// The computer binds itself to a word.
     Fix(String),
     /// A letter, and the places where it shows.
     Letter(char, Vec<usize>),
@@ -273,7 +273,7 @@ impl Game for Hangman {
             .chars()
             .filter(|&it| view.has_tried(it))
             .collect();
-        // The player knows the built-in list, and not which part of it the host knows.
+        // The player knows the built-in list, and not which part of it the computer knows.
         let mut known = setup.words.clone();
         if setup.rules.level.is_some() && !setup.rules.own_dictionary {
             let whole = Dictionary::english().of_length(view.pattern.len()).ok()?;
@@ -298,7 +298,7 @@ impl Game for Hangman {
     }
 
     fn rules(&self) -> String {
-        let host = match self.rules.cheat {
+        let cheating = match self.rules.cheat {
             Cheat::None => "The computer is honest: it has picked one word.",
             _ => {
                 "The computer cheats. It changes its word to dodge your guesses, but it never lies: \
@@ -307,7 +307,7 @@ impl Game for Hangman {
         };
         format!(
             "Guess a letter, or the whole word. You lose at {}. A wrong word is a miss, and a \
-             repeated guess costs nothing.\n{host}\nA win pays {}.",
+             repeated guess costs nothing.\n{cheating}\nA win pays {}.",
             counted(self.rules.guesses, "miss"),
             self.rules.prize(self.words.length())
         )
@@ -410,7 +410,7 @@ impl Hangman {
         words.filtered(|id| shown(&words.spell(id)) == wanted)
     }
 
-    /// A `Fix` before the first answer is the hinky host's, unless the host is honest.
+    /// A `Fix` before the first answer is `hinky`'s, unless the computer is honest.
     fn is_opening(&self, event: &Event) -> bool {
         matches!(event, Event::Think(_)) || self.rules.cheat == Cheat::None
     }

@@ -5,15 +5,15 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
-    /// Nearly always won
+    /// You will nearly always win
     Easy,
-    /// Won two times in three
+    /// You will win about two times in three
     Fair,
-    /// Won one time in six
+    /// You will win about one time in six
     Evil,
 }
 
-/// For 3 to 12 letters, at each level: the misses that lose, and how many words the host knows.
+/// For 3 to 12 letters, at each level: the misses that lose, and how many words the computer knows.
 /// Misses alone are too coarse a step for long words.
 const TERMS: [[(usize, usize); 3]; 10] = [
     [(18, 23), (15, 47), (12, 47)],
@@ -33,7 +33,7 @@ impl Level {
         self.terms(length).0
     }
 
-    /// The size of the host's secret part of the list. It is drawn anew for each match, so one
+    /// The size of the computer's secret part of the list. It is drawn anew for each match, so one
     /// match's guesses don't win the next.
     pub fn words_known(self, length: usize) -> usize {
         self.terms(length).1

@@ -1,7 +1,7 @@
-//! Hangman against a host that dodges, but never lies.
+//! Hangman against a computer that dodges, but never lies.
 //!
 //! [`Dictionary`] reads a word list, [`Words`] is the words that are still possible, and a
-//! [`Cheat`] picks the host's answer. [`Hangman`] is the game for the arcade.
+//! [`Cheat`] picks the computer's answer. [`Hangman`] is the game for the arcade.
 //!
 //! ```
 //! use arcade_hangman::{Cheat, Dictionary};
@@ -14,10 +14,10 @@
 //! # Ok::<(), arcade_game::Refusal>(())
 //! ```
 
+mod cheat;
 mod dictionary;
 mod draw;
 mod game;
-mod host;
 mod letters;
 mod level;
 mod lists;
@@ -26,7 +26,7 @@ mod options;
 mod view;
 mod words;
 
+pub use cheat::Cheat;
 pub use dictionary::Dictionary;
 pub use game::Hangman;
-pub use host::Cheat;
 pub use words::Words;

@@ -1,4 +1,4 @@
-//! The host that looks for the answer which forces the most misses.
+//! The cheat that looks for the answer which forces the most misses.
 //!
 //! With few words left it solves the game. With more, it plays each family out against some plain
 //! guessers, taking the worst case for the guesser at every later answer, and adds up the misses.
@@ -189,7 +189,7 @@ impl Solver {
         }
     }
 
-    /// The misses that a perfect host forces on a perfect guesser.
+    /// The misses that a perfect computer forces on a perfect guesser.
     fn forced(&mut self, set: u16) -> u32 {
         if set.count_ones() <= 1 {
             return 0;

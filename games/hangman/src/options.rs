@@ -13,7 +13,7 @@ pub const MOST_GUESSES: usize = 26;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Sets the misses for each length, and which words the computer knows [default: none]
+    /// How hard it is. This sets how often you may miss [default: none]
     #[arg(long, value_enum)]
     level: Option<Level>,
     /// The word's length: any, or 3 to 12 with the built-in list [default: it asks]

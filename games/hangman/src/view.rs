@@ -49,7 +49,7 @@ pub struct View {
     /// With `--show-word`, and at the end.
     pub word: Option<String>,
     pub revealed: bool,
-    /// How the host dodged. It is empty until the match is over.
+    /// How the computer dodged. It is empty until the match is over.
     pub trail: Vec<Step>,
     /// The letters that were found, as they were guessed.
     #[serde(skip)]

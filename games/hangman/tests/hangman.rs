@@ -1,4 +1,4 @@
-//! Word lists, and the hosts.
+//! Word lists, and the cheats.
 
 use std::collections::BTreeMap;
 
@@ -79,7 +79,7 @@ fn words_past_64_letters_are_told_apart() {
 }
 
 #[test]
-fn no_host_lies_and_a_repeat_costs_nothing() {
+fn no_cheat_lies_and_a_repeat_costs_nothing() {
     for (seed, cheat) in (0..12).zip(["none", "hinky", "greedy", "lookahead"].into_iter().cycle()) {
         let mut game = start(
             &format!("--length=5 --cheat={cheat} --guesses={}", 4 + 2 * seed),

@@ -8,7 +8,7 @@ mod rules;
 mod view;
 
 use arcade_game::cards::{Card, Hand};
-use arcade_game::text::{counted, listed};
+use arcade_game::text::listed;
 use arcade_game::{Game, Info, Opponent, Outcome, Refusal, Rng, Screen, Search};
 use arcade_game::{Seat, Status, Table, Viewer};
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,7 @@ use rules::{ALL_PENALTIES, PASSED, SEATS, penalty_of};
 pub use rules::{Hearts, Phase, Public};
 pub use view::View;
 
-const RULES: &str = "Take as few penalty points as you can. Each heart costs 1, and the queen of \
+const RULES: &str = "Take as few penalties as you can. Each heart costs 1, and the queen of \
     spades 13. Whoever takes all 26 gives each of the others 26 instead.\n\
     First pass three cards, one at a time: to the left, then to the right, then across, and in every \
     fourth deal not at all. Type a card as qs or 10h.\n\
@@ -28,8 +28,8 @@ const EMBLEM: &str = "M24 41C4 27 4 9 16 9q6 0 8 7 2-7 8-7c12 0 12 18-8 32z";
 
 #[derive(clap::Args, Serialize, Deserialize)]
 pub struct Options {
-    /// The match ends once someone has this many penalty points
-    #[arg(long, value_name = "POINTS", default_value_t = 100)]
+    /// The match ends once someone has this many penalties
+    #[arg(long, value_name = "N", default_value_t = 100)]
     pub until: u16,
 }
 
@@ -61,7 +61,7 @@ impl Game for Hearts {
     )
     .seating(SEATS..=SEATS, SEATS)
     .simultaneous()
-    .suggesting(&[("A short match: to 30 points", "--until 30")])
+    .suggesting(&[("A short match: to 30 penalties", "--until 30")])
     .in_group("Cards and dice")
     .with_emblem(EMBLEM);
     type Options = Options;
@@ -77,7 +77,7 @@ impl Game for Hearts {
     fn new(setup: &Options) -> Result<Self, Refusal> {
         match setup.until {
             1..=1000 => Ok(Self::until(setup.until)),
-            _ => Err("--until takes 1 to 1000 points.".into()),
+            _ => Err("--until takes 1 to 1000 penalties.".into()),
         }
     }
 
@@ -231,7 +231,8 @@ fn news_of_play(public: &Public, seat: Seat, card: Card, viewer: &Viewer) -> Vec
         let (seat, trick) = (public.turn, public.last_trick.iter().flatten().copied());
         let cost = match penalty_of(trick.collect()) {
             0 => String::new(),
-            points => format!(", with {}", counted(points, "point")),
+            1 => ", with 1 penalty".to_owned(),
+            penalties => format!(", with {penalties} penalties"),
         };
         news.push((
             News::Trick { seat },

@@ -25,6 +25,7 @@ const EMBLEM: &str =
 /// For each seat, where there is no colour.
 const BODIES: [char; 4] = ['o', 'x', '+', '='];
 const HEADS: [char; 4] = ['@', 'X', '#', '%'];
+const APPLE_DRAWING: &str = "M24 14C4 4 2 44 24 44S44 4 24 14zM24 14q0-8 6-10";
 const APPLE: char = '●';
 const FREE: char = '.';
 
@@ -165,9 +166,11 @@ impl Game for Snakes {
     fn draw(game: &Self, viewer: &Viewer) -> Screen {
         let symbols = symbols(game);
         let mut grid = Grid::new(COLUMNS, ROWS, |at| symbols[at.y][at.x]).unlabelled();
-        grid = grid
-            .mark(Mark::new(FREE, Tone::Faint).named("free"))
-            .mark(Mark::new(APPLE, Tone::Red).named("apple"));
+        grid = grid.mark(Mark::new(FREE, Tone::Faint).named("free")).mark(
+            Mark::new(APPLE, Tone::Red)
+                .named("apple")
+                .drawn(APPLE_DRAWING),
+        );
         for seat in Seat::all(game.seats()) {
             let (body, name) = (
                 Mark::new(BODIES[seat], viewer.tone(seat)).filled(),

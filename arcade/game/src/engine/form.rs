@@ -59,7 +59,7 @@ pub enum FieldKind {
 pub(super) fn fields(command: &clap::Command) -> Vec<Field> {
     command
         .get_arguments()
-        .filter(|arg| !arg.is_hide_set())
+        .filter(|arg| !arg.is_hide_set() && !arg.is_hide_short_help_set())
         .filter_map(field)
         .collect()
 }

@@ -81,7 +81,7 @@ pub struct Update {
     /// The player's score so far, in a game that has one.
     #[serde(default)]
     pub score: Option<u64>,
-    /// The player's current rating.
+    /// The player's points.
     pub rating: i64,
     /// Whether the match pays no points.
     pub practice: bool,
@@ -133,11 +133,11 @@ impl Notice {
     }
 
     /// Says what a finished match has paid.
-    pub fn points(points: u64, rating: i64) -> Self {
+    pub fn points(points: u64, total: i64) -> Self {
         let earned = crate::text::counted(points, "point");
         Self::new(
             "points",
-            format!("That earns {earned}. Your rating: {rating}"),
+            format!("That earns {earned}, and you now have {total}."),
         )
         .with("points", points)
     }
@@ -180,7 +180,7 @@ impl Notice {
         let always = [
             ("!show", "print the position"),
             ("!moves", "list your legal moves"),
-            ("!rating", "print your rating"),
+            ("!rating", "print your points"),
             ("!exit", "leave"),
         ];
         let commands = commands.into_iter().chain(always);
@@ -378,7 +378,7 @@ pub struct Badge {
     /// The bot that plays this seat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot: Option<String>,
-    /// A person's rating.
+    /// A person's points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rating: Option<i64>,
     /// Whether they have resigned or forfeited, so that the computer plays their seat.

@@ -258,8 +258,8 @@ impl Replay {
         self.is_reviewed = true;
         let text = match &self.marks()[..] {
             [] => "Each step now says what the hint would have played.".to_owned(),
-            [step] => format!("The costliest move is at step {step}."),
-            steps => format!("The costliest moves are at steps {}.", listed(steps, "and")),
+            [step] => format!("The worst move is at step {step}."),
+            steps => format!("The worst moves are at steps {}.", listed(steps, "and")),
         };
         self.remarks.push(Notice::new("reviewing", text));
         Ok(())

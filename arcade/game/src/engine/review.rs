@@ -215,9 +215,8 @@ impl Reviewer {
             .redoable()
             .filter(|next| next.concession.is_none())?
             .seat?;
-        let findings = game.search(level, Aim::Advise, seat)?;
-        let hint = findings.hint(game.players().len() == 1)?;
-        let found = findings.prospects;
+        let mut findings = game.search(level, Aim::Advise, seat)?;
+        let found = &mut findings.prospects;
         let mut best = found.first()?.clone();
         let mut played = best.clone();
         if self.mover(game).is_some() && !game.is_next_move(&best.line) {
@@ -237,7 +236,11 @@ impl Reviewer {
                 })
             };
             (best, played) = (worth(&best.line)?, worth(&line)?);
+            // The hint's reason has to give the same figures as the mark.
+            found.retain(|other| other.line != played.line);
+            found[0] = best.clone();
         }
+        let hint = findings.hint(game.players().len() == 1)?;
         Some(Judgement {
             number: game.timeline.at(),
             seat,

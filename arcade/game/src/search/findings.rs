@@ -38,7 +38,7 @@ impl Findings {
 
     pub(crate) fn hint(&self, is_alone: bool) -> Option<Hint> {
         let (best, others) = self.prospects.split_first()?;
-        // A rating means nothing to a player who has nobody to beat.
+        // A mark out of 100 means nothing to a player who has nobody to beat.
         if is_alone && best.is_rating && !best.is_proven {
             let others = others.iter().take(MOST_NAMED_IN_A_HINT - 1);
             return Some(match listed(others.map(|other| &other.line), "and") {

@@ -15,7 +15,7 @@ const HARD: u64 = 24_000_000;
 const NORMAL: u64 = 20_000;
 const EASY: u64 = 400;
 /// Whoever asks for advice will wait so many times as long for a proof as for a reply.
-const PATIENCE: u64 = 8;
+const PATIENCE: u64 = 10;
 /// How many imagined positions have to agree on a win or a loss in one.
 const WITNESSES: usize = 16;
 
@@ -76,9 +76,12 @@ impl Level {
         let takes_turns = !survey.has_simultaneous_moves;
         let mut losses = Vec::new();
         if is_certain && takes_turns && start.seats() == 2 && !survey.has_margin {
-            // What it can't prove is left to random matches, if there is no estimate or those are wary.
-            let trusts_estimate = survey.has_estimate && start.can_win_at_once().is_none();
-            let share = if trusts_estimate { budget } else { budget / 3 };
+            // Without an estimate, what it can't prove is left to random matches.
+            let share = if survey.has_estimate {
+                budget
+            } else {
+                budget / 3
+            };
             let for_proof = match (self, aim) {
                 (Self::Hard, Aim::Advise) => PATIENCE * budget,
                 (Self::Study, _) => budget,
@@ -91,7 +94,7 @@ impl Level {
             let duel = Duel::search(start, seat, moves, survey.has_estimate, limits, &mut mover);
             let (prospects, is_decided) = (duel.prospects(), duel.is_decided());
             moves = duel.open_moves();
-            if trusts_estimate || is_decided {
+            if survey.has_estimate || is_decided {
                 return (prospects, mover.made);
             }
             losses = prospects.into_iter().filter(Prospect::is_lost).collect();

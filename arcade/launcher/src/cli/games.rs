@@ -70,7 +70,7 @@ fn play(cabinet: &Cabinet) -> Command {
     let name = option(
         "name",
         "NAME",
-        "The player; given again, more players at one keyboard",
+        "Your name. Repeat the flag for each further player at this keyboard",
     );
     let command = cabinet
         .command()
@@ -84,7 +84,10 @@ fn play(cabinet: &Cabinet) -> Command {
             option("seed", "N", "The same seed and input give the same match")
                 .value_parser(value_parser!(u64)),
         )
-        .arg(switch("practice", "Pay no points"));
+        .arg(switch(
+            "practice",
+            "Play for practice, without earning points",
+        ));
     with_tournaments(unless_taken(command, ways_to_play(cabinet)), cabinet, [])
 }
 
@@ -100,7 +103,10 @@ fn join(cabinet: &Cabinet) -> Command {
         .command()
         .next_help_heading("The match")
         .args(opponent(cabinet, &people))
-        .arg(switch("practice", "Pay no points"))
+        .arg(switch(
+            "practice",
+            "Play for practice, without earning points",
+        ))
         .arg(
             option("seed", "N", "Refused")
                 .value_parser(value_parser!(u64))
@@ -114,11 +120,12 @@ fn join(cabinet: &Cabinet) -> Command {
     let invite = option(
         "invite",
         "NAME",
-        "Challenge a player, who needn't be online; given again, more players",
+        "Challenge a player, who needn't be online. Repeat the flag to ask several",
     )
     .action(ArgAction::Append)
     .conflicts_with(id("tournament"));
-    let no_play = switch("no-play", "Open it without entering it").requires(id("tournament"));
+    let no_play = switch("no-play", "Organise the tournament without playing in it")
+        .requires(id("tournament"));
     with_tournaments(
         unless_taken(command, ways_to_play(cabinet)),
         cabinet,
@@ -168,14 +175,15 @@ fn with_tournaments(
         return command;
     }
     let details = [
-        option("bots", "N", "How many of its entrants are bots").value_parser(value_parser!(usize)),
+        option("bots", "N", "How many bots enter the tournament")
+            .value_parser(value_parser!(usize)),
         option(
             "swiss-rounds",
             "N",
-            "How many rounds it has [default: log2 of the entrants]",
+            "How many rounds a Swiss tournament has [default: enough to leave one unbeaten]",
         )
         .value_parser(value_parser!(usize)),
-        option("title", "TEXT", "What it is called"),
+        option("title", "TEXT", "The tournament's title"),
     ];
     let format = option("tournament", "FORMAT", "Open a tournament")
         .hide(!cabinet.info().is_for(2))

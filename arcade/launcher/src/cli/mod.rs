@@ -28,7 +28,7 @@ pub enum Command {
     /// Show a saved or a finished match, move by move
     #[command(arg(screen_reader()))]
     Replay {
-        /// Set each move beside what the hint would have played
+        /// Compare each move with the best one, and mark the mistakes
         #[arg(long)]
         review: bool,
         /// A save's name, a file's path, or an id from `history`
@@ -41,14 +41,14 @@ pub enum Command {
     Export {
         /// An id from `history`
         id: String,
-        /// A new file, or - for standard output [default: among the saves]
+        /// A new file, or - for standard output [default: a file in the saves folder]
         #[arg(value_parser = path)]
         file: Option<PathBuf>,
     },
     /// Show a player's skill, record and latest matches
     #[command(arg(screen_reader()))]
     Player { name: String },
-    /// Show how today's challenges stand
+    /// Show today's challenges, their results and your streak
     Daily {
         /// Whose streak to show [default: the menu's player]
         #[arg(long)]
@@ -61,7 +61,7 @@ pub enum Command {
     Matches(Matches),
     /// Serve the web arcade and online matches
     Serve(Box<Serve>),
-    /// Make a key by which a device signs in to this folder's server
+    /// Make a key with which a player can sign in to your server
     Invite {
         /// The player
         name: String,
@@ -84,12 +84,12 @@ pub enum Command {
         #[arg(long)]
         yes: bool,
     },
-    /// Sign all of a player's devices out of this folder's server
+    /// Sign a player out of your server, on every device
     Revoke {
         /// The player
         name: String,
     },
-    /// Make a link that signs in to this folder's running server under any name
+    /// Print the link with which you manage your running server
     OwnerLink,
     /// Write the database, the points and the saves to one private file
     Backup {
@@ -97,13 +97,13 @@ pub enum Command {
         #[arg(value_parser = path)]
         file: PathBuf,
     },
-    /// Bring a backup back, and keep what it replaces
+    /// Restore a backup. The data that it replaces is kept in a folder
     Restore {
         /// A file that `backup` has written
         #[arg(value_parser = path)]
         file: PathBuf,
     },
-    /// Say whether a game's options are playable
+    /// Check that a game can be played with the given options
     Check,
     /// Play many matches between your own programs and the bots
     Arena,
@@ -111,13 +111,13 @@ pub enum Command {
     List,
     /// List the saves and the unfinished matches, newest first
     Saves {
-        /// Which 20 of them [default: 1 at a terminal, and all in a pipe]
+        /// Which page of 20 to show [default: 1 at a terminal, and all in a pipe]
         #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
         page: Option<u32>,
     },
     /// List the tournaments in the data folder
     Tournaments,
-    /// Show the leaderboard
+    /// Show the leaderboard of points, or of skill at one game
     Ratings {
         /// Rank by skill at this game
         #[arg(long, value_name = "ID")]
@@ -142,13 +142,13 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct History {
-    /// Only this player's
+    /// Show only this player's matches
     #[arg(long)]
     pub name: Option<String>,
-    /// Only this game's
+    /// Show only the matches of this game
     #[arg(long, value_name = "ID")]
     pub game: Option<String>,
-    /// Which 20 of them
+    /// Which page of 20 to show
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     pub page: u32,
     /// Delete all of the player's replays; the results stay
@@ -191,10 +191,10 @@ pub struct Serve {
     /// Listen on the local network, and print its address and QR code
     #[arg(long)]
     pub lan: bool,
-    /// With --lan, the interface or address for links [default: the default route's]
+    /// With --lan, the interface or address to put into links [default: the default route's]
     #[arg(long, value_name = "NETWORK")]
     pub advertise: Option<String>,
-    /// Also answer to this name or proxy, as in `https://arcade.example`
+    /// An address by which players reach the server, such as `https://arcade.example`
     #[arg(long, value_name = "URL")]
     pub origin: Vec<String>,
     #[command(flatten)]
@@ -203,11 +203,14 @@ pub struct Serve {
 
 /// Only the commands that `may_be_meant` get their games, since building those takes a while.
 pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> clap::Command {
-    let folder = "The folder of ratings and saves [default: $ARCADE_HOME]";
+    let folder = "The folder in which points, saves and history are kept [default: $ARCADE_HOME]";
     let json = "Print one JSON object for each input line, or each row of a list";
     let everywhere = [
         option("data-dir", "DIR", folder).value_parser(path),
-        switch("plain", "Print plain lines, and not a full screen"),
+        switch(
+            "plain",
+            "Print lines of text instead of using the full screen",
+        ),
         switch("json", json).conflicts_with(id("plain")),
     ];
     let arcade = clap::Command::new("arcade")

@@ -152,7 +152,9 @@ fn print_heading(term: &Term, page: &Listing) -> Result<usize> {
     } else {
         "back"
     };
-    let keys = format!("Up/Down move   Enter choose   Esc {escape}");
+    let keys = format!("Up/Down move   Enter choose   Esc {escape}   ");
+    let footnote = without_middle(page.footnote, width.saturating_sub(keys.len()));
+    let keys = format!("{keys}{footnote}");
     term.write_str(&print(&keys, &colour(tui::GREY)))?;
     term.move_cursor_to(0, 0)?;
     for (text, style) in &lines {
@@ -160,6 +162,14 @@ fn print_heading(term: &Term, page: &Listing) -> Result<usize> {
     }
     term.flush()?;
     Ok((rows - lines.len() - 1).max(3))
+}
+
+/// Of a path, the end says most.
+fn without_middle(text: &str, width: usize) -> String {
+    let (label, rest) = text.split_once(": ").unwrap_or_default();
+    let cut = |(at, _)| format!("{label}: …{}", &rest[at..]);
+    let mut forms = std::iter::once(text.to_owned()).chain(rest.char_indices().map(cut));
+    forms.find(|form| form.width() <= width).unwrap_or_default()
 }
 
 struct Look<'a> {

@@ -18,6 +18,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use arcade_game::engine::Cabinet;
+use arcade_game::text::printable;
 use arcade_server::wire::{Answer, Query};
 use arcade_store::Name;
 
@@ -48,7 +49,7 @@ enum Entry {
     Load,
     Host,
     Join,
-    Ratings,
+    Leaderboard,
     History,
     ChangePlayer,
     ScreenReader,
@@ -96,7 +97,7 @@ pub fn run(context: &Context, player: Option<Name>) -> Result<()> {
             Entry::Load => saves::offer_saves(&menu),
             Entry::Host => online::host(&mut menu),
             Entry::Join => online::join(&mut menu),
-            Entry::Ratings => show_ratings(&menu),
+            Entry::Leaderboard => show_leaderboard(&menu),
             Entry::History => history::offer_history(&mut menu),
             Entry::ChangePlayer => menu.change_player().map(drop),
             Entry::ScreenReader => {
@@ -122,12 +123,14 @@ fn main_page(menu: &Menu) -> Page<Entry> {
         Some(name) => {
             let points = menu.context.store.points().read().unwrap_or_default();
             format!(
-                "Player: {name}    Rating: {}",
+                "Player: {name}    Points: {}",
                 points.score(name).unwrap_or(0)
             )
         }
         None => "Welcome! Pick a game.".to_owned(),
     });
+    let folder = menu.context.store.folder().display();
+    page.footnote = printable(&format!("Folder: {folder}"));
     // For a screen reader, what comes and goes stands last, so that the other numbers stay the same.
     let is_spoken = menu.context.front_end == FrontEnd::Spoken;
     if !is_spoken {
@@ -155,7 +158,11 @@ fn main_page(menu: &Menu) -> Page<Entry> {
         "Open the arcade to phones and computers nearby.",
     );
     page.add(Entry::Join, "Join", "Play on someone else's arcade.");
-    page.add(Entry::Ratings, "Ratings", "The leaderboard.");
+    page.add(
+        Entry::Leaderboard,
+        "Leaderboard",
+        "Everyone's points, wins and losses.",
+    );
     page.add(
         Entry::History,
         "History",
@@ -226,7 +233,7 @@ fn add_unfinished(menu: &Menu, page: &mut Page<Entry>) {
     }
 }
 
-fn show_ratings(menu: &Menu) -> Result<()> {
+fn show_leaderboard(menu: &Menu) -> Result<()> {
     if menu.context.front_end != FrontEnd::FullScreen {
         return ratings::print(menu.context);
     }
@@ -234,5 +241,10 @@ fn show_ratings(menu: &Menu) -> Result<()> {
     let rows = ratings::leaderboard(menu.context)?;
     let own_row = rows.iter().position(|row| Some(&row.name) == player);
     let list = reports::leaderboard(&rows, player);
-    tui::show_table("Ratings", &list, own_row, menu.context.points().warnings())
+    tui::show_table(
+        "Leaderboard",
+        &list,
+        own_row,
+        menu.context.points().warnings(),
+    )
 }

@@ -18,6 +18,9 @@ impl Prompter for Numbered {
                 if remark.is_empty() { "" } else { " - " }
             ))?;
         }
+        if !page.footnote.is_empty() {
+            say(page.footnote)?;
+        }
         loop {
             show("Type a number: ")?;
             let Some(line) = read_line()

@@ -219,10 +219,13 @@ impl Row {
             default: Some(default.to_owned()),
             ..row("vs", "Whom to play", FieldKind::Choice)
         });
-        let practice = cabinet
-            .info()
-            .rated
-            .then(|| row("practice", "Pay no points", FieldKind::Switch));
+        let practice = cabinet.info().rated.then(|| {
+            row(
+                "practice",
+                "Play for practice, without earning points",
+                FieldKind::Switch,
+            )
+        });
         let second = (cabinet.info().takes_turns && versus.is_some())
             .then(|| row("second", "Let the computer start", FieldKind::Switch));
         versus.into_iter().chain(second).chain(practice).collect()

@@ -14,6 +14,8 @@ pub struct Page<T> {
     pub is_table: bool,
     /// Why the last choice came to nothing.
     pub complaint: Option<String>,
+    /// A line of little weight, below the list.
+    pub footnote: String,
     pub selected: usize,
     /// Each with a label and a remark.
     items: Vec<(String, String)>,
@@ -27,6 +29,7 @@ pub struct Listing<'a> {
     pub notes: &'a [String],
     pub is_table: bool,
     pub complaint: &'a Option<String>,
+    pub footnote: &'a str,
     pub items: &'a [(String, String)],
     pub selected: usize,
 }
@@ -46,6 +49,7 @@ impl<T: Clone> Page<T> {
             notes: Vec::new(),
             is_table: false,
             complaint: None,
+            footnote: String::new(),
             selected: 0,
             items: Vec::new(),
             values: Vec::new(),
@@ -88,6 +92,7 @@ impl<T: Clone> Page<T> {
             notes: &self.notes,
             is_table: self.is_table,
             complaint: &self.complaint,
+            footnote: &self.footnote,
             items: &self.items,
             selected: self.selected,
         }

@@ -1,7 +1,7 @@
 //! The list of saves.
 
 use anyhow::Result;
-use arcade_game::text::{listed, printable};
+use arcade_game::text::listed;
 use arcade_store::SaveInfo;
 
 use super::page::{Page, complaint_of};
@@ -82,29 +82,33 @@ fn list(menu: &Menu, shows_own: bool, number: usize) -> Page<Entry> {
         let before = (number - 1) * reports::PAGE;
         page.title += &format!(": {} to {} of {count}", before + 1, before + saves.len());
     }
-    let mut entries: Vec<Entry> = saves.iter().cloned().map(Entry::Save).collect();
-    entries.extend(
-        tournaments
-            .iter()
-            .map(|tournament| Entry::Tournament(tournament.id.clone())),
-    );
-    let table = reports::text(reports::saves(saves, &tournaments));
-    let mut lines = table.lines();
-    page.is_table = !entries.is_empty();
-    page.notes.push(match lines.next() {
-        Some(heading) if page.is_table => format!("  {heading}"),
-        _ => "You have no saves yet. Ctrl-S or !save makes one in a match.".to_owned(),
-    });
-    for (entry, line) in entries.into_iter().zip(lines) {
-        // As a remark, a name that is cut in its row also stands whole below the list.
-        let name = match &entry {
-            Entry::Save(save) => printable(&save.name),
-            _ => String::new(),
+    if saves.is_empty() && tournaments.is_empty() {
+        let advice = "You have no saves yet. Ctrl-S or !save makes one in a match.";
+        page.notes.push(advice.to_owned());
+    }
+    for save in saves {
+        // The name that the arcade has made up would tell the player nothing.
+        let label = match save.is_autosave() {
+            true => "Unfinished",
+            false => &save.name,
         };
-        match line.strip_suffix(&format!(" {name}")) {
-            Some(facts) => page.add(entry, facts, name),
-            None => page.add(entry, line, ""),
-        }
+        let people = save.people().map(String::as_str);
+        let whose = match shows_own && menu.player.is_some() {
+            true => String::new(),
+            false => format!("{}: ", listed(people, "and")),
+        };
+        let remark = whose + &describe(menu, save);
+        page.add(Entry::Save(save.clone()), label, remark);
+    }
+    for tournament in tournaments {
+        let (game, organiser) = (menu.title_of(&tournament.order.game), &tournament.organiser);
+        let others = tournament.entrants.len() - 1;
+        let remark = format!("Tournament of {game}, {organiser} and {others} more");
+        page.add(
+            Entry::Tournament(tournament.id.clone()),
+            &tournament.id,
+            remark,
+        );
     }
     if number < pages {
         page.add(Entry::Page(number + 1), "Older", "");
@@ -175,5 +179,10 @@ pub fn describe(menu: &Menu, save: &SaveInfo) -> String {
         2 => format!(" vs {}", listed(opponents, "and")),
         seats => format!(" for {seats}"),
     };
-    format!("{title}{company}, {}, {}", summary.progress, save.age())
+    let daily = if save.is_daily { "Today's " } else { "" };
+    format!(
+        "{daily}{title}{company}, {}, {}",
+        summary.progress,
+        save.age()
+    )
 }

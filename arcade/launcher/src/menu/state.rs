@@ -79,7 +79,7 @@ impl<'a> Menu<'a> {
     pub fn ask_name(&self, prompt: &str, taken: &[Name]) -> Result<Option<Name>> {
         let mut page = Page::new("Who is playing?");
         page.notes
-            .push("Ratings and saves are kept under this name. An empty line goes back.".into());
+            .push("Points and saves are kept under this name. An empty line goes back.".into());
         self.ask_name_on(page, prompt, taken)
     }
 

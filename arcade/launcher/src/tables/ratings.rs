@@ -26,7 +26,7 @@ pub fn print(context: &Context) -> Result<()> {
     context.points();
     match leaderboard(context)?.as_slice() {
         rows if context.front_end == FrontEnd::Json => Ok(json_lines(rows)?),
-        [] => Ok(say("Nobody has a rating yet.")?),
+        [] => Ok(say("Nobody has any points yet.")?),
         rows => Ok(say(&reports::text(reports::leaderboard(rows, None)))?),
     }
 }

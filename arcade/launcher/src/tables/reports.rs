@@ -1,4 +1,4 @@
-//! The lists of games, saves and ratings.
+//! The lists of games, saves and players.
 
 use arcade_game::engine::Cabinet;
 use arcade_game::screen::{List, Screen, Text, Tone};
@@ -31,8 +31,8 @@ pub fn game_json(cabinet: &Cabinet) -> Value {
         "title": info.title,
         "description": info.description,
         "seats": info.seats,
-    "fewest_seats": info.fewest_seats,
-    "most_seats": info.most_seats,
+        "fewest_seats": info.fewest_seats,
+        "most_seats": info.most_seats,
         "rated": info.rated,
     })
 }
@@ -124,12 +124,12 @@ pub fn leaderboard(rows: &[Standing], player: Option<&Name>) -> List {
     let mut games: Vec<&String> = rows.iter().flat_map(|row| row.games.keys()).collect();
     games.sort();
     games.dedup();
-    let headings = ["#", "PLAYER", "RATING"].map(str::to_owned).into_iter();
+    let headings = ["#", "PLAYER", "POINTS"].map(str::to_owned).into_iter();
     let mut list = List::new(headings.chain(games.iter().map(|game| printable(game))));
     let width = rows
         .iter()
         .map(|row| row.rating.to_string().len())
-        .fold("RATING".len(), usize::max);
+        .fold("POINTS".len(), usize::max);
     for row in rows {
         let is_own = player == Some(&row.name);
         let (tone, mark) = if is_own {

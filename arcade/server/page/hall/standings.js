@@ -1,6 +1,7 @@
 // A tournament's table, its bracket and its pairings.
 
 import { button, h } from "../shell/dom.js";
+import { nameView } from "../shell/name.js";
 
 /** @import {Child} from "../shell/dom.js" */
 /** @import {Meeting, Row, Sheet} from "../types.js" */
@@ -76,8 +77,8 @@ export function standings(sheet, rows, { own, isWide, mostRounds }) {
 export const nameOf = ({ name, bot, away, out, removed }) =>
   h(
     "span",
-    { class: "name" },
-    name,
+    { class: "entrant" },
+    nameView(name),
     h("small", {}, removed ? " removed" : out ? " out" : away ? " away" : bot && ` ${bot}`),
   );
 
@@ -126,7 +127,7 @@ export function meetingCard({ players, winner, progress }, own, watch, missing =
     return h(
       "div",
       { class: `${tone || ""} ${name === own ? "own" : ""}` },
-      h("span", { class: "name" }, name ?? missing),
+      nameView(name ?? missing),
       h("small", {}, mark),
     );
   };

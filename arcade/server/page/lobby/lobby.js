@@ -100,9 +100,9 @@ export class Lobby {
       turns > 0 ? `(${turns}) Your turn – ` : offers > 0 ? "You are asked to play – " : "";
     if (this.element.isConnected) document.title = `${news}Arcade`;
     const saved = byMatch(saves);
-    /** @type {(over: boolean) => Child[]} */
-    const savedRows = (over) =>
-      saved.filter(([latest]) => latest.over === over).map((ofOne) => this.#saved(ofOne));
+    /** @type {(hasEnded: boolean) => Child[]} */
+    const savedRows = (hasEnded) =>
+      saved.filter(([latest]) => latest.has_ended === hasEnded).map((ofOne) => this.#saved(ofOne));
     /** @type {(isDue: boolean) => Child[]} */
     const tournamentRows = (isDue) =>
       entered
@@ -194,7 +194,7 @@ export class Lobby {
             "Finished tournaments",
             this.#lists.finished.map((it) => finishedRow(it, this.games, this.desk)),
           ),
-          this.#section("Saved endings", savedRows(true)),
+          this.#section("Saves of finished matches", savedRows(true)),
         ),
       ),
     );
@@ -240,10 +240,10 @@ export class Lobby {
 
   /** @param {Save[]} saves Of one match. */
   #saved(saves) {
-    const [{ game, people, vs, progress, age, over, name, autosave, daily }] = saves;
+    const [{ game, people, vs, progress, age, has_ended, name, autosave, daily }] = saves;
     const whom = people.length > 1 ? `: ${people.join(", ")}` : vs ? ` vs ${vs}` : "";
     const title = this.games.titleOf(game) + whom;
-    const go = () => this.desk.go({ kind: "load", save: name, replay: over }, true);
+    const go = () => this.desk.go({ kind: "load", save: name, replay: has_ended }, true);
     const named = saves.find((save) => !save.autosave)?.name;
     // The progress is that of the first, so only its own name may stand before that.
     const facts = autosave
@@ -253,7 +253,7 @@ export class Lobby {
       game,
       title,
       facts.filter(Boolean).join(" · "),
-      button(over ? "Replay" : "Continue", go, { class: "tinted" }),
+      button(has_ended ? "Replay" : "Continue", go, { class: "tinted" }),
       button(icon("more"), () => showSaves(title, saves, this.desk), {
         class: "bare",
         "aria-label": `More for ${title}`,

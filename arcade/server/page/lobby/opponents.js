@@ -60,7 +60,7 @@ export function ownFields(game, versus) {
   const clock = (help, usual) =>
     field("clock", "Clock", `The time for a move${help}`, { kind: "time", default: usual });
   const fields = [
-    isTournament && field("title", "Title", "What it is called", text("none")),
+    isTournament && field("title", "Title", "What the tournament is called", text("none")),
     isTournament && field("no-play", "Organise only", "You don't play in it yourself"),
     isTournament && field("bots", "Bots", "How many of the entrants the computer plays", text("0")),
     versus === "swiss" &&
@@ -76,7 +76,7 @@ export function ownFields(game, versus) {
     areFriends && clock("", "none"),
     isOnline && !areFriends && clock("", "60"),
     isTournament && clock(". With an hour or more it is a league, which runs over days.", "60"),
-    game.takes_turns && isComputer && field("second", "Second", "The computer starts"),
+    game.takes_turns && isComputer && field("second", "Move second", "The computer starts"),
     game.rated && field("practice", "Practice", "Play for no points"),
   ];
   return fields

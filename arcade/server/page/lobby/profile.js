@@ -43,6 +43,7 @@ export class ProfilePage {
     setAddress(`/p/${encodeURIComponent(name)}`);
     const turnTo = (/** @type {number} */ other) => () =>
       this.ask({ type: "profile", name, page: other });
+    this.#dialog.reopen = turnTo(page);
     const people = rivals.filter(({ is_bot }) => !is_bot);
     const bots = rivals.filter(({ is_bot }) => is_bot);
     this.#dialog.draw(

@@ -31,5 +31,6 @@ export function showScores(title, tables, desk) {
   ];
   const none =
     tables.length === 0 && h("p", {}, "There is no high score yet. Practice doesn't count.");
-  new Dialog(`${title}: high scores`, none, ...tables.flatMap(list));
+  const dialog = new Dialog(`${title}: high scores`, none, ...tables.flatMap(list));
+  dialog.reopen = () => showScores(title, tables, desk);
 }

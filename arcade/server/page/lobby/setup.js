@@ -83,7 +83,7 @@ export function askOptions(game, desk, isTournament = false, suggested) {
           .filter(({ flag }) => (flag === "practice") === isPractice)
           .map((field) => row(field, fault)),
       );
-    const suggestions = game.suggestions.map(([label, flags]) =>
+    const suggestions = ruleSets(game).map(([label, flags]) =>
       button(label.split(": ")[0], () => fillIn(dialog.element, game.form, flags), {
         class: "chip",
         title: label,
@@ -109,6 +109,16 @@ export function askOptions(game, desk, isTournament = false, suggested) {
   /** @type {Dialog} */
   const dialog = new Dialog(isTournament ? `${game.title} tournament` : game.title, body());
   fillIn(dialog.element, game.form, game.preferred);
+}
+
+/**
+ * The sets of options that fill the form in. One that only picks from a list would repeat that list.
+ * @param {Game} game
+ */
+function ruleSets({ suggestions, preferred, form }) {
+  const picks = form.filter(({ kind }) => kind === "choice").map(({ flag }) => `--${flag}`);
+  const sets = suggestions.filter(([, flags]) => !picks.includes(flags.replace(/ \S+$/, "")));
+  return sets.length > 0 ? [["Usual rules", preferred], ...sets] : [];
 }
 
 /** @param {string} flag */
@@ -152,6 +162,8 @@ function row({ flag, label, help, kind, values, default: usual, usual: inWords }
   const shared = { name: flag, "aria-invalid": error && "true" };
   /** @type {[string, string][]} */
   const named = values.map(([value, meaning]) => [value, meaning ? `${value}: ${meaning}` : value]);
+  /** @type {[string, string]} */
+  const unset = ["", named.find(([value]) => value === inWords)?.[1] ?? inWords ?? "none"];
   const input =
     kind === "time"
       ? h(
@@ -163,7 +175,10 @@ function row({ flag, label, help, kind, values, default: usual, usual: inWords }
         ? h(
             "select",
             { ...shared, key: usual },
-            ...options(usual ? named : [["", inWords ?? "none"], ...named], usual),
+            ...options(
+              usual ? named : [unset, ...named.filter(([value]) => value !== inWords)],
+              usual,
+            ),
           )
         : h(
             "input",

@@ -313,6 +313,12 @@ export class Play {
         ? [...this.#news, { text: scene.decision.text, tone: "strong" }]
         : this.#news;
     const prompt = this.#prompt(screen.prompt);
+    const modes = [
+      scene.review?.is_on && "reviewing",
+      this.#screen.isSteered && !update.over && !scene.replay && "steered",
+      scene.decision && "deciding",
+      needsTyping && "typed",
+    ];
     const hands = {
       pending: this.place.pending,
       isTimed: Boolean(scene.time),
@@ -332,11 +338,7 @@ export class Play {
       ),
       h(
         "main",
-        {
-          class: scene.review?.is_on
-            ? "reviewing"
-            : this.#screen.isSteered && !update.over && "steered",
-        },
+        { class: modes.filter(Boolean).join(" ") },
         players(frame, elapsed),
         h(
           "div",
@@ -366,7 +368,7 @@ export class Play {
         ),
         h(
           "div",
-          { class: "hand" },
+          { class: this.#screen.isSteered && !scene.replay ? "hand with-pads" : "hand" },
           needsTyping && this.#typing.element,
           ...(scene.replay
             ? [this.#replay.hand(scene.replay, scene.review, this.place.pending.includes("review"))]

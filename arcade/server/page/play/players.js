@@ -1,6 +1,7 @@
 // The players of a match, with their clocks.
 
 import { h } from "../shell/dom.js";
+import { nameView } from "../shell/name.js";
 
 /** @import {Frame} from "../types.js" */
 
@@ -29,7 +30,7 @@ export function players({ scene, update }, elapsed) {
       h(
         "div",
         { class: `player ${seat === near ? "mine" : "theirs"}` },
-        h("b", {}, name),
+        h("b", {}, nameView(name)),
         h(
           "small",
           { class: (away || has_left) && "bad" },

@@ -41,7 +41,9 @@ export class ReplayControls {
     const reviewing =
       review &&
       button(isReviewDue ? "Thinking…" : "Review", () => isReviewDue || this.#go("review"), toggle);
-    const track = h("div", { class: "track" }, chartOf(review?.chances), this.#slider(position));
+    const chart = chartOf(review?.chances);
+    const caption = chart && h("small", {}, `Chance to win: ${review?.chances?.[position.step]}%`);
+    const track = h("div", { class: "track" }, chart, caption, this.#slider(position));
     return h("div", { class: "review" }, track, worst, reviewing);
   }
 

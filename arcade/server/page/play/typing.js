@@ -61,15 +61,13 @@ export class Typing {
 
   /**
    * @param {string} label
-   * @param {Keypad | undefined} keypad With one, a phone keeps its own keyboard away until asked.
+   * @param {Keypad | undefined} keypad
    */
   describe(label, keypad) {
-    const hasKeypad = keypad !== undefined;
     this.#keypad = keypad;
     this.input.placeholder = label;
     this.input.setAttribute("aria-label", label);
-    this.input.inputMode = hasKeypad && !this.isOpen ? "none" : "text";
-    this.element.classList.toggle("display", hasKeypad);
+    this.element.classList.toggle("display", keypad !== undefined);
   }
 
   open() {

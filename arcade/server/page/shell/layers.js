@@ -62,6 +62,13 @@ export class Dialog {
   element = /** @type {HTMLDialogElement} */ (make(h("dialog")));
   /** @type {(() => void) | undefined} */
   onClose;
+  /** @type {(() => void) | undefined} Opens a list anew, for a player who comes back from one of its rows. */
+  reopen;
+
+  /** Gives the way to the list that is open now, if one is. */
+  static wayBack() {
+    return [...Dialog.#open].find(({ reopen }) => reopen)?.reopen ?? (() => {});
+  }
 
   static closeAll() {
     for (const dialog of Dialog.#open) dialog.close();

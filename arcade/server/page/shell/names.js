@@ -129,7 +129,7 @@ export class Names {
   async #askToSignOut(holder) {
     const invitation = await request("/api/invitation", holder);
     if (!invitation) return;
-    const advice = `This browser forgets the key, in every tab. To play as ${holder.name} again, you need this link, another device, or the host.`;
+    const advice = `This browser forgets the key, in every tab. To play as ${holder.name} again, you need this link, another device, or the server's owner.`;
     confirmFirst(
       "Sign out?",
       h("div", { class: "stack" }, h("p", {}, advice), copyable("Your key", invitation.link)),

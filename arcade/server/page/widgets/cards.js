@@ -51,7 +51,7 @@ export function cardsView({ title, cards }, frozen, send) {
       "aria-label": title || null,
     },
     title && h("h2", {}, title),
-    h("div", { "--columns": columns }, ...views),
+    h("div", { "--columns": columns, "--covered": cards.length - 1 }, ...views),
   );
 }
 

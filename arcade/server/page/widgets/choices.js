@@ -15,6 +15,8 @@ import { drawing } from "../shell/icons.js";
  */
 
 const MOST_LARGE = 6;
+/** A longer word is broken, since its button would be wider than a phone. */
+const LONGEST_WHOLE_WORD = 24;
 /** @type {Record<string, string | undefined>} Each key that steers, with the arrow that it stands for. */
 const STEERING = Object.fromEntries(
   ["↑←↓→", "wasd", "ijkl", "tfgh"].flatMap((keys) => [...keys].map((key, at) => [key, "↑←↓→"[at]])),
@@ -51,7 +53,9 @@ export function choicesView(choices, hands) {
       off: frozen || !enabled,
     });
   });
-  return h("div", { class: `choices ${kind}` }, ...buttons);
+  const words = items.flatMap(({ label }) => label.split(" "));
+  const longest = Math.min(LONGEST_WHOLE_WORD, Math.max(0, ...words.map(({ length }) => length)));
+  return h("div", { class: `choices ${kind}`, "--longest": longest }, ...buttons);
 }
 
 /**

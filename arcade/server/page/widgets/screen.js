@@ -151,10 +151,8 @@ export class ScreenView {
     const large =
       this.boards.find((board) => board === this.#enlarged) ?? this.active ?? this.boards[0];
     const small = this.boards.filter((board) => board !== large);
-    const left =
-      height -
-      large.fit(width, height - (aside || small.length ? ASIDE.height : 0), false) -
-      GAP / 2;
+    const kept = aside || small.length > 0 ? ASIDE.height : GAP / 2;
+    const left = height - large.fit(width, height - kept, false) - GAP / 2;
     const thumbnails = small.map((board) => {
       board.fit(0.46 * width, left, true);
       const enlarge = () => {

@@ -200,7 +200,7 @@ async fn leaderboard(State(site): State<Arc<Site>>, uri: Uri) -> Response {
         Some((_, rows)) => Json(rows).into_response(),
         None => (
             StatusCode::INTERNAL_SERVER_ERROR,
-            "The ratings can't be read.",
+            "The points can't be read.",
         )
             .into_response(),
     }

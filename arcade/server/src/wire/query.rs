@@ -137,8 +137,11 @@ pub struct Save {
     pub progress: String,
     /// How long ago it was written.
     pub age: String,
-    /// Whether the match has ended.
+    /// Whether it shows the end of the match.
     pub over: bool,
+    /// Whether the match has a result, which may have come after this save.
+    #[serde(default)]
+    pub has_ended: bool,
     /// The id of its match, which other saves may share.
     #[serde(default, rename = "match")]
     pub match_id: String,

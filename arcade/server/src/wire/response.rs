@@ -27,7 +27,7 @@ pub enum Response {
     Welcome {
         /// The name, as the server spells it.
         name: String,
-        /// The player's rating.
+        /// The player's points.
         rating: i64,
         /// The key, where one was made: keep it, and show it next time.
         key: Option<String>,

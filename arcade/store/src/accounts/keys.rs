@@ -36,7 +36,7 @@ pub struct Admission {
     pub name: Name,
     /// The other names whose keys were good.
     pub others: Vec<Name>,
-    /// The player's rating.
+    /// The player's points.
     pub rating: i64,
     /// A new key, for the device to keep.
     pub key: Option<String>,

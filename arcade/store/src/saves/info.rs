@@ -67,7 +67,8 @@ impl SaveInfo {
         }
     }
 
-    pub(super) fn people(&self) -> impl Iterator<Item = &String> {
+    /// The names of the players who aren't bots.
+    pub fn people(&self) -> impl Iterator<Item = &String> {
         let players = self.summary.iter().flat_map(|summary| &summary.players);
         players
             .filter(|player| !player.is_bot())

@@ -105,12 +105,14 @@ impl<'a> Saves<'a> {
 
     /// The player's newest match that is still to be finished.
     pub fn newest_unfinished(self, player: &Name) -> Option<SaveInfo> {
-        let is_open = |summary: &Summary| {
-            let has_result = || self.db.read(|db| results::exists(db, &summary.id));
-            !summary.over && !summary.endless && has_result() != Ok(true)
-        };
+        let is_open = |summary: &Summary| !summary.endless && !self.has_ended(summary);
         let mut saves = self.list(Some(player), |_| true);
         saves.find(|save| save.belongs_to(player) && save.summary.as_ref().is_ok_and(is_open))
+    }
+
+    /// Whether a save's match has a result, which may have come after the save.
+    pub fn has_ended(self, summary: &Summary) -> bool {
+        summary.over || self.db.read(|db| results::exists(db, &summary.id)) == Ok(true)
     }
 
     /// Finds a save by its name, whatever the letter case, or else a file by its path.

@@ -1,4 +1,4 @@
-//! The time that a seat may be awaited.
+//! How long each player has left for their move.
 
 use std::time::{Duration, Instant};
 
@@ -86,6 +86,14 @@ impl Clocks {
     /// Whether a seat's player has left, or has stayed away for too long.
     pub fn is_gone(&self, seat: Seat, now: Instant) -> bool {
         self.absence_left(seat, now) == Some(Duration::ZERO)
+    }
+
+    /// Whether a person who is still playing in real time is not there.
+    pub fn misses_a_player(&self, game: &Match) -> bool {
+        let awaited = game.status().awaited();
+        let is_playing = |&seat: &Seat| awaited.contains(seat) || awaited.is_empty();
+        let mut playing = game.seats().filter(is_playing);
+        playing.any(|seat| !game.is_bot(seat) && self.presence[seat] != Presence::Here)
     }
 
     /// The seats that have run out of time, once that is to be acted on.

@@ -233,6 +233,27 @@ impl LiveMatch {
         })
     }
 
+    /// What each person is told of their points at the end, given everyone's new `totals`.
+    pub fn earnings(&self, totals: &[i64], is_shared: bool) -> Vec<(Option<Seat>, Notice)> {
+        let game = &self.game;
+        let has_earned = |&seat: &Seat| {
+            game.is_over()
+                && !game.is_practice()
+                && !game.players()[seat].is_bot()
+                && game.points(seat) > 0
+        };
+        let statement = |seat: Seat| {
+            let (earned, total) = (game.points(seat), totals[seat]);
+            let mut notice = Notice::points(earned, total);
+            if is_shared {
+                let name = &game.players()[seat].name;
+                notice.text = format!("{name} earns {earned}, and now has {total}.");
+            }
+            (Some(seat), notice)
+        };
+        game.seats().filter(has_earned).map(statement).collect()
+    }
+
     fn beats_bot_at_standard_rules(&self) -> bool {
         let game = &self.game;
         let winner = game.status().outcome().and_then(Outcome::winner);

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::engine::Frame;
 use crate::engine::protocol::{STOPWATCH, Time};
 
 const COUNTDOWN: u32 = 3;
@@ -96,17 +97,30 @@ impl Metronome {
         matches!(self.state, State::Running(_))
     }
 
-    /// With what the players are told while it isn't running.
-    pub fn time(&self, is_everyone_here: bool) -> Option<(Time, Option<String>)> {
-        self.is_on.then(|| match self.state {
-            State::Running(_) => (Time::Running, None),
-            State::Paused => (Time::Paused, Some("Paused.".to_owned())),
-            State::Counting(number, _) => (Time::Starting, Some(format!("Get ready: {number}"))),
-            State::Waiting => (
-                Time::Starting,
-                (!is_everyone_here).then(|| "It goes on once everyone is here.".to_owned()),
-            ),
-        })
+    /// Says in a frame whether the time runs, and what the players are waiting for if it doesn't.
+    pub fn show(&self, frame: &mut Frame, tempo: Duration, is_everyone_here: bool) {
+        if !self.is_on {
+            return;
+        }
+        let screen = &mut frame.scene.screen;
+        match self.state {
+            State::Paused => screen.prompt = "Paused.".to_owned(),
+            State::Counting(number, _) => screen.prompt = format!("Get ready: {number}"),
+            State::Waiting if !is_everyone_here => {
+                screen.prompt = "It goes on once everyone is here.".to_owned();
+            }
+            State::Waiting | State::Running(_) => {}
+        }
+        // Where the time is the score, a pause must not be time to think.
+        if self.state == State::Paused && tempo >= STOPWATCH {
+            screen.widgets = vec!["The position is hidden while the time stands still.".into()];
+            frame.update.view = serde_json::json!({});
+        }
+        frame.scene.time = Some(match self.state {
+            State::Running(_) => Time::Running,
+            State::Paused => Time::Paused,
+            State::Waiting | State::Counting(..) => Time::Starting,
+        });
     }
 
     pub fn note_change(&mut self, now: Instant) {

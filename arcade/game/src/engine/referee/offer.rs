@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Seat;
+use super::placement::Placement;
 use crate::engine::Decision;
+use crate::{Refusal, Seat, Table};
 
 /// A proposal that waits for the other player's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +18,24 @@ pub struct Offer {
 pub(super) enum Deal {
     Tie,
     Takeback,
+}
+
+impl Deal {
+    /// Refuses it in a match where nobody can offer it.
+    pub(super) fn check(self, table: &Table, placement: Placement) -> Result<(), Refusal> {
+        match self {
+            _ if !table.is_between_people() => {
+                Err("That is for a match between two people.".into())
+            }
+            Self::Takeback if placement.is_private() => {
+                Err("At one keyboard, !undo takes a move back.".into())
+            }
+            Self::Takeback if !placement.is_between_friends() => {
+                Err("Only friends can take a move back.".into())
+            }
+            Self::Takeback | Self::Tie => Ok(()),
+        }
+    }
 }
 
 impl Offer {

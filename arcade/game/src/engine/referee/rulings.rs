@@ -14,7 +14,6 @@ use super::past::Past;
 use super::placement::{Placement, Window, fresh_id};
 use super::shared_keys;
 use super::stage::Stage;
-use crate::engine::protocol::{STOPWATCH, Time};
 use crate::engine::timeline::audiences;
 use crate::engine::{
     Cabinet, Command, Concession, Decision, Frame, Match, News, Notice, Record, Replay, Terms,
@@ -237,15 +236,7 @@ impl Referee {
     /// Whether this command, if it is accepted, leads from an ended match or a replay to one more
     /// unfinished match.
     pub fn would_add_a_match(&self, command: &Command) -> bool {
-        match (command, &self.stage) {
-            (Command::Again | Command::Undo, Stage::Playing(live)) => {
-                live.is_over() && !live.game.is_endless()
-            }
-            (Command::Move(line), Stage::Replaying(..) | Stage::LookingBack(..)) => {
-                line.eq_ignore_ascii_case(Replay::CONTINUE)
-            }
-            _ => false,
-        }
+        self.stage.would_add_a_match(command)
     }
 
     /// Whether this command, if it is accepted, may take a long search.
@@ -369,8 +360,9 @@ impl Referee {
         if receipt.is_practice {
             self.make_practice("It has been played on as practice elsewhere");
         }
-        self.tell_points();
-        for (seat, notice) in receipt.remarks {
+        let live = self.stage.live();
+        let earnings = live.map(|live| live.earnings(&self.points, self.is_shared()));
+        for (seat, notice) in earnings.into_iter().flatten().chain(receipt.remarks) {
             match seat {
                 Some(_) => self.tell(seat, notice),
                 None => self.announce(&notice),
@@ -615,32 +607,21 @@ impl Referee {
     /// Between strangers and in a quick tournament, time waits for nobody.
     fn is_everyone_here(&self) -> bool {
         let waits = self.placement().waits() || self.placement().is_private();
-        let is_missed = |game: &Match| {
-            let is_playing =
-                |&seat: &Seat| game.status().awaits(seat) || game.status().awaited().is_empty();
-            let mut playing = game.seats().filter(is_playing);
-            playing.any(|seat| !game.is_bot(seat) && self.clocks.presence[seat] != Presence::Here)
-        };
-        !waits || !self.game().is_some_and(is_missed)
+        !waits
+            || !self
+                .game()
+                .is_some_and(|game| self.clocks.misses_a_player(game))
     }
 
     fn show_time(&self, frame: &mut Frame) {
         let (Some(game), Some(tempo)) = (self.game(), self.tempo()) else {
             return;
         };
-        let screen = &mut frame.scene.screen;
         if self.is_shared() {
-            *screen = shared_keys::with_the_others(mem::take(screen), game);
+            let screen = mem::take(&mut frame.scene.screen);
+            frame.scene.screen = shared_keys::with_the_others(screen, game);
         }
-        let Some((time, prompt)) = self.metronome.time(self.is_everyone_here()) else {
-            return;
-        };
-        if time == Time::Paused && tempo >= STOPWATCH {
-            screen.widgets = vec!["The position is hidden while the time stands still.".into()];
-            frame.update.view = serde_json::json!({});
-        }
-        screen.prompt = prompt.unwrap_or(mem::take(&mut screen.prompt));
-        frame.scene.time = Some(time);
+        self.metronome.show(frame, tempo, self.is_everyone_here());
     }
 
     /// Whether several people share its screen.
@@ -758,37 +739,10 @@ impl Referee {
         self.with_live(|live| live.branch_off(id));
     }
 
-    fn tell_points(&mut self) {
-        let has_paid = |game: &&Match| game.is_over() && !game.is_practice();
-        let Some(game) = self.game().filter(has_paid) else {
-            return;
-        };
-        let is_shared = self.is_shared();
-        let statement = |(seat, player): (Seat, &Player)| {
-            let earned = game.points(seat);
-            let total = self.points[seat];
-            let mut notice = Notice::points(earned, total);
-            if is_shared {
-                notice.text = format!("{} earns {earned}, and now has {total}.", player.name);
-            }
-            (earned > 0 && !player.is_bot()).then_some((seat, notice))
-        };
-        let seats = game.seats().zip(game.players());
-        for (seat, notice) in seats.filter_map(statement).collect::<Vec<_>>() {
-            self.tell(Some(seat), notice);
-        }
-    }
-
     /// Makes an offer, or accepts the same one. At one keyboard, whoever types speaks for both.
     fn propose(&mut self, seat: Seat, deal: Deal, now: Instant) -> Result<(), Refusal> {
         let placement = self.placement();
-        if !self.table.is_between_people() {
-            return Err("That is for a match between two people.".into());
-        } else if deal == Deal::Takeback && placement.is_private() {
-            return Err("At one keyboard, !undo takes a move back.".into());
-        } else if deal == Deal::Takeback && !placement.is_between_friends() {
-            return Err("Only friends can take a move back.".into());
-        }
+        deal.check(&self.table, placement)?;
         let live = self.stage.playing()?;
         if live.is_over() || live.game.is_endless() {
             return Err("Only a match that is still to be decided takes an offer.".into());

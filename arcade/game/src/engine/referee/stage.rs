@@ -5,13 +5,13 @@ use std::mem;
 use super::live_match::LiveMatch;
 use super::past::{Past, stake, stake_of_original};
 use super::placement::Placement;
-use crate::engine::{Action, Frame, Match, Notice, Replay, Terms};
+use crate::engine::{Action, Command, Frame, Match, Notice, Replay, Terms};
 use crate::screen::{Choice, Choices, Tone};
 use crate::{Info, Question, Refusal, Screen, Seat};
 
 const REPLAY_RULES: &str = "This is a replay. Type next, back, first, last or a step's number to \
      move through it, continue to play on from here as practice, and stop to leave it. Once the \
-     match has ended, review sets each move beside the hint, and worst goes to the costliest.";
+     match has ended, review compares each move with the best one, and worst goes to the next mistake.";
 
 pub(super) enum Stage {
     Asking(Box<Question>, Terms),
@@ -64,6 +64,18 @@ impl Stage {
             Self::LookingBack(_, live) => Self::Playing(live),
             other => other,
         };
+    }
+
+    pub fn would_add_a_match(&self, command: &Command) -> bool {
+        match (command, self) {
+            (Command::Again | Command::Undo, Self::Playing(live)) => {
+                live.is_over() && !live.game.is_endless()
+            }
+            (Command::Move(line), Self::Replaying(..) | Self::LookingBack(..)) => {
+                line.eq_ignore_ascii_case(Replay::CONTINUE)
+            }
+            _ => false,
+        }
     }
 
     /// What a seat can type now.

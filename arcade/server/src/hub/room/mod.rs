@@ -7,9 +7,11 @@
 
 mod alone;
 mod audience;
+mod comings;
 mod purpose;
 mod rematch;
 mod row;
+mod seating;
 mod steps;
 mod waiting;
 
@@ -35,13 +37,15 @@ use super::uptime::Uptime;
 use crate::wire::{Destination, Posting};
 pub use alone::Alone;
 use audience::Audience;
+use comings::{Coming, Consequence};
 use purpose::Purpose;
 use rematch::{Rematch, Sequel};
 use row::RoomState;
 pub use row::StoredRoom;
+use seating::{Next, Seating};
 pub use steps::Step;
 use steps::Steps;
-use waiting::{Role, Waiting, Wanted};
+use waiting::Waiting;
 
 /// How long the players of an arranged match look at its end.
 const LAST_LOOK: Duration = Duration::from_secs(2);
@@ -459,45 +463,28 @@ impl Room {
             Presence::Left if !is_for_friends => self.rematch.forget_offer_of(seat),
             _ => {}
         }
-        let is_waiting = self.is_waiting();
-        let is_alone = self.audience.members.len() == 1;
-        match (&self.purpose, presence) {
-            _ if presence == before => {}
-            // A room that has slept since a restart has to wake before it can let go of its match.
-            (Purpose::Alone { .. }, Presence::Left) => self.steps.add(Step::Show(visitor)),
-            (Purpose::Alone { .. }, _) => {}
-            (_, Presence::Left) if self.purpose.waits() && before != Presence::Here => {}
-            (_, Presence::Left) if self.purpose.waits() && !self.is_over() => {
-                self.tell_others(seat, "away", "is away")
-            }
-            (_, Presence::Left) if is_waiting && is_alone => {
+        let coming = Coming {
+            seat,
+            before,
+            after: presence,
+        };
+        match coming.consequence(&self.purpose, &self.audience, self.is_over()) {
+            None => {}
+            Some(Consequence::Wake) => self.steps.add(Step::Show(visitor)),
+            Some(Consequence::Tell(kind, what)) => self.tell_others(seat, kind, what),
+            Some(Consequence::Close) => {
                 self.close("The player who opened this room has left.".into());
             }
-            (_, Presence::Left) if is_waiting => {
+            Some(Consequence::FreeSeat) => {
                 let name = self.audience.members.remove(seat.index()).player.name;
                 self.reseat(Notice::new("left", format!("{name} has left.")));
             }
-            // Two strangers who each were away when the other came are paired on a return.
-            (Purpose::Pair(request), Presence::Here) if is_alone && !request.is_for_friends() => {
-                let seek = |member| Effect::Seek(member, Arc::clone(request));
+            Some(Consequence::SeekAgain(request)) => {
+                let seek = |member| Effect::Seek(member, request);
                 self.effects.extend(self.audience.members.pop().map(seek));
                 self.close("You are still waiting for an opponent.".into());
             }
-            (_, Presence::Here) => self.tell_others(seat, "back", "is back"),
-            (_, Presence::Away(_)) => self.tell_others(seat, "away", "is away"),
-            (_, Presence::Left) if self.is_over() => self.tell_others(seat, "left", "has left"),
-            // Its clocks see to that, and wait for an opponent who is away too.
-            (Purpose::Arranged { .. }, Presence::Left) => {}
-            (_, Presence::Left) => {
-                // Of two, a place that has expired gives no win to someone who is away too.
-                let takes_both = before != Presence::Here && self.purpose.seats() == 2;
-                let out = if takes_both {
-                    self.audience.absent()
-                } else {
-                    seat.into()
-                };
-                self.steps.add(Step::Forfeit(out));
-            }
+            Some(Consequence::Forfeit(out)) => self.steps.add(Step::Forfeit(out)),
         }
     }
 
@@ -583,111 +570,27 @@ impl Room {
         }
     }
 
-    fn waiting_as(&self, visitor: VisitorId) -> Option<Waiting<'_>> {
-        let Phase::Waiting(cabinet) = self.phase else {
-            return None;
-        };
-        let members = &self.audience.members;
-        let invited = self.purpose.invited(members);
-        let role = match (
-            self.audience.seat_of(visitor),
-            self.audience.invited_as(visitor),
-        ) {
-            (Some(Seat::First), _) => Role::Host,
-            (Some(seat), _) => Role::Guest(members[seat].player.name.parse().ok()?),
-            (None, Some(name)) if invited.contains(name) => Role::Invited(name.clone()),
-            (None, _) => Role::Spectator,
-        };
-        let request = self.purpose.request()?;
-        Some(Waiting {
-            cabinet,
-            request,
-            members,
-            invited,
-            role,
-        })
-    }
-
     fn obey_while_waiting(&mut self, visitor: VisitorId, command: Command) {
-        let Some(waiting) = self.waiting_as(visitor) else {
+        let Phase::Waiting(cabinet) = self.phase else {
             return;
         };
-        let cabinet = waiting.cabinet;
-        match waiting.obey(command) {
-            Ok(Wanted::Points) => return self.effects.push(Effect::TellPoints(visitor)),
-            Ok(Wanted::Start(bot)) if waiting.members.len() == 1 => {
-                let mut request = waiting.request.order.clone();
-                request.vs = bot.map(str::to_owned);
-                request.invite.clear();
-                request.clock = None;
-                self.audience.members.clear();
-                self.effects.accept(visitor);
+        let mut seating = Seating {
+            cabinet,
+            purpose: &mut self.purpose,
+            audience: &mut self.audience,
+            effects: &mut self.effects,
+        };
+        match seating.obey(visitor, command) {
+            Next::Nothing => {}
+            Next::Show => self.steps.add(Step::Show(visitor)),
+            Next::Join(member) => self.join(member),
+            Next::Reseat(notice) => self.reseat(notice),
+            Next::Close(cause) => self.close(cause),
+            Next::PlayAlone(request) => {
                 self.close("The player has taken the computer as an opponent.".into());
-                return self.effects.push(Effect::PlayAlone(visitor, request));
+                self.effects.push(Effect::PlayAlone(visitor, *request));
             }
-            Ok(Wanted::Start(bot)) => {
-                let filled =
-                    self.audience
-                        .fill(cabinet, self.purpose.seats(), self.audience.people(), bot);
-                self.effects.push(Effect::Answer(visitor, filled));
-                return self.reseat(Notice::warning("The free seats could not be filled."));
-            }
-            Ok(Wanted::Accept(name)) => {
-                self.effects.accept(visitor);
-                self.audience.remove_watcher(visitor);
-                return self.join(Member::new(Player::person(name), Some(visitor)));
-            }
-            Ok(Wanted::Withdraw) => {
-                let cause = "The invitation is withdrawn.";
-                self.see_off(visitor, cause);
-                return self.close(cause.into());
-            }
-            Ok(Wanted::Decline(name)) => return self.decline(visitor, &name, cabinet.info().title),
-            Ok(Wanted::Exit) => {
-                self.effects.push(Effect::Dismiss(visitor));
-                self.effects.accept(visitor);
-            }
-            Ok(Wanted::Tell(notice)) => {
-                self.effects.notify(visitor, notice);
-                self.effects.accept(visitor);
-            }
-            Err(refusal) => self.effects.refuse(visitor, refusal),
         }
-        self.steps.add(Step::Show(visitor));
-    }
-
-    /// A table waits on for others. A room for two has nobody left to wait for.
-    fn decline(&mut self, visitor: VisitorId, name: &Name, game: &str) {
-        let text = format!("{name} has declined the invitation to {game}.");
-        let host = &self.audience.members[0];
-        if host.presence != Presence::Here || self.purpose.seats() == 2 {
-            let message = host
-                .player
-                .name
-                .parse()
-                .map(|host| Write::Message(host, text.clone()));
-            self.effects.extend(message.map(Effect::Write));
-        }
-        self.see_off(visitor, &text);
-        if self.purpose.seats() == 2 {
-            return self.close(text.into());
-        }
-        self.purpose.uninvite(name);
-        self.audience
-            .members
-            .retain(|member| !member.is_called(name));
-        self.audience.remove_watcher(visitor);
-        self.reseat(Notice::new("declined", text));
-    }
-
-    /// Answers a line with the frame that ends its visitor's stay.
-    fn see_off(&mut self, visitor: VisitorId, text: &str) {
-        self.effects.push(Effect::Dismiss(visitor));
-        self.effects.accept(visitor);
-        self.effects.notify(visitor, Notice::new("refused", text));
-        let frame = self.waiting_as(visitor).map(|waiting| waiting.frame());
-        self.effects
-            .extend(frame.map(|frame| Effect::Show(visitor, Box::new(frame), None)));
     }
 
     // Jobs.
@@ -959,7 +862,10 @@ impl Room {
                 let seat = self.audience.seat_at(referee, visitor);
                 Some(referee.frame(seat, now))
             }
-            _ => Some(self.waiting_as(visitor)?.frame()),
+            Phase::Waiting(cabinet) => {
+                Some(Waiting::seen_by(visitor, *cabinet, &self.purpose, &self.audience)?.frame())
+            }
+            _ => None,
         }
     }
 
@@ -1003,6 +909,14 @@ impl Room {
         let Phase::Ready(referee) = &self.phase else {
             return;
         };
+        let is_left_out = |&visitor: &VisitorId| {
+            let seat = self.audience.seat_of(visitor);
+            seat.is_some_and(|seat| !stay.contains(seat))
+        };
+        for visitor in self.audience.seated().filter(is_left_out) {
+            let text = "The computer takes your seat in the rematch. You can stay and watch.";
+            self.effects.notify(visitor, Notice::new("watching", text));
+        }
         let bot = referee
             .players()
             .iter()

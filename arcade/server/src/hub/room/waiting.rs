@@ -1,14 +1,17 @@
 //! What someone sees and can do while a room has seats to fill.
 
-use arcade_game::Refusal;
 use arcade_game::engine::referee::Presence;
 use arcade_game::engine::{Action, Cabinet, Command, Frame, Notice};
 use arcade_game::screen::{Choice, Choices, List, Screen, Tone};
 use arcade_game::text::{counted, listed};
+use arcade_game::{Refusal, Seat};
 use arcade_store::Name;
 
+use super::audience::Audience;
+use super::purpose::Purpose;
 use crate::hub::checked_request::CheckedRequest;
 use crate::hub::effect::Member;
+use crate::hub::ids::VisitorId;
 
 /// It does what `!start` does. A bot's name picks that bot.
 const TAKE_A_BOT: &str = "bot";
@@ -16,7 +19,7 @@ const TAKE_A_BOT: &str = "bot";
 pub struct Waiting<'a> {
     pub cabinet: Cabinet,
     pub request: &'a CheckedRequest,
-    /// The host comes first.
+    /// Whoever has opened the room comes first.
     pub members: &'a [Member],
     pub invited: Vec<Name>,
     pub role: Role,
@@ -24,7 +27,7 @@ pub struct Waiting<'a> {
 
 #[derive(Clone, PartialEq)]
 pub enum Role {
-    Host,
+    Opener,
     /// Anyone else who has sat down.
     Guest(Name),
     /// Someone whom the invitation names.
@@ -46,7 +49,30 @@ pub enum Wanted {
     Withdraw,
 }
 
-impl Waiting<'_> {
+impl<'a> Waiting<'a> {
+    pub fn seen_by(
+        visitor: VisitorId,
+        cabinet: Cabinet,
+        purpose: &'a Purpose,
+        audience: &'a Audience,
+    ) -> Option<Self> {
+        let members = &audience.members;
+        let invited = purpose.invited(members);
+        let role = match (audience.seat_of(visitor), audience.invited_as(visitor)) {
+            (Some(Seat::First), _) => Role::Opener,
+            (Some(seat), _) => Role::Guest(members[seat].player.name.parse().ok()?),
+            (None, Some(name)) if invited.contains(name) => Role::Invited(name.clone()),
+            (None, _) => Role::Spectator,
+        };
+        Some(Self {
+            cabinet,
+            request: purpose.request()?,
+            members,
+            invited,
+            role,
+        })
+    }
+
     pub fn obey(&self, command: Command) -> Result<Wanted, Refusal> {
         match (command, self.role.clone()) {
             (Command::Rating, _) => Ok(Wanted::Points),
@@ -68,15 +94,17 @@ impl Waiting<'_> {
             (_, Role::Invited(_)) => Err("Type !enter to play, or !decline.".into()),
             (_, Role::Guest(_)) => Err(format!(
                 "The match starts when the table is full, or when {} says so.",
-                self.host()
+                self.opener()
             )
             .into()),
-            (Command::Decline, Role::Host) if self.request.is_for_friends() => Ok(Wanted::Withdraw),
-            (Command::Start, Role::Host) => Ok(Wanted::Start(None)),
-            (Command::Move(line), Role::Host) if line.eq_ignore_ascii_case(TAKE_A_BOT) => {
+            (Command::Decline, Role::Opener) if self.request.is_for_friends() => {
+                Ok(Wanted::Withdraw)
+            }
+            (Command::Start, Role::Opener) => Ok(Wanted::Start(None)),
+            (Command::Move(line), Role::Opener) if line.eq_ignore_ascii_case(TAKE_A_BOT) => {
                 Ok(Wanted::Start(None))
             }
-            (Command::Move(line), Role::Host) if self.is_a_table() => {
+            (Command::Move(line), Role::Opener) if self.is_a_table() => {
                 let bots = self.cabinet.opponents();
                 let bot = bots.iter().find(|bot| line.eq_ignore_ascii_case(bot.name));
                 let bot =
@@ -94,8 +122,8 @@ impl Waiting<'_> {
         frame
     }
 
-    fn host(&self) -> &str {
-        self.members.first().map_or("", |host| &host.player.name)
+    fn opener(&self) -> &str {
+        self.members.first().map_or("", |first| &first.player.name)
     }
 
     fn is_a_table(&self) -> bool {
@@ -135,7 +163,7 @@ impl Waiting<'_> {
             Role::Invited(_) => {
                 let prompt = format!(
                     "{} invites you to {}.",
-                    self.host(),
+                    self.opener(),
                     self.cabinet.info().title
                 );
                 return (
@@ -144,26 +172,24 @@ impl Waiting<'_> {
                 );
             }
             Role::Guest(_) => {
-                "The match starts when the table is full, or when the host fills it with bots."
+                "The match starts when the table is full, or when its first player adds bots."
             }
-            Role::Host if self.invited.len() == free => {
+            Role::Opener if self.invited.len() == free => {
                 "The invitation is in their list of matches. It waits there if you leave."
             }
-            Role::Host if self.request.is_for_friends() => {
+            Role::Opener if self.request.is_for_friends() => {
                 "Send them the link. It works even if you leave."
             }
-            Role::Host => "You will play whoever asks for the same options next.",
+            Role::Opener => "You will play whoever asks for the same options next.",
         };
         (format!("Waiting for {whom}."), note)
     }
 
     fn seats(&self) -> List {
         let mut list = List::new(["Player", ""]);
-        for (index, member) in self.members.iter().enumerate() {
-            let remark = match (index, member.presence) {
-                (0, Presence::Here) => "host",
-                (0, _) => "host, away",
-                (_, Presence::Here) => "",
+        for member in self.members {
+            let remark = match member.presence {
+                Presence::Here => "",
                 _ => "away",
             };
             list.push([Tone::Plain.on(&member.player.name), Tone::Faint.on(remark)]);
@@ -185,14 +211,14 @@ impl Waiting<'_> {
                 Choice::new("!decline").label("Decline"),
             ],
             Role::Guest(_) => vec![Choice::new("!decline").label("Give up my seat")],
-            Role::Host if self.is_a_table() => {
+            Role::Opener if self.is_a_table() => {
                 let bots = self.cabinet.opponents().into_iter();
                 bots.map(|bot| Choice::new(bot.name).label(format!("Add {} bots", bot.name)))
                     .collect()
             }
-            Role::Host => vec![Choice::new(TAKE_A_BOT).label("Play the computer")],
+            Role::Opener => vec![Choice::new(TAKE_A_BOT).label("Play the computer")],
         };
-        if self.role == Role::Host && self.request.is_for_friends() {
+        if self.role == Role::Opener && self.request.is_for_friends() {
             let label = if self.is_a_table() {
                 "Close table"
             } else {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::words::WordId;
 use crate::{Words, lookahead};
 
-/// How the host answers.
+/// How the computer answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -21,7 +21,7 @@ pub enum Cheat {
 }
 
 impl Cheat {
-    /// The family of `words` that a host who has fixed no word keeps, when `letter` is guessed.
+    /// The family of `words` that a computer that has fixed no word keeps, when `letter` is guessed.
     ///
     /// `None` and `Hinky` keep the words without the letter, where there are any.
     pub fn keep(self, words: &Words, letter: char) -> Words {
