@@ -1,11 +1,10 @@
-"""Sets `four-in-a-row --vs hard` against OpenSpiel's C++ MCTSBot, and compares their speeds.
+"""Sets `four-in-a-row --vs hard` against OpenSpiel's C++ MCTSBot.
 
 Needs `pip install open-spiel` and a release build.
 """
 
 import argparse
 import json
-import re
 import resource
 import subprocess
 import tempfile
@@ -41,17 +40,6 @@ def score_of_hard(command: list[str], seed: int, seat: int) -> float:
     return (1 + float(state.returns()[seat])) / 2
 
 
-def compare_speeds() -> None:
-    started = time.perf_counter()
-    for seed in range(10):
-        rival(seed).step(GAME.new_initial_state())
-    other = 10 * SIMULATIONS / (time.perf_counter() - started)
-    bench = ["cargo", "bench", "-q", "--bench", "opponents", "search"]
-    report = subprocess.run(bench, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    own = int(re.findall(r"four-in-a-row +(\d+)", report)[0])
-    print(f"simulations a second from the empty rack: {own} and {other:.0f}, ratio {own / other:.1f}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=100)
@@ -65,7 +53,6 @@ def main() -> None:
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     cost = (used.ru_utime + used.ru_stime) / (time.process_time() - started)
     print(f"hard takes {score / args.matches:.0%} of the points, on {cost:.2f} times the CPU")
-    compare_speeds()
 
 
 if __name__ == "__main__":

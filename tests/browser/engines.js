@@ -40,7 +40,12 @@ async function openBrowser(t, name, driver, capabilities) {
   const child = spawn(driver, ["--host=127.0.0.1", `--port=${port}`], { stdio: "ignore" });
   let base = `http://127.0.0.1:${port}`;
   const call = async (method, path, body) => {
-    const answer = await fetch(base + path, { method, body: body && JSON.stringify(body) });
+    const headers = { "content-type": "application/json" };
+    const answer = await fetch(base + path, {
+      method,
+      headers,
+      body: body && JSON.stringify(body),
+    });
     const { value } = await answer.json();
     if (!answer.ok) throw new Error(`${name}: ${value.error}. ${value.message}`);
     return value ?? true;
@@ -61,7 +66,7 @@ async function openBrowser(t, name, driver, capabilities) {
     run,
     open: (url) => call("POST", "/url", { url }),
     reload: () => call("POST", "/refresh", {}),
-    back: () => call("POST", "/back", {}),
+    back: () => run("history.back()"),
     // The page drops the second half of a double click.
     click: (path) => sleep(600).then(() => act(path, "click", {})),
     press(label) {

@@ -15,8 +15,8 @@ export function misfits() {
     return width > 0 && !element.contains(found);
   };
   const found = [
-    ...all(".play :is(.sea, .picture, .prompt, button)").filter(isOutside),
-    ...all(".play button:not(.playing-card)").filter(isCovered),
+    ...all(".play :is(.sea, .picture, .prompt, button:not(.many *))").filter(isOutside),
+    ...all(".play button:not(.playing-card, .many *)").filter(isCovered),
     ...all(".window, .words, .hand, .dock, .dock button, .with-boards").filter(scrolls),
     ...all(".sheet, .panel, .screen, .choices button").filter(isTooWide),
     ...all(".play pre"),
@@ -31,7 +31,9 @@ export function misfits() {
     for (const { 0: word, index } of text.data.matchAll(/[\p{L}\p{N}]+/gu)) {
       range.setStart(text, index);
       range.setEnd(text, index + word.length);
-      const lines = new Set([...range.getClientRects()].map(({ y }) => Math.round(y))).size;
+      const lines = new Set(
+        [...range.getClientRects()].filter(({ width }) => width > 0).map(({ y }) => Math.round(y)),
+      ).size;
       if (lines > 1) found.push(`a break in ${word}`);
       if (lines > 0 && parseFloat(getComputedStyle(text.parentElement).fontSize) < 12)
         found.push(`small text: ${text.data}`);

@@ -65,6 +65,7 @@ test("a whole hand of cards is in sight, and a tap plays one", async () => {
 test("a long press and a right click flag a mine", async () => {
   const page = await arcade.visit(arcade.url, PHONE);
   await startGame(page, "Di", "Mines");
+  await square(page, "e5").tap();
   await press(page, "Dig e5");
   await sees(page, "Dig a square, or flag it.");
   await shoot(page, "mines");

@@ -114,6 +114,9 @@ pub fn part(
     commands: Vec<String>,
 ) -> Part {
     let mut brief = brief(tournament, sheet, entrant);
+    if commands.iter().any(|command| command == "!start") {
+        brief[0] = "Start it once everyone has entered.".to_owned();
+    }
     if commands.iter().any(|command| command == "!enter") {
         brief.push("You haven't entered yet.".to_owned());
     }

@@ -236,9 +236,8 @@ impl Reviewer {
                 })
             };
             (best, played) = (worth(&best.line)?, worth(&line)?);
-            // The hint's reason has to give the same figures as the mark.
-            found.retain(|other| other.line != played.line);
-            found[0] = best.clone();
+            // The hint's reason must not give other figures than the mark does.
+            *found = vec![best.clone()];
         }
         let hint = findings.hint(game.players().len() == 1)?;
         Some(Judgement {

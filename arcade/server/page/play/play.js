@@ -16,6 +16,7 @@ import { sharing } from "../shell/share.js";
 import { askIfCostly } from "./stakes.js";
 import { screenChanged } from "../shell/taps.js";
 import { Typing } from "./typing.js";
+import { fitWords } from "./words.js";
 
 /** @import {Place} from "../shell/place.js" */
 /** @import {Choice, Frame, Text, Tournament} from "../types.js" */
@@ -84,6 +85,7 @@ export class Play {
   constructor(place, leave) {
     this.place = place;
     this.leave = leave;
+    new ResizeObserver(() => this.#draw()).observe(this.element);
     onSwipe(
       this.#screen.element,
       () => Boolean(this.#frame?.scene.time),
@@ -175,7 +177,6 @@ export class Play {
     this.#screen.show(this.#interlude?.screen ?? this.#frame.scene.screen, hasMoved);
     this.#screen.element.classList.toggle("swiped", this.#screen.isSteered);
     this.#draw();
-    if (!this.#interlude) this.#dropWhatOverflows();
   }
 
   /** The one button of an interlude. */
@@ -278,16 +279,6 @@ export class Play {
       );
   }
 
-  /** Older lines give way whole. The menu still has them. */
-  #dropWhatOverflows() {
-    const words = /** @type {HTMLElement} */ (this.element.querySelector(".words"));
-    const least = this.#frame?.scene.decision ? 0 : 1;
-    while (this.#news.length > least && words.scrollHeight > words.clientHeight + 1) {
-      this.#news.shift();
-      this.#draw();
-    }
-  }
-
   #draw() {
     if (!this.#frame) return;
     const frame = this.#frame;
@@ -317,6 +308,7 @@ export class Play {
       scene.review?.is_on && "reviewing",
       this.#screen.isSteered && !update.over && !scene.replay && "steered",
       scene.decision && "deciding",
+      update.over && "over",
       needsTyping && "typed",
     ];
     const hands = {
@@ -388,6 +380,7 @@ export class Play {
         ),
       ),
     );
+    fitWords(/** @type {HTMLElement} */ (this.element.querySelector(".words")));
   }
 
   /** @param {string} own The game's. */

@@ -139,6 +139,11 @@ export class Board {
     return [isTurned, isTurned !== (Boolean(this.grid.is_upward) && !this.#isLarge)];
   }
 
+  /** With less, it has to scroll. */
+  get leastHeight() {
+    return TITLE + LABEL + SIDE.least * this.#symbols.length;
+  }
+
   get size() {
     return { columns: this.#columns, rows: this.#symbols.length };
   }

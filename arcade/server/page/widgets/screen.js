@@ -11,10 +11,10 @@ import { drawing } from "../shell/icons.js";
 
 const GAP = 12;
 /** What stands beside the boards on a wide screen, or under the large one on a phone. */
-const ASIDE = { width: 200, height: 92 };
+const ASIDE = { width: 200, height: 102 };
 /** The column beside a tall board, and the most that a small board in it takes. */
 const INSET = { width: 84, height: 180 };
-const LEGEND_HEIGHT = 28;
+const ONE_LINE = 28;
 const LONGEST_SPELLED = 24;
 
 export class ScreenView {
@@ -118,7 +118,7 @@ export class ScreenView {
   #drawSideBySide(aside, width, height) {
     const each = (width - (aside ? ASIDE.width : 0)) / this.boards.length - GAP;
     for (const board of this.boards)
-      board.fit(each, height - (this.legend() ? LEGEND_HEIGHT : 0), false);
+      board.fit(each, height - (this.legend() ? ONE_LINE : 0), false);
     render(
       this.element,
       h("div", { class: "across" }, ...this.boards.map((board) => board.element), aside),
@@ -151,10 +151,16 @@ export class ScreenView {
     const large =
       this.boards.find((board) => board === this.#enlarged) ?? this.active ?? this.boards[0];
     const small = this.boards.filter((board) => board !== large);
-    const kept = aside || small.length > 0 ? ASIDE.height : GAP / 2;
-    const left = height - large.fit(width, height - kept, false) - GAP / 2;
+    const isBeside = small.length > 0 && width > height;
+    const beside = isBeside ? INSET.width + GAP : 0;
+    // Text can be scrolled to, but the other boards and any cards or dice have to be in sight.
+    const wanted = small.length > 0 || this.hasCards ? ASIDE.height : aside ? ONE_LINE : 0;
+    const spare = height - large.leastHeight;
+    const kept = Math.max(GAP / 2, spare < 0 ? wanted : Math.min(wanted, spare));
+    const left = height - large.fit(width - beside, height - kept, false) - GAP / 2;
     const thumbnails = small.map((board) => {
-      board.fit(0.46 * width, left, true);
+      if (isBeside) board.fit(INSET.width, INSET.height, true);
+      else board.fit(0.46 * width, left, true);
       const enlarge = () => {
         this.#enlarged = board;
         this.#draw();
@@ -166,8 +172,18 @@ export class ScreenView {
         button("", enlarge, { "aria-label": `Enlarge: ${board.grid.title}` }),
       );
     });
-    const legend = !aside && small.length === 0 && left > LEGEND_HEIGHT && this.legend();
-    render(this.element, large.element, h("div", { class: "below" }, ...thumbnails, aside, legend));
+    const legend = !aside && small.length === 0 && left > ONE_LINE && this.legend();
+    render(
+      this.element,
+      isBeside ? h("div", { class: "beside" }, large.element, ...thumbnails) : large.element,
+      h(
+        "div",
+        { class: left < ASIDE.height / 2 ? "below slim" : "below" },
+        ...(isBeside ? [] : thumbnails),
+        aside,
+        legend,
+      ),
+    );
   }
 
   /**
