@@ -29,7 +29,7 @@ pub fn hearts() {
 }
 
 pub fn liars_dice() {
-    const MATCHES: u64 = 60;
+    const MATCHES: u64 = 200;
     let mut watch = Stopwatch::default();
     let wins = (0..MATCHES).filter(|&number| {
         let seat = Seat::First.after(number as usize, 4);

@@ -176,6 +176,10 @@ fn either_of_two_winning_moves_is_no_mistake_and_a_win_passed_up_is_a_whole_loss
     for last in ["a", "e"] {
         assert_eq!(mistakes(&format!("b b c c d g {last}"))[7], None);
     }
+    assert_eq!(
+        mistakes("d c d c d g d")[6].as_ref().unwrap()["better"],
+        "d"
+    );
     let passed_up = mistakes("a b a b a b g b")[7].clone().unwrap();
     assert_eq!(
         json!([passed_up["loss"], passed_up["better"]]),

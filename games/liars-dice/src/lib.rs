@@ -165,7 +165,8 @@ impl Game for LiarsDice {
 impl Search for LiarsDice {
     /// A raise, or else the call.
     type Move = Option<Bid>;
-    const COST: u32 = 100;
+    const COST: u32 = 200;
+    const BLUFFS: bool = true;
 
     /// People tend to bid on what they hold, so of a few rolls it takes the one that suits their bids.
     fn imagine(view: &Self, viewer: &Viewer, rng: &mut Rng) -> Self {
@@ -180,7 +181,7 @@ impl Search for LiarsDice {
             let rolls = if bids.clone().count() == 0 {
                 1
             } else {
-                1 + rng.below(4)
+                2 + rng.below(5)
             };
             let cups = (0..rolls).map(|_| roll(view.cups[seat].len(), rng));
             game.cups[seat] = cups.max_by_key(support).unwrap_or_default();
@@ -193,10 +194,16 @@ impl Search for LiarsDice {
         out.extend(Bid::above(self.bid(), self.dice()).map(Some));
     }
 
-    /// The call, and one raise for each face.
-    fn candidates(&self, _: Seat, out: &mut Vec<Option<Bid>>) {
-        out.extend(self.bid().map(|_| None));
-        out.extend(self.likely_raises().take(5).map(Some));
+    /// The lowest raise of each face unless it is far-fetched, and the call unless the bid is safe.
+    fn candidates(&self, seat: Seat, out: &mut Vec<Option<Bid>>) {
+        let raises = || self.likely_raises().take(5);
+        let is_plausible = |&bid: &Bid| self.excess(bid, seat) < 1.0;
+        out.extend(raises().filter(is_plausible).map(Some));
+        match self.bid() {
+            Some(bid) if out.is_empty() || self.excess(bid, seat) >= 0.0 => out.push(None),
+            None if out.is_empty() => out.extend(raises().map(Some)),
+            _ => {}
+        }
     }
 
     fn line(chosen: &Option<Bid>) -> String {

@@ -63,6 +63,13 @@ impl LiarsDice {
         Bid::above(self.bid(), self.dice()).skip_while(move |bid| usize::from(bid.count) < fewest)
     }
 
+    /// How many more dice a bid names than a seat expects. One in three of the hidden dice counts.
+    pub(crate) fn excess(&self, bid: Bid, seat: Seat) -> f32 {
+        let cup = &self.cups[seat];
+        let expected = bid.found_in(cup) as f32 + (self.dice() - cup.len()) as f32 / 3.0;
+        f32::from(bid.count) - expected
+    }
+
     pub(crate) fn could_roll(&self, cups: &[Vec<u8>]) -> bool {
         let are_dice = cups.iter().flatten().all(|face| (1..=6).contains(face));
         are_dice && cups.iter().map(Vec::len).eq(self.cups.iter().map(Vec::len))

@@ -10,6 +10,8 @@ use crate::{Hint, Prospect, Refusal, Seat, Square};
 
 /// A move is marked if it has lost this much of the chance to win.
 const WORTH_A_MARK: f64 = 0.15;
+/// A move that loses by force throws even a small chance away.
+const WORTH_A_MARK_IF_FATAL: f64 = 0.03;
 /// Where only the best move's result is known, the played one may well lead to the same.
 const WORTH_A_MARK_BESIDE_A_PROOF: f64 = 0.4;
 /// A move that is proven to give a result away is marked besides these.
@@ -53,6 +55,7 @@ impl Judgement {
         match (self.best.is_proven, self.played.is_proven) {
             (true, true) => self.loss() > 0.0,
             (true, false) => self.loss() >= WORTH_A_MARK_BESIDE_A_PROOF,
+            (false, true) if self.played.is_lost() => self.loss() >= WORTH_A_MARK_IF_FATAL,
             (false, _) => self.loss() >= WORTH_A_MARK,
         }
     }

@@ -19,6 +19,11 @@ pub trait Search: Game {
     /// The default suits a small game that has no [`make`](Search::make) of its own.
     const COST: u32 = 60;
 
+    /// Whether the game is about bluffing. The others then answer a move with any of their
+    /// [`candidates`](Self::candidates), since their best answers would fit the searching seat's
+    /// secrets too well.
+    const BLUFFS: bool = false;
+
     /// A position that could lie behind this view. Draw whatever is hidden from `rng`.
     ///
     /// The search proves results only where nothing was drawn, so leave `rng` alone once nothing

@@ -137,7 +137,7 @@ impl<'a, G: Search> Tree<'a, G> {
                         is_result.then(|| self.nodes[at].proof_of(outcome, seats, 0));
                     break self.mover.payoff_at_end(&game, &self.start, outcome);
                 }
-                _ if at != ROOT && self.nodes[at].visits < RIPE => None,
+                _ if at != ROOT && (G::BLUFFS || self.nodes[at].visits < RIPE) => None,
                 Status::Turn(seat) => self.take_turn(&mut game, at, seat, &mut is_known),
                 Status::Several(_) if is_duel(&game) => {
                     is_known = false;
