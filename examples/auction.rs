@@ -231,3 +231,24 @@ fn conforms() {
         .flags("--cards 2")
         .run();
 }
+
+/// Between two prizes `status` says that it is over, which must not end it.
+#[test]
+fn each_prize_is_bid_for() {
+    use arcade_game::engine::{Cabinet, Terms};
+    use arcade_game::{Player, Venue};
+
+    let table = Table::new(
+        vec![Player::person("Ada"), Player::person("Bo")],
+        Venue::Local,
+    );
+    let terms = Terms::new("id".into(), 1, vec!["--cards=3".into()]);
+    let mut game = Cabinet::of::<Auction>().start(&table, terms).unwrap();
+    for card in ["1", "2", "3"] {
+        for seat in Seat::BOTH {
+            assert!(!game.is_over());
+            game.play(seat, card).unwrap();
+        }
+    }
+    assert!(game.is_over());
+}

@@ -60,7 +60,7 @@ pub fn tiles() {
 }
 
 pub fn whist() {
-    const MATCHES: u64 = 200;
+    const MATCHES: u64 = 100;
     println!("what `hard` wins of {MATCHES} matches: each deal is played from both seats");
     type Rival = fn(&View, &mut Rng) -> Card;
     for (name, rival) in [

@@ -188,7 +188,7 @@ fn an_option_shows_its_default_and_all_of_its_help() {
     window
         .press(&UP.repeat(4), "> Choose the options")
         .press("\r", "size: 10x10");
-    window.press(&DOWN.repeat(2), "two ships of length");
+    window.press(&DOWN.repeat(2), "two ships of");
 }
 
 #[test]

@@ -65,13 +65,6 @@ fn saves_of_every_format_open_whole() {
 }
 
 #[test]
-fn the_example_is_a_match_in_mid_battle_in_any_folder() {
-    let home = Home::new();
-    let first = &home.json("load example-battleship", &[])[0];
-    assert!(first["your_turn"] == true && first["view"]["waters"][1]["shots"].as_u64() > Some(5));
-}
-
-#[test]
 fn a_save_opens_as_editors_write_it_and_a_cut_one_is_left_alone() {
     let home = Home::new();
     let view = home.json(BATTLE, &["random", "ready", "a1", "!save Mine"])[4]["view"].clone();
@@ -244,5 +237,20 @@ fn damage_is_named_with_its_line_in_the_file() {
             "{error}"
         );
         assert!(!error.contains("column"), "{error}");
+    }
+}
+
+#[test]
+fn the_example_opens_in_an_empty_folder_which_the_menu_names() {
+    for command in ["load", "replay"] {
+        let home = Home::new();
+        let updates = home.json(&format!("{command} example-battleship"), &[]);
+        let last = updates.last().unwrap();
+        assert!(last["view"]["waters"][1]["shots"].as_u64() > Some(5));
+        let menu = home.run("", "").out;
+        assert!(
+            menu.contains(&format!("Folder: {}", home.path("").display())),
+            "{menu}"
+        );
     }
 }

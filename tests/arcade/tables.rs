@@ -41,6 +41,7 @@ fn leavers_come_last_and_each_place_counts_for_skill_and_records() {
     assert_eq!(bench.reply(ada, "!resign")["over"], false);
     assert_refused(&bench.reply(ada, "9x6"), "computer plays your seat");
     assert_eq!(bench.frame(bo)["update"]["your_turn"], true);
+    assert!(bench.told[bo].contains("Ada's stand-in bid"));
     bench.reply(cy, "!resign");
     assert_eq!(bench.reply(bo, "!resign")["places"], json!([4, 2, 3, 1]));
 
@@ -117,6 +118,7 @@ fn a_rematch_waits_for_everyone_or_starts_with_bots_in_their_place() {
     bench.reply(bo, "!start");
     assert_eq!(names(&bench, ada), ["Bo", "Bot 1", "Bot 2", "Ada"]);
     assert_eq!(bench.rooms_of("Cy"), json!([]));
+    assert!(bench.told[cy].contains("The computer takes your seat in the rematch."));
 }
 
 #[test]

@@ -33,8 +33,8 @@ test("a match is found on the player's page, reviewed, shared and deleted", asyn
   await press(page, "Replay");
   await press(page, "Review");
   await press(page, "Next");
-  await sees(page, "You played a. The hint was");
-  assert.equal(await buttonOf(page, "Play on").count(), 1);
+  await sees(page, "You played a. A hint would say");
+  assert.equal(await buttonOf(page, "Take over").count(), 1);
   await press(page, "Menu");
   await press(page, "Share the replay");
   const link = await linkOn(page);
@@ -51,10 +51,10 @@ test("a match is found on the player's page, reviewed, shared and deleted", asyn
   const stranger = await arcade.visit(link);
   await press(stranger, "Next");
   await sees(stranger, "Ada dropped a disc into a.");
-  assert.equal(await buttonOf(stranger, "Play on").count(), 0);
+  assert.equal(await buttonOf(stranger, "Take over").count(), 0);
   await stranger.reload();
   await sees(stranger, "Replay, step 1");
-  await press(stranger, "Stop");
+  await press(stranger, "Leave");
   await press(stranger, "Ada");
   await sees(stranger, "Lost vs normal");
   assert.equal(await stranger.getByRole("button", { name: "Replay" }).count(), 0);
@@ -121,7 +121,7 @@ test("whatever would cost the daily attempt asks first, and names the cost", asy
   await press(page, "Cancel");
 
   for (const [open, act, question] of [
-    ["Replay", "Play on", "Play on from here?"],
+    ["Replay", "Take over", "Play on from here?"],
     ["Continue", "X", "Play on from this save?"],
   ]) {
     await press(page, "Lobby");

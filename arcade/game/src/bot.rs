@@ -81,7 +81,11 @@ impl<G: Search> Opponent<G> {
                 "often overlooks a threat or a chance",
                 beginner::<G>,
             ),
-            level("easy", "looks a move or two ahead", Level::Easy),
+            level(
+                "easy",
+                "sees only what is right in front of it",
+                Level::Easy,
+            ),
             level("normal", "thinks a little", Level::Normal).by_default(),
             level(HARD_BOT, "thinks as far as it can", Level::Hard),
         ]
@@ -141,7 +145,12 @@ impl<G: Search> Bot<G> for Level {
 /// threats and wins, and misses others.
 fn beginner<G: Search>(view: &G::View, viewer: &Viewer, rng: &mut Rng) -> String {
     let mut moves = Vec::new();
-    G::imagine(view, viewer, rng).moves(viewer.near(), &mut moves);
+    let game = G::imagine(view, viewer, rng);
+    // A person overlooks things, but makes no bluff that nobody could believe.
+    match G::BLUFFS {
+        true => game.candidates(viewer.near(), &mut moves),
+        false => game.moves(viewer.near(), &mut moves),
+    }
     match rng.pick(&moves).map(G::line) {
         Some(line) if !rng.chance(BEGINNERS_ATTENTION) => line,
         _ => Bot::<G>::choose(&Level::Easy, view, viewer, rng),

@@ -70,8 +70,8 @@ pub trait Game: Clone + Send + 'static {
 
     /// The next thing that happens by itself: a deal, a roll of the dice, the turning of cards.
     ///
-    /// It is called at the start and after every move, until it returns `None` or the match
-    /// has ended.
+    /// It is called at the start and after every move, until it returns `None`. Once the match is
+    /// over, its events are dropped unless they change the [`status`](Self::status).
     fn chance(&self, _rng: &mut Rng) -> Option<Self::Event> {
         None
     }
@@ -110,8 +110,10 @@ pub trait Game: Clone + Send + 'static {
     /// The points that `seat` has earned so far. `verdict` is `None` until the match is over.
     ///
     /// The arcade pays whatever this total grows by, and in a [scored](Info::scored) game at most 500.
-    fn points(&self, _seat: Seat, verdict: Option<Verdict>) -> u64 {
+    fn points(&self, seat: Seat, verdict: Option<Verdict>) -> u64 {
+        let is_a_run = self.seats() == 1 && Self::INFO.better == Some(crate::Better::Higher);
         match verdict {
+            Some(Verdict::Tied) if is_a_run => self.score(seat).unwrap_or(0),
             Some(Verdict::Won) => 100,
             Some(Verdict::Tied) => 50,
             Some(Verdict::Lost) | None => 0,

@@ -56,7 +56,8 @@ impl Game for Dice {
     }
 
     fn status(&self) -> Status {
-        match self.has_stopped {
+        // Until the die has rolled, it looks like the end after any word.
+        match self.has_stopped || self.must_roll {
             true => Status::Over(Outcome::Won(Seat::First)),
             false => Status::Turn(Seat::First),
         }

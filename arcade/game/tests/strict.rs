@@ -27,6 +27,8 @@ enum Fault {
     MakesOtherwise,
     SeesFalseWins,
     TellsLater,
+    EndsAtOnce,
+    EveryoneLoses,
 }
 
 thread_local! {
@@ -106,6 +108,8 @@ impl Game for Count {
 
     fn status(&self) -> Status {
         match self.cards {
+            _ if has(EndsAtOnce) => Status::Over(Outcome::Tied),
+            _ if has(EveryoneLoses) && self.total >= GOAL => Status::Over(Outcome::Lost),
             Some(cards) if self.total >= GOAL && !has(NeverEnds) => {
                 Status::Over(Outcome::by_score(cards))
             }
@@ -220,6 +224,17 @@ fn leaks_are_found() {
 fn a_match_is_played_to_its_end() {
     only_the_strict_test_says(PanicsAtTheEnd, "never panic");
     only_the_strict_test_says(NeverEnds, "still on after 5000 random moves");
+}
+
+#[test]
+fn an_end_has_to_make_sense() {
+    for (fault, words) in [
+        (EndsAtOnce, "over at the start"),
+        (EveryoneLoses, "are for one player"),
+    ] {
+        let report = report(fault).unwrap_err();
+        assert!(report.contains(words), "{report}");
+    }
 }
 
 #[test]

@@ -35,7 +35,9 @@ const games = new Games();
 const desk = {
   go(wish, needsName, onRefusal) {
     clearToasts();
-    if (!view) cameFrom = { scroll: scrollY, reopen: Dialog.wayBack() };
+    // A match leads back to the top, where it then waits.
+    const isLooking = wish.kind === "replay" || wish.kind === "room";
+    cameFrom = isLooking ? { scroll: scrollY, reopen: Dialog.wayBack() } : null;
     go(wish, needsName, onRefusal);
   },
   showAccount: () => names.showAccount(),

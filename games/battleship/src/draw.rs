@@ -294,7 +294,7 @@ fn fleets(view: &View, viewer: &Viewer) -> List {
         let mut list = List::new(["SHIPS".to_owned(), far, near]);
         for (index, ship) in fleet.iter().enumerate() {
             let [far, near] = seats.map(|seat| health(&view.waters[seat].ships[index], ship.shape));
-            list.push([format!("{} {}", ship.name, ship.shape).into(), far, near]);
+            list.push([format!("{} ({})", ship.name, ship.shape).into(), far, near]);
         }
         return list;
     }

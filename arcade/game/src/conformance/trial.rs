@@ -202,6 +202,10 @@ impl<'a> Trial<'a> {
         mut inspect: impl FnMut(&Match, &mut Rng) -> Checked,
     ) -> Checked {
         let mut game = self.start()?;
+        require(
+            !game.is_over() || game.record().length() > 0,
+            "A match has at least one move, but this one is over at the start.",
+        )?;
         loop {
             self.attempt = "looking at that position".to_owned();
             inspect(&game, &mut self.rng)?;

@@ -133,7 +133,7 @@ impl Walk {
             if count > MOST_EVENTS_IN_A_MOVE {
                 return Err(at(event)("a move has at most 100,000 events".into()));
             }
-            let apply = |event: &RawValue| self.position.apply(event, &[], &[]).map(drop);
+            let apply = |event: &RawValue| self.position.apply(event, &[], &[], false).map(drop);
             as_of_today(self.cabinet, self.format, SavePart::Event, event, apply).map_err(at(event))
         })
     }

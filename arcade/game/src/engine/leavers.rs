@@ -2,6 +2,8 @@
 //!
 //! The computer plays their seats on while two others are left, of whom one is a person.
 
+use std::borrow::Cow;
+
 use super::Concession;
 use super::position::Position;
 use crate::{Outcome, Player, Refusal, Seat, Status};
@@ -32,6 +34,15 @@ impl Leavers {
         let had_people = !players.iter().all(Player::is_bot);
         let lacks_people = had_people && staying().all(|seat| players[seat].is_bot());
         !self.0.is_empty() && (staying().count() < 2 || lacks_people)
+    }
+
+    /// The players as the news names them, so that nobody seems to make the computer's moves.
+    pub fn with_stand_ins<'a>(&self, players: &'a [Player]) -> Cow<'a, [Player]> {
+        let mut named = Cow::from(players);
+        for &(seat, _) in self.0.iter().filter(|_| !self.are_too_many(players)) {
+            named.to_mut()[seat].name += "'s stand-in";
+        }
+        named
     }
 
     /// The match's status, given that of the rules. Leavers come last, the earliest at the very end.

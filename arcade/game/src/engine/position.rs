@@ -35,6 +35,7 @@ pub(super) trait Position: Send {
         event: &RawValue,
         players: &[Player],
         viewers: &[Viewer],
+        ends_move: bool,
     ) -> Result<Vec<Vec<Notice>>, Refusal>;
 
     /// Has the computer play a seat from now on: as the table's own bots do, or else as the default one.
@@ -132,6 +133,7 @@ impl<G: Game> Position for Typed<G> {
         event: &RawValue,
         players: &[Player],
         viewers: &[Viewer],
+        ends_move: bool,
     ) -> Result<Vec<Vec<Notice>>, Refusal> {
         let event: G::Event = Seat::limited(self.bots.len(), || from_json(event))?;
         self.game.apply(&event)?;
@@ -147,7 +149,8 @@ impl<G: Game> Position for Typed<G> {
                 }
             }
         }
-        let has_ended = !viewers.is_empty() && self.game.status().outcome().is_some();
+        // Within a move, a position may only look like the end.
+        let has_ended = ends_move && !viewers.is_empty() && self.game.status().outcome().is_some();
         let notices = |viewer: &Viewer| {
             let hindsight = viewer.hindsight || has_ended;
             let told = self

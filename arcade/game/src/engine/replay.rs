@@ -237,11 +237,9 @@ impl Replay {
             return Vec::new();
         };
         let at = |&stop: &usize| {
-            let latest = chances
-                .iter()
-                .rfind(|(number, _)| *number <= stop)
-                .or(chances.first())?;
-            Some((100.0 * latest.1).round() as u8)
+            let latest = chances.range(..=stop).next_back();
+            let (_, chance) = latest.or(chances.first_key_value())?;
+            Some((100.0 * chance).round() as u8)
         };
         self.stops.iter().filter_map(at).collect()
     }

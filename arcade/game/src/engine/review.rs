@@ -29,7 +29,7 @@ pub(super) struct Appraisal {
     /// What the search would have played, by the move's number.
     pub hints: BTreeMap<usize, Hint>,
     /// The reviewed seat's chance to win before each move, by the move's number.
-    pub chances: Vec<(usize, f64)>,
+    pub chances: BTreeMap<usize, f64>,
 }
 
 /// A played move beside the best one.
@@ -108,7 +108,7 @@ impl Reviewer {
         let text = match agrees {
             true => format!("{name} played {line}, as the hint would: {}", hint.reason),
             false => format!(
-                "{name} played {line}. The hint was {}: {}",
+                "{name} played {line}. A hint would say {}: {}",
                 hint.line, hint.reason
             ),
         };
@@ -144,15 +144,15 @@ impl Reviewer {
         self.look_again(game, &mut judged)?;
 
         let own = self.0.unwrap_or_default();
-        let chances =
-            judged
-                .iter()
-                .filter(|it| !it.best.is_rating)
-                .map(|it| match it.seat == own {
-                    true => (it.number, it.best.chance),
-                    false => (it.number, 1.0 - it.best.chance),
-                });
-        let chances = chances.collect();
+        let mut chances = BTreeMap::new();
+        for it in judged.iter().filter(|it| !it.best.is_rating) {
+            let to_own = |chance| if it.seat == own { chance } else { 1.0 - chance };
+            chances.entry(it.number).or_insert(to_own(it.best.chance));
+            // The chart has to show the drop that the mark speaks of.
+            if it.is_mistake() {
+                chances.insert(it.number + 1, to_own(it.played.chance));
+            }
+        }
         let hints = judged
             .iter()
             .map(|it| (it.number, it.hint.clone()))

@@ -289,17 +289,22 @@ impl Timeline {
     }
 
     fn apply(&mut self, events: &[Json], narrate: bool) -> Result<(), Refusal> {
-        for event in events {
+        for (number, event) in (1..).zip(events) {
             let players = self.record.players.as_slice();
             let hindsight = self.hindsight || self.state.leavers.are_too_many(players);
+            let named = self.state.leavers.with_stand_ins(players);
             let viewer = |seat| Viewer {
                 seat,
-                players,
+                players: &named,
                 shared: self.shared,
                 hindsight,
             };
             let viewers: Vec<Viewer> = self.audiences().filter(|_| narrate).map(viewer).collect();
-            let told = self.state.position.apply(event, players, &viewers)?;
+            let is_last = number == events.len();
+            let told = self
+                .state
+                .position
+                .apply(event, players, &viewers, is_last)?;
             for (seat, notices) in self.audiences().zip(told) {
                 self.deliver(seat, notices);
             }

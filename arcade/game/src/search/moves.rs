@@ -1,6 +1,6 @@
 //! What a game has to offer a search.
 
-use crate::foresee::{MOST_CHANCE_EVENTS, next_by_chance};
+use crate::foresee::follow_chance;
 use crate::{Game, Rng, Seat, Viewer};
 
 /// What a tree search needs of a game. With [`Opponent::searching`](crate::Opponent::searching),
@@ -97,16 +97,6 @@ pub(crate) fn advance<G: Search>(
 ) -> bool {
     let draws = rng.draws();
     game.make(seat, chosen, rng);
-    follow_chance(game, rng);
+    follow_chance(game, rng, drop).ok();
     rng.draws() == draws
-}
-
-#[inline]
-pub(super) fn follow_chance<G: Search>(game: &mut G, rng: &mut Rng) {
-    for _ in 0..MOST_CHANCE_EVENTS {
-        match next_by_chance(game, rng) {
-            Some(event) if game.apply(&event).is_ok() => {}
-            _ => break,
-        }
-    }
 }

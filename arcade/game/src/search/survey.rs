@@ -1,8 +1,9 @@
 //! Finding out what kind of game it is, by playing it a little at random.
 
 use super::mover::{Mover, next_seat};
-use super::moves::{Search, follow_chance};
+use super::moves::Search;
 use crate::Status;
+use crate::foresee::follow_chance;
 
 const MATCHES: usize = 2;
 const MOVES: usize = 40;
@@ -48,7 +49,7 @@ impl Survey {
         game.make(seat, chosen, mover.rng);
         self.has_chance_in_estimate |= mover.rng.draws() != draws;
         let before_chance = game.estimate(seat);
-        follow_chance(game, mover.rng);
+        follow_chance(game, mover.rng, drop).ok()?;
         self.has_chance_in_estimate |= game.estimate(seat) != before_chance;
         self.has_chance |= mover.rng.draws() != draws;
         self.has_margin |= game.margin(start, seat).is_some();

@@ -22,6 +22,7 @@ pub fn add_to(command: Command, cabinets: &[Cabinet]) -> Command {
     // A link says by itself what is played.
     let needs_game = command.get_name() != "join";
     command
+        .after_help("Each game has further flags. To see them, put --help after its name.")
         .subcommands(games.map(|game| unless_taken(game, [screen_reader()])))
         .subcommand_value_name("GAME")
         .subcommand_help_heading("Games")

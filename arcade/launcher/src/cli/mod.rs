@@ -203,7 +203,7 @@ pub struct Serve {
 
 /// Only the commands that `may_be_meant` get their games, since building those takes a while.
 pub fn command(cabinets: &[Cabinet], may_be_meant: impl Fn(&str) -> bool) -> clap::Command {
-    let folder = "The folder in which points, saves and history are kept [default: $ARCADE_HOME]";
+    let folder = "The folder in which points, saves and history are kept [default: $ARCADE_HOME, or the current folder if it has a rating.txt, or your own data folder]";
     let json = "Print one JSON object for each input line, or each row of a list";
     let everywhere = [
         option("data-dir", "DIR", folder).value_parser(path),

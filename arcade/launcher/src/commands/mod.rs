@@ -71,7 +71,7 @@ fn dispatch(context: &Context, examples: &[Example], matches: &ArgMatches) -> Re
         Command::Arena => Ok(()),
         Command::Check => play::check(context, within),
         Command::Load { save } => saves::load(context, examples, &save),
-        Command::Replay { save, review } => saves::replay(context, &save, review),
+        Command::Replay { save, review } => saves::replay(context, examples, &save, review),
         Command::Saves { page } => saves::list(context, page),
         Command::History(asked) => history::list(context, asked),
         Command::Export { id, file } => history::export(context, &id, file.as_deref()),

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::Result;
+use arcade_game::engine::Record;
 
 use crate::context::Context;
 use crate::front::FrontEnd;
@@ -21,26 +22,34 @@ pub struct Example {
 
 pub fn load(context: &Context, examples: &[Example], save: &Path) -> Result<()> {
     context.points();
-    let saves = context.store.saves();
-    if let Some(example) = examples
-        .iter()
-        .find(|example| save.as_os_str().eq_ignore_ascii_case(example.name))
-        && saves.find(save).is_err()
-    {
-        saves.save(
-            example.name,
-            &arcade_game::engine::Record::parse(example.save)?,
-        )?;
-    }
+    unpack(context, examples, save)?;
     let mut folder = Folder::new(context, None);
     let exit = folder.load(save)?;
     menu::run_after(exit, context, folder.people.first())
 }
 
-pub fn replay(context: &Context, save: &Path, is_reviewed: bool) -> Result<()> {
+pub fn replay(
+    context: &Context,
+    examples: &[Example],
+    save: &Path,
+    is_reviewed: bool,
+) -> Result<()> {
+    unpack(context, examples, save)?;
     let mut folder = Folder::new(context, None);
     folder.reviews = is_reviewed;
     folder.replay(save).map(drop)
+}
+
+/// Puts the example of this name among the saves, if it isn't there.
+fn unpack(context: &Context, examples: &[Example], name: &Path) -> Result<()> {
+    let saves = context.store.saves();
+    let is_meant = |example: &&Example| name.as_os_str().eq_ignore_ascii_case(example.name);
+    if let Some(example) = examples.iter().find(is_meant)
+        && saves.find(name).is_err()
+    {
+        saves.save(example.name, &Record::parse(example.save)?)?;
+    }
+    Ok(())
 }
 
 /// A program gets every row, unless it asks for a page.

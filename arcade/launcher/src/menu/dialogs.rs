@@ -128,13 +128,7 @@ fn print_heading(term: &Term, page: &Listing) -> Result<usize> {
     lines.extend(
         page.notes
             .iter()
-            .flat_map(|note| {
-                if page.is_table {
-                    vec![printable(note)]
-                } else {
-                    tui::wrap(&printable(note), width)
-                }
-            })
+            .flat_map(|note| tui::wrap(&printable(note), width))
             .map(|line| (line, Style::new())),
     );
     lines.truncate(rows - 4);

@@ -10,8 +10,6 @@ pub struct Page<T> {
     pub title: String,
     /// Lines between the title and the list.
     pub notes: Vec<String>,
-    /// Whether they head the columns of a table, and so mustn't wrap.
-    pub is_table: bool,
     /// Why the last choice came to nothing.
     pub complaint: Option<String>,
     /// A line of little weight, below the list.
@@ -27,7 +25,6 @@ pub struct Page<T> {
 pub struct Listing<'a> {
     pub title: &'a str,
     pub notes: &'a [String],
-    pub is_table: bool,
     pub complaint: &'a Option<String>,
     pub footnote: &'a str,
     pub items: &'a [(String, String)],
@@ -47,7 +44,6 @@ impl<T: Clone> Page<T> {
         Self {
             title: title.into(),
             notes: Vec::new(),
-            is_table: false,
             complaint: None,
             footnote: String::new(),
             selected: 0,
@@ -90,7 +86,6 @@ impl<T: Clone> Page<T> {
         Listing {
             title: &self.title,
             notes: &self.notes,
-            is_table: self.is_table,
             complaint: &self.complaint,
             footnote: &self.footnote,
             items: &self.items,

@@ -74,7 +74,10 @@ pub fn saves(saves: &[SaveInfo], tournaments: &[Stored]) -> List {
                     .map(|it| it.bot.as_deref().unwrap_or(&it.name));
                 let players = match summary.players.len() {
                     ..=2 => players.collect::<Vec<_>>().join(" vs "),
-                    seats => format!("a table of {seats}"),
+                    seats => {
+                        let people = save.people().map(String::as_str);
+                        format!("{}, {seats} seats", people.collect::<Vec<_>>().join(", "))
+                    }
                 };
                 let daily = if save.is_daily { "daily " } else { "" };
                 [

@@ -31,6 +31,8 @@ export function askOptions(game, desk, isTournament = false, suggested) {
   let versus = isTournament ? FORMATS[0][0] : (game.seats > 1 && usualBot) || "";
   /** @type {{flag: string | undefined, text: string} | null} */
   let fault = null;
+  /** @type {string | null} */
+  let picked = game.preferred;
 
   /** @param {Record<string, string>} values */
   const start = (values) => {
@@ -44,6 +46,7 @@ export function askOptions(game, desk, isTournament = false, suggested) {
       dialog.draw(body());
       const marked = dialog.element.querySelector("[aria-invalid]");
       if (marked instanceof HTMLElement) marked.focus();
+      marked?.closest("label")?.scrollIntoView();
     };
     const flags = game.form
       .filter(isGiven)
@@ -66,6 +69,17 @@ export function askOptions(game, desk, isTournament = false, suggested) {
     versus = /** @type {HTMLSelectElement} */ (event.target).value;
     dialog.draw(body());
   };
+  /** @param {string | null} flags Null once the player has changed what a set of them filled in. */
+  const pick = (flags) => {
+    picked = flags;
+    if (flags !== null) fillIn(dialog.element, game.form, flags);
+    dialog.draw(body());
+  };
+  /** @param {Event} event */
+  const oninput = ({ target }) => {
+    const { name } = /** @type {HTMLInputElement} */ (target);
+    if (game.form.some(({ flag }) => flag === name)) pick(null);
+  };
   /** @returns {View} */
   const body = () => {
     const how = game.opponents.find(({ name }) => name === versus)?.description ?? "";
@@ -84,14 +98,15 @@ export function askOptions(game, desk, isTournament = false, suggested) {
           .map((field) => row(field, fault)),
       );
     const suggestions = ruleSets(game).map(([label, flags]) =>
-      button(label.split(": ")[0], () => fillIn(dialog.element, game.form, flags), {
-        class: "chip",
+      button(label.split(": ")[0], () => pick(flags), {
+        class: flags === picked ? "chip primary" : "chip",
+        "aria-pressed": String(flags === picked),
         title: label,
       }),
     );
     return form(
       start,
-      {},
+      { oninput },
       game.most_seats > 1 &&
         labelled(isTournament ? "Format" : "Opponent", capitalized(how), select, null),
       own(false),
@@ -150,7 +165,8 @@ function blame(error, fields, changed) {
     (isAboutOptions && changed.length === 1 ? changed[0] : named(fields, ""));
   const label = field && (field.label ?? labelOf(field.flag));
   const text = reworded(field && label ? error.replace(`--${field.flag} `, `${label} `) : error);
-  return { flag: field?.flag, text: !label || text.includes(label) ? text : `${label}: ${text}` };
+  const namesField = !label || text.toLowerCase().includes(label.toLowerCase());
+  return { flag: field?.flag, text: namesField ? text : `${label}: ${text}` };
 }
 
 /**

@@ -47,6 +47,12 @@ export class Commands {
     /** @param {keyof typeof LABELS} action */
     const ifOffered = (action) => actions.includes(action) && tool(action);
     const isPrivate = actions.includes("save");
+    // Between people the replay opens in a tab of its own, so that the room is kept for a rematch.
+    const link = frame.scene.replay_link;
+    const replay =
+      ifOffered("replay") ||
+      (link &&
+        button([icon("replay"), "Replay"], () => open(new URL(link).pathname), { class: "tool" }));
     if (decision) {
       const wait = decision.wait - elapsed;
       const choices = decision.choices.map(({ label, line }, index) =>
@@ -55,19 +61,13 @@ export class Commands {
           off: wait > 0,
         }),
       );
-      const link = frame.scene.replay_link;
-      return [
-        ...choices,
-        ifOffered("resign"),
-        link &&
-          button([icon("replay"), "Replay"], () => open(new URL(link).pathname), { class: "tool" }),
-      ];
+      return [...choices, ifOffered("resign"), replay];
     }
     if (actions.includes("again")) {
       const label = isPrivate || players.length < 2 ? "Play again" : "Offer a rematch";
       return [
         button(label, () => this.send("!again"), { class: "wide primary" }),
-        ifOffered("replay"),
+        replay,
         ifOffered("undo"),
         ifOffered("save"),
       ];

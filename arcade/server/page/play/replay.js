@@ -69,13 +69,13 @@ export class ReplayControls {
     /** @type {(name: import("../shell/icons.js").Icon, label: string, act: () => void) => import("../shell/dom.js").View} */
     const tool = (name, label, act) => button([icon(name), label], act, { class: "tool repeats" });
     return [
-      tool("back", "Back", () => this.#go("back")),
+      tool("back", "Previous", () => this.#go("back")),
       this.#isPlaying
         ? tool("pause", "Pause", () => this.#go(String(step)))
         : tool("play", "Play", () => this.#go(step < steps ? "next" : "first", true)),
       tool("next", "Next", () => this.#go("next")),
-      mayPlayOn && tool("redo", "Play on", () => this.#go("continue")),
-      tool("close", "Stop", () => this.#go("stop")),
+      mayPlayOn && tool("redo", "Take over", () => this.#go("continue")),
+      tool("close", "Leave", () => this.#go("stop")),
     ];
   }
 

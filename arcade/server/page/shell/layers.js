@@ -12,6 +12,7 @@ const PASSING_MS = 6000;
 const layers = [];
 let isTravelling = false;
 let address = "/";
+history.scrollRestoration = "manual";
 
 /**
  * @param {() => void} onBack

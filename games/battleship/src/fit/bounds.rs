@@ -39,8 +39,7 @@ pub(super) fn evident(rules: &Rules) -> Option<String> {
         ),
         Touch::None => (points, "the water around them"),
     };
-    (needed > room)
-        .then(|| format!("with {water} the ships need {needed} squares' room, and it gives {room}"))
+    (needed > room).then(|| format!("there is too little room for the ships and {water}"))
 }
 
 /// Reasons that rest on how the ships' sides add up.

@@ -101,3 +101,18 @@ fn a_line_is_sent_once_the_squares_leave_no_doubt() {
         assert_eq!(line.as_deref(), sent, "{picks}");
     }
 }
+
+#[test]
+fn routes_with_the_same_squares_are_left_to_choose_from() {
+    let squares = [Square::new(0, 1), Square::new(0, 0)];
+    let grid = Grid::new(2, 2, |_| '.')
+        .route(squares, "queen")
+        .route(squares, "knight");
+    let mut picked = Picked::default();
+    assert_eq!(
+        squares.map(|square| picked.pick(&grid, square)),
+        [None, None]
+    );
+    let lines: Vec<&str> = picked.alike(&grid).iter().map(|it| &*it.line).collect();
+    assert_eq!(lines, ["queen", "knight"]);
+}

@@ -1,6 +1,7 @@
 //! The players around a table. The others sit along the top, and the viewer below them.
 
 use arcade_game::screen::{Players, Sitter, Tone};
+use unicode_width::UnicodeWidthStr;
 
 use super::cards;
 use super::state::Layout;
@@ -55,12 +56,11 @@ fn place(layout: &mut Layout, sitter: &Sitter, width: usize) -> Canvas {
             style
         },
     );
-    canvas.put(
-        x + 1,
-        0,
-        &clip(&sitter.note, width.saturating_sub(x + 1)),
-        theme.text(Tone::Plain),
-    );
+    // A note that doesn't fit beside the name takes the row below, unless cards lie there.
+    let is_below = sitter.cards.is_none() && x + 1 + sitter.note.width() > width;
+    let (left, top) = if is_below { (3, 1) } else { (x + 1, 0) };
+    let note = clip(&sitter.note, width.saturating_sub(left));
+    canvas.put(left, top, &note, theme.text(Tone::Plain));
     if let Some(shown) = &sitter.cards {
         canvas.paste(0, 1, cards::untitled(layout, shown, false, width));
     }
