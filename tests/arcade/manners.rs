@@ -225,8 +225,6 @@ fn a_screen_reader_gets_sentences_and_steady_numbers() {
         .press(UP, "> Screen reader")
         .press("\r", "Type a number");
     let mut window = Window::open(&home, "");
-    window
-        .expect(" 1. Rock-paper-scissors")
-        .expect(". Continue");
+    window.expect(" 6. Four in a row").expect(". Continue");
     assert!(!window.screen().alternate_screen());
 }

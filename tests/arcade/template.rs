@@ -4,6 +4,9 @@ use arcade_game::{Findings, Game, Outcome, Player, Rng, Search, Seat, Status, Vi
 
 #[path = "../../arcade/launcher/template/solo.rs.in"]
 mod for_one;
+#[path = "../../examples/five.rs"]
+#[expect(dead_code, reason = "its `main` runs only as an example")]
+mod grown_in_the_tutorial;
 #[path = "../../arcade/launcher/template/lib.rs.in"]
 mod written;
 use written::Rules;
