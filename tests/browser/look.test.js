@@ -106,7 +106,8 @@ look("cards, a review, a player's page and the daily challenge", async (page) =>
   await inspect(page, "review");
   await press(page, "Lobby");
   await press(page.getByRole("listitem", { name: "Today's Evil hangman" }), "Try it");
-  for (const letter of "QZEA") await press(page, letter);
+  // With a long word, a fourth miss would end it.
+  for (const letter of "QZE") await press(page, letter);
   await press(page, "Resign");
   await press(page, "Resign");
   await sees(page, "Copy");
