@@ -6,7 +6,8 @@ use crate::home::{Home, event};
 
 /// Slides around for a while, gives up, and returns the last update.
 fn run(home: &Home, flags: &str, rounds: usize) -> Value {
-    let mut lines = ["left", "down", "right", "down"].repeat(rounds);
+    // With fewer directions a run can jam early, and score less than a short one.
+    let mut lines = ["left", "down", "right", "up"].repeat(rounds);
     lines.push("!resign");
     let updates = home.json(&format!("play 2048 {flags}"), &lines);
     updates
