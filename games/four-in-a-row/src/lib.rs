@@ -55,7 +55,8 @@ pub enum Event {
 
 impl Game for FourInARow {
     const INFO: Info = Info::new("four-in-a-row", "Four in a row", "Drop discs, and line up four.")
-        .in_group("Board games").with_emblem("M5 9h38v31H5zM11 33a3 3 0 1 0 6 0 3 3 0 1 0-6 0M21 25a3 3 0 1 0 6 0 3 3 0 1 0-6 0M31 17a3 3 0 1 0 6 0 3 3 0 1 0-6 0M24 33h.1M34 33h.1M34 25h.1")
+        .in_group("Board games")
+        .with_emblem("M5 9h38v31H5zM11 33a3 3 0 1 0 6 0 3 3 0 1 0-6 0M21 25a3 3 0 1 0 6 0 3 3 0 1 0-6 0M31 17a3 3 0 1 0 6 0 3 3 0 1 0-6 0M24 33h.1M34 33h.1M34 25h.1")
         .with_instant_moves();
 
     type Options = NoOptions;

@@ -79,9 +79,8 @@ pub trait Search: Game {
 
     /// Whether the seat whose turn it is has a move that wins, or `None` if the game never says.
     ///
-    /// Say it where one move can win out of the blue, as by making a line. The random matches then
-    /// take each such win and block each such threat. That makes them better judges than an
-    /// estimate, which then only helps to prove results.
+    /// Say it where one move can win out of the blue, as by making a line. The search then sees
+    /// such a win a move sooner, and its random matches take each win and block each threat.
     fn can_win_at_once(&self) -> Option<bool> {
         None
     }

@@ -1,7 +1,6 @@
 //! A tournament at one keyboard, with no network. Its matches are played one after the other.
 
 use std::mem;
-
 use std::time::Instant;
 
 use arcade_game::engine::{Cabinet, Command, Frame, Notice, Terms};

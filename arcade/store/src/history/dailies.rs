@@ -124,7 +124,7 @@ impl<'a> Challenge<'a> {
                 place: row.get(0)?,
                 name: row.get(1)?,
                 verdict: variant(row.get(2)?),
-score: row.get::<_, Option<i64>>(4)?.map(i64::unsigned_abs),
+                score: row.get::<_, Option<i64>>(4)?.map(i64::unsigned_abs),
                 hits: tries.matches('1').count(),
                 misses: tries.matches('0').count(),
             })

@@ -83,7 +83,7 @@ pub fn of(db: &Connection, number: i64) -> Result<Vec<Seated>> {
         Ok(Seated {
             player,
             person: row.get(2)?,
-score: row.get::<_, Option<i64>>(6)?.map(i64::unsigned_abs),
+            score: row.get::<_, Option<i64>>(6)?.map(i64::unsigned_abs),
             verdict,
             place: place.unwrap_or(1 + u8::from(verdict == Some(Verdict::Lost))),
             points: row.get::<_, Option<i64>>(4)?.map(i64::unsigned_abs),

@@ -12,11 +12,10 @@ use super::footer::offered_keys;
 use super::header::header;
 use super::{border, layout};
 use crate::front::link::{decision_text, typist};
+use crate::tables::past::BARS;
 
 const USUAL_WIDTH: usize = 78;
 /// The header and the row below it.
-use crate::tables::past::BARS;
-
 const TOP_ROWS: usize = 2;
 /// The prompt, the editor and the keys.
 const BOTTOM_ROWS: usize = 3;
